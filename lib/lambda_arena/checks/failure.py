@@ -1,0 +1,75 @@
+"""What a failed check raises, and how it reads."""
+
+from typing import TypedDict
+
+from lambda_arena.text import Text, verdicts
+from lambda_arena.text.mistakes import MISTAKES
+
+REPORT_MIME = "application/vnd.lambda-arena.check+json"
+
+Hint = str | tuple[str, str]
+"""The name of a known mistake, or an author's own (English, Chinese) words."""
+
+
+class Report(TypedDict, total=False):
+    target: str  # such as Character.heal
+    check: str  # the check function's name
+    claim: str  # its docstring
+    call: str
+    checked: str
+    expected: str
+    actual: str
+    error: str
+    line_number: int
+    line: str
+    hint: Hint
+
+
+def hint_text(hint: Hint) -> Text:
+    if isinstance(hint, str):
+        return MISTAKES.get(hint, Text(hint, ""))
+    return Text(*hint)
+
+
+class CheckFailed(AssertionError):
+    verdict = verdicts.WRONG
+    mark, colour = "✗", 31
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report
+
+    def __str__(self) -> str:
+        report = self.report
+        line = report.get("line")
+        rows = [
+            (verdicts.CALL, report.get("call")),
+            (verdicts.CHECKED, report.get("checked")),
+            (verdicts.EXPECTED, report.get("expected")),
+            (verdicts.ACTUAL, report.get("actual")),
+            (verdicts.ERROR, report.get("error")),
+            (verdicts.YOUR_LINE, line and f"{report['line_number']} | {line}"),
+        ]
+        lines = [f"{self.mark} {self.verdict} · {report.get('target')}"]
+        if report.get("claim"):
+            lines.append(f"  {report['claim']}")
+        lines += [f"  {label.en:<9} {label.zh}  {value}" for label, value in rows if value]
+        if "hint" in report:
+            hint = hint_text(report["hint"])
+            lines.append("")
+            lines += [
+                f"  {label}: {words}"
+                for label, words in zip(verdicts.HINT, hint, strict=True)
+                if words
+            ]
+        return "\n".join(lines)
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of the library's frames."""
+        heading, *rest = str(self).split("\n")
+        return [f"\x1b[1;{self.colour}m{heading}\x1b[0m", *rest]
+
+
+class NotStarted(CheckFailed):
+    verdict = verdicts.NOT_STARTED
+    mark, colour = "○", 34

@@ -1,0 +1,63 @@
+"""The progress view: how each method's checks went in this kernel."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from html import escape
+
+from lambda_arena.checks.failure import CheckFailed
+from lambda_arena.text import Text, verdicts
+
+_latest: dict[str, dict[str, Text]] = defaultdict(dict)
+
+_MARKS = {
+    verdicts.PASSED: ("✓", "#009e73"),
+    verdicts.PARTLY: ("◐", "#d98a00"),
+    verdicts.WRONG: ("✗", "#d55e00"),
+    verdicts.NOT_STARTED: ("○", "#888"),
+    verdicts.NOT_RUN: ("○", "#888"),
+}
+
+
+def record(target: str, check: str, failure: CheckFailed | None) -> None:
+    _latest[target][check] = failure.verdict if failure else verdicts.PASSED
+
+
+def _status(target: str) -> Text:
+    seen = set(_latest[target].values())
+    if len(seen) > 1:
+        return verdicts.PARTLY if verdicts.PASSED in seen else verdicts.WRONG
+    return seen.pop() if seen else verdicts.NOT_RUN
+
+
+class Progress:
+    def __init__(self, points: Mapping[str, int]) -> None:
+        self.rows = [(target, _status(target), worth) for target, worth in points.items()]
+        self.earned = sum(worth for _, status, worth in self.rows if status == verdicts.PASSED)
+        self.total = sum(points.values())
+        self.summary = verdicts.PROGRESS.format(earned=self.earned, total=self.total)
+
+    def __repr__(self) -> str:
+        rows = [
+            f"{_MARKS[status][0]} {name} ({worth}): {status}" for name, status, worth in self.rows
+        ]
+        return "\n".join([*rows, *self.summary])
+
+    def _repr_html_(self) -> str:
+        left = 'style="text-align:left"'
+        rows = "".join(
+            f"<tr><td {left}><code>{escape(name)}</code></td>"
+            f'<td {left}><b style="color:{_MARKS[status][1]}">{_MARKS[status][0]}</b> {status}</td>'
+            f"<td>{worth}</td></tr>"
+            for name, status, worth in self.rows
+        )
+        return (
+            f'<progress value="{self.earned}" max="{self.total}" style="width:26em"></progress>'
+            f'<table style="margin-left:0;font-size:14px"><tr><th {left}>{verdicts.METHOD}</th>'
+            f"<th {left}>{verdicts.STATUS}</th><th>{verdicts.POINTS}</th></tr>{rows}</table>"
+            f"<p>{self.summary.en}<br>{self.summary.zh}</p>"
+        )
+
+
+def progress(points: Mapping[str, int]) -> Progress:
+    """A table of the methods in `points`, with what their checks said when last run."""
+    return Progress(points)

@@ -1,0 +1,76 @@
+"""The answer to problem 2.3."""
+
+from lambda_arena.items import Armor, Buff, Weapon
+from lambda_arena.reference.character import Character
+from lambda_arena.reference.enemies import Enemy
+
+
+class Player(Character):
+    """The hero: a character with gear, gold, potions and levels."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, max_hp=100, attack=15, defense=5)
+        self.level = 1
+        self.experience = 0
+        self.gold = 50
+        self.potions = 3
+        self.equipped_weapon: Weapon | None = None
+        self.equipped_armor: Armor | None = None
+
+    def equip_weapon(self, weapon: Weapon) -> None:
+        self.equipped_weapon = weapon
+
+    def equip_armor(self, armor: Armor) -> None:
+        self.equipped_armor = armor
+
+    def get_attack(self) -> int:
+        weapon = self.equipped_weapon
+        return super().get_attack() + (weapon.attack_bonus if weapon else 0)
+
+    def get_defense(self) -> int:
+        armor = self.equipped_armor
+        return super().get_defense() + (armor.defense_bonus if armor else 0)
+
+    def spend_gold(self, amount: int) -> bool:
+        if amount > self.gold:
+            return False
+        self.gold -= amount
+        return True
+
+    def use_potion(self) -> str | None:
+        if self.potions <= 0:
+            return None
+        self.potions -= 1
+        return f"Used a potion! Restored {self.heal(50)} HP."
+
+    def add_experience(self, amount: int) -> str | None:
+        """Grant every level that the experience pays for, and announce the last."""
+        self.experience += amount
+        announcement = None
+        while self.experience >= self.level * 50:
+            self.experience -= self.level * 50
+            self.level += 1
+            self.max_hp += 20
+            self.base_attack += 5
+            self.base_defense += 2
+            self.current_hp = self.max_hp
+            announcement = f"Level Up! You are now level {self.level}!"
+        return announcement
+
+
+class Boss(Enemy):
+    """Basic attacks until badly hurt, then one turn of Frenzy, then magic for good."""
+
+    def __init__(self) -> None:
+        super().__init__("Professor Lambda", 300, 25, 10, exp_reward=200, gold_reward=500)
+        self.description = "The final exam, in person."
+        self.in_frenzy = False
+
+    def choose_action(self, player: Character) -> str:
+        if self.in_frenzy:
+            return self.magic_attack(player)
+        if self.current_hp * 10 < self.max_hp * 7:
+            self.in_frenzy = True
+            self.buffs.append(Buff("Frenzy", attack_bonus=40, defense_bonus=-20, duration=999))
+            return f"{self.name} enters a frenzy! (ATK +40, DEF -20)"
+        return self.basic_attack(player)
