@@ -1,0 +1,18 @@
+"""Settings that both `nbgrader` and `arena` read."""
+
+from pathlib import Path
+
+c = get_config()  # noqa: F821
+root = Path(__file__).resolve().parent
+
+c.CourseDirectory.course_id = "lambda_arena"
+c.CourseDirectory.root = str(root)
+
+# Left unset, nbgrader makes a world-writable system folder.
+# On JupyterHub, name the folder that students share with you.
+c.Exchange.root = str(root / "exchange")
+c.Exchange.cache = str(root / ".arena" / "exchange-cache")
+
+c.ClearSolutions.code_stub = {
+    "python": "# TODO: your code here. 在这里写你的代码。\nraise NotImplementedError"
+}
