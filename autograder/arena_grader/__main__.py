@@ -1,0 +1,3 @@
+from arena_grader.cli import main
+
+raise SystemExit(main())

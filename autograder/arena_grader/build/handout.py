@@ -1,0 +1,73 @@
+"""Make one assignment's handout in memory."""
+
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from arena_grader import stock
+from arena_grader.build.library import needed_files
+from arena_grader.course import LIBRARY, ArenaError, Course
+from arena_grader.files import Files, read_files
+
+
+@dataclass
+class Handout:
+    assignment: str
+    sources: dict[str, Any]  # the instructor's notebooks, by file name
+    files: Files  # all that a student gets
+
+    @property
+    def source_cells(self) -> list[Any]:
+        return [cell for notebook in self.sources.values() for cell in notebook.cells]
+
+    @property
+    def library(self) -> Files:
+        """The files below lambda_arena/, relative to it."""
+        return {
+            name.removeprefix(f"{LIBRARY}/"): content
+            for name, content in self.files.items()
+            if name.startswith(f"{LIBRARY}/")
+        }
+
+
+def make_handout(course: Course, assignment: str) -> Handout:
+    sources = {
+        path.name: _read(path) for path in sorted((course.source / assignment).glob("*.ipynb"))
+    }
+    with tempfile.TemporaryDirectory() as release:
+        stock.generate(course, assignment, Path(release), register=False)
+        shutil.rmtree(Path(release, assignment, LIBRARY), ignore_errors=True)
+        files = read_files(Path(release, assignment))
+    for name in sources:
+        files[name] = _repeatable(files[name], sources[name])
+    handout = Handout(assignment, sources, files)
+    library = needed_files(cell.source for cell in handout.source_cells if cell.cell_type == "code")
+    if library:
+        files.update(library)
+        files.setdefault(
+            "environment.yml", Path(__file__).with_name("environment.yml").read_bytes()
+        )
+    return handout
+
+
+def _read(path: Path) -> Any:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise ArenaError(
+            f"{path} is not a readable notebook: {str(error).splitlines()[0]}"
+        ) from None
+
+
+def _repeatable(content: bytes, source: Any) -> bytes:
+    """Give the same bytes on every system. nbgrader makes up a random id for a header's cells."""
+    notebook = nbformat.reads(content.decode(), as_version=4)
+    known = {cell.get("id") for cell in source.cells}
+    for index, cell in enumerate(notebook.cells):
+        if "id" in cell and cell.id not in known:
+            cell.id = f"cell-{index}"
+    return (str(nbformat.writes(notebook)) + "\n").encode()

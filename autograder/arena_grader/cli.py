@@ -1,0 +1,112 @@
+"""The `arena` command. Each step is imported only when it runs, to keep start-up quick."""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from arena_grader.course import ArenaError, Course
+
+Arguments = argparse.Namespace
+
+
+def _init(args: Arguments) -> None:
+    """copy a writable course into a new folder"""
+    from arena_grader.init import init
+
+    print(f"Made a course in {init(args.folder).root}. Next, in that folder: arena build")
+
+
+def _demo(args: Arguments) -> None:
+    """make a course with a graded synthetic class, and open it in JupyterLab"""
+    from arena_grader.demo import demo
+
+    demo(args.folder, lab=not args.no_lab)
+
+
+def _build(args: Arguments) -> None:
+    """make and prove the handouts, and register the assignments"""
+    course = Course(args.course)
+    course.assignments(args.id)
+    from arena_grader.build import build, check_release
+
+    if args.check:
+        check_release(course, args.id)
+    else:
+        build(course, args.id, args.force)
+
+
+def _grade(args: Arguments) -> None:
+    """grade submitted/ into autograded/ and the gradebook"""
+    from arena_grader.grade import grade
+
+    grade(Course(args.course), args.id, args.force)
+
+
+def _export(args: Arguments) -> None:
+    """write the grades"""
+    from arena_grader.export import export
+
+    print(export(Course(args.course), args.id), end="")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="arena", description="Build, grade and export a course.")
+    course_help = "the course's folder (default: this one)"
+    parser.add_argument("--course", type=Path, default=Path(), metavar="DIR", help=course_help)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Callable[[Arguments], None], subject: str = "") -> argparse.ArgumentParser:
+        sub = commands.add_parser(
+            run.__name__.lstrip("_"), help=run.__doc__, description=run.__doc__
+        )
+        sub.set_defaults(run=run)
+        if subject == "DIR":
+            sub.add_argument("folder", type=Path, metavar="DIR")
+            return sub
+        sub.add_argument(
+            "--course", type=Path, default=argparse.SUPPRESS, metavar="DIR", help=course_help
+        )
+        if subject == "ID":
+            sub.add_argument("id", metavar="ID", help="the assignment")
+        elif subject == "[ID]":
+            sub.add_argument("id", nargs="?", metavar="ID", help="one assignment (default: all)")
+        return sub
+
+    command(_init, "DIR")
+
+    sub = command(_demo, "DIR")
+    sub.add_argument("--no-lab", action="store_true", help="do not start JupyterLab")
+
+    sub = command(_build, "[ID]")
+    sub.add_argument("--check", action="store_true", help="only check that release/ is up to date")
+    sub.add_argument("--force", action="store_true", help="overwrite edits made in release/")
+
+    sub = command(_grade, "[ID]")
+    sub.add_argument("--force", action="store_true", help="regrade unchanged submissions too")
+
+    command(_export, "[ID]")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        args.run(args)
+    except ArenaError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        _fail("interrupted: run the command again to finish")
+        return 130
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(f"arena: {message}", file=sys.stderr)
+    return 1

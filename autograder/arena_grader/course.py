@@ -1,0 +1,93 @@
+"""A course folder: its settings and where things are. Importing nbgrader is slow, so this does not."""
+
+import difflib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+CONFIG_NAME = "nbgrader_config.py"
+LIBRARY = "lambda_arena"
+
+
+class ArenaError(Exception):
+    """A problem that the user can mend. The command prints it as one line."""
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        if not self.root.is_dir():
+            raise ArenaError(f"there is no folder {root}")
+        self.config = _load_config(self.root)
+        self.id: str = self.setting("CourseDirectory", "course_id", "") or "default_course"
+        self.source = self._folder("source")
+        self.release = self._folder("release")
+        self.submitted = self._folder("submitted")
+        self.autograded = self._folder("autograded")
+        self.feedback = self._folder("feedback")
+        self.private = self.root / ".arena"
+        if not self.source.is_dir():
+            raise ArenaError(
+                f"{self.root} is not a course: it has no {self.source.name}/ folder "
+                "(use --course DIR, or start one with `arena init DIR`)"
+            )
+        layout = "{nbgrader_step}/{student_id}/{assignment_id}"
+        chosen = self.setting("CourseDirectory", "directory_structure", layout)
+        if chosen.replace("\\", "/") != layout:
+            raise ArenaError(f"only nbgrader's default directory_structure works, not {chosen}")
+        url = self.setting("CourseDirectory", "db_url", "sqlite:///gradebook.db")
+        if not url.startswith("sqlite:///"):
+            raise ArenaError("only an SQLite gradebook works: see db_url in " + CONFIG_NAME)
+        self.gradebook: Path = self.root / url.removeprefix("sqlite:///")
+
+    def setting(self, section: str, name: str, default: Any) -> Any:
+        return self.config.get(section, {}).get(name, default)
+
+    def _folder(self, step: str) -> Path:
+        return self.root / str(self.setting("CourseDirectory", f"{step}_directory", step))
+
+    def assignments(self, only: str | None = None) -> list[str]:
+        """Every assignment's id, or just the one asked for once it is known to exist."""
+        ids = [folder.name for folder in subfolders(self.source) if any(folder.glob("*.ipynb"))]
+        if only is None and not ids:
+            raise ArenaError(f"{self.source} holds no assignment")
+        if only is None:
+            return ids
+        if only not in ids:
+            close = difflib.get_close_matches(only, ids, n=1)
+            advice = f"did you mean {close[0]}?" if close else f"the course has {', '.join(ids)}"
+            raise ArenaError(f"there is no assignment {only!r}: {advice}")
+        return [only]
+
+    def submitters(self, assignment: str) -> list[str]:
+        return [each.name for each in subfolders(self.submitted) if (each / assignment).is_dir()]
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Keep other commands from writing. The system frees the lock if this one is killed."""
+        self.private.mkdir(exist_ok=True)
+        try:
+            held = FileLock(self.private / "lock").acquire(timeout=0)
+        except Timeout:
+            raise ArenaError("another arena command is writing to this course: try later") from None
+        with held:
+            yield
+
+
+def subfolders(folder: Path) -> list[Path]:
+    children = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [child for child in children if child.is_dir() and not child.name.startswith(".")]
+
+
+def _load_config(root: Path) -> Config:
+    if not (root / CONFIG_NAME).is_file():
+        return Config()
+    try:
+        return PyFileConfigLoader(CONFIG_NAME, path=str(root)).load_config()
+    except Exception as error:
+        raise ArenaError(f"{CONFIG_NAME} fails: {type(error).__name__}: {error}") from None

@@ -1,0 +1,60 @@
+"""Calls into nbgrader itself. Import this late: nbgrader takes seconds to load."""
+
+import logging
+import logging.handlers
+from copy import deepcopy
+from pathlib import Path
+
+from alembic.script import ScriptDirectory
+from nbgrader.api import Base
+from nbgrader.converters import GenerateAssignment
+from nbgrader.converters.base import NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+from nbgrader.preprocessors import SaveCells
+from sqlalchemy import create_engine, inspect, text
+
+from arena_grader.course import ArenaError, Course
+
+
+def create_gradebook(path: Path) -> None:
+    """Do what nbgrader would, without needing `alembic` on PATH."""
+    engine = create_engine(f"sqlite:///{path}")
+    with engine.begin() as connection:
+        if not inspect(connection).get_table_names():
+            connection.exec_driver_sql("BEGIN")
+            Base.metadata.create_all(connection)
+            connection.execute(
+                text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+            )
+            head = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+            connection.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": head})
+    engine.dispose()
+
+
+def generate(course: Course, assignment: str, release: Path, register: bool) -> None:
+    """Write the student's version under `release`, and maybe record its cells in the gradebook."""
+    config = deepcopy(course.config)
+    config.CourseDirectory.update(
+        root=str(course.root),
+        release_directory=str(release),
+        assignment_id=assignment,
+        db_url=f"sqlite:///{course.gradebook}",
+    )
+    complaints = logging.handlers.BufferingHandler(capacity=10_000)
+    log = logging.Logger("generate", logging.ERROR)
+    log.addHandler(complaints)
+    converter = GenerateAssignment(
+        CourseDirectory(config=config), config=config, log=log, force=True, no_database=not register
+    )
+    if not register:
+        converter.preprocessors = [
+            step for step in converter.preprocessors if step is not SaveCells
+        ]
+    try:
+        converter.start()
+    except NbGraderException as error:
+        messages = [record.getMessage().strip() for record in complaints.buffer]
+        causes = [text.splitlines()[-1] for text in messages if text.startswith("Traceback")]
+        cause = causes[0].split(": ", 1)[-1] if causes else " ".join(str(error).split())
+        raise ArenaError(f"{assignment}: {cause}") from None

@@ -1,0 +1,31 @@
+import shutil
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from arena_grader.course import Course
+from helpers import arena
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, request):
+    """A built course that all workers share. Tests must not change it."""
+    shared = tmp_path_factory.getbasetemp()
+    if hasattr(request.config, "workerinput"):
+        shared = shared.parent
+    folder = shared / "built"
+    with FileLock(shared / "built.lock"):
+        if not folder.exists():
+            arena("init", folder)
+            arena("build", "--course", folder)
+    return Course(folder)
+
+
+@pytest.fixture
+def course(built, tmp_path):
+    """A built course of the test's own."""
+    return Course(shutil.copytree(built.root, tmp_path / "course"))

@@ -1,0 +1,60 @@
+"""What the three problem notebooks promise their reader."""
+
+import ast
+import re
+from collections import Counter
+
+import pytest
+
+from helpers import POINTS, REPO, cell_of, run_cell, source_notebook
+from lambda_arena.text.mistakes import MISTAKES
+
+CHINESE = re.compile("[\u4e00-\u9fff]")
+each_problem = pytest.mark.parametrize("assignment", POINTS)
+
+
+@each_problem
+def test_points_shown_are_the_points_graded(assignment):
+    notebook, graded = source_notebook(assignment), Counter()
+    for cell in notebook["cells"]:
+        if points := cell["metadata"].get("nbgrader", {}).get("points"):
+            (target,) = set(re.findall(r'check\("([\w.]+)"', cell["source"]))
+            graded[target] += points
+    shown = ast.parse(cell_of(notebook, "progress")["source"]).body[0].value.args[0]
+    assert graded == ast.literal_eval(shown)
+    assert graded.total() == POINTS[assignment]
+    for target, points in graded.items():
+        about = cell_of(notebook, f"about-{target.split('.')[-1]}")["source"]
+        assert f"{points} points" in about
+        assert "Hint 2" in about
+
+
+@each_problem
+def test_text_is_in_both_languages_and_run_all_never_stops(assignment):
+    for cell in source_notebook(assignment)["cells"]:
+        if cell["cell_type"] == "markdown":
+            assert CHINESE.search(cell["source"]), cell["id"]
+        else:
+            assert "raises-exception" in cell["metadata"]["tags"], cell["id"]
+
+
+@each_problem
+def test_predictions_give_what_python_prints(assignment, capsys):
+    text = cell_of(source_notebook(assignment), "predict")["source"]
+    questions = re.findall(r"```python\n(.*?)```.*?</summary>\s+`(.*?)`", text, flags=re.DOTALL)
+    assert len(questions) >= 2
+    for code, answer in questions:
+        run_cell(code, {})
+        assert capsys.readouterr().out.strip() == answer
+
+
+def test_every_hint_that_is_named_exists_and_every_hint_is_used():
+    code = [cell["source"] for name in POINTS for cell in source_notebook(name)["cells"]]
+    code += [
+        (REPO / "lib/lambda_arena" / name).read_text("utf-8")
+        for name in ("props.py", "checks/test.py", "checks/running.py")
+    ]
+    text = "\n".join(code)
+    assert set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)) <= MISTAKES.keys()
+    assert not [name for name in MISTAKES if f'"{name}"' not in text]
+    assert all(CHINESE.search(words.zh) and words.en.isascii() for words in MISTAKES.values())
