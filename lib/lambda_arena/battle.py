@@ -1,6 +1,7 @@
 """The battle loop. It is handed its fighters, and records what they do as plain data."""
 
 from collections.abc import Callable
+from copy import copy, deepcopy
 from typing import Any, Literal, Protocol, TypedDict
 
 from lambda_arena.items import Buff
@@ -56,6 +57,7 @@ class Turn(TypedDict):
     effect: Effect  # what was seen to happen
     line: str
     sent: int | None  # the damage handed to the target's take_damage
+    returned: int | None  # and what that gave back
     before: list[State]  # both fighters, after the actor's buffs have aged
     after: list[State]
 
@@ -105,6 +107,14 @@ class Battle:
         )
         self._judge()
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Battle":
+        # Past turns never change, so copies share them and undo stays cheap in a long fight.
+        twin = copy(self)
+        twin.fighters = deepcopy(self.fighters, memo)
+        twin.history = self.history.copy()
+        twin.history["turns"] = self.history["turns"].copy()
+        return twin
+
     @property
     def actor(self) -> int:
         return len(self.history["turns"]) % 2
@@ -118,12 +128,13 @@ class Battle:
         before = self._states()
         action = strategy(me, foe)
 
-        hits: list[int] = []
+        hits: list[tuple[int, int]] = []
         take_damage = foe.take_damage
 
         def recorded(*args: int, **named: int) -> int:
-            hits.extend([*args, *named.values()][:1])
-            return take_damage(*args, **named)
+            returned = take_damage(*args, **named)
+            hits.append((next(iter([*args, *named.values()])), returned))
+            return returned
 
         with replaced_attributes(foe, take_damage=recorded):
             line = _perform(action, me, foe)
@@ -133,13 +144,20 @@ class Battle:
             action=action,
             effect=_effect(action, bool(hits), before[self.actor], after[self.actor]),
             line=line,
-            sent=hits[0] if hits else None,
+            sent=hits[0][0] if hits else None,
+            returned=hits[0][1] if hits else None,
             before=before,
             after=after,
         )
         self.history["turns"].append(turn)
         self._judge()
         return turn
+
+    def exchange(self, action: Action, foe_strategy: Strategy = own_choice) -> None:
+        """Play the player's action, then the foe's reply if it can still make one."""
+        self.step(always(action))
+        if not self.history["outcome"]:
+            self.step(foe_strategy)
 
     def _states(self) -> list[State]:
         return [state_of(fighter) for fighter in self.fighters]
@@ -166,6 +184,10 @@ def fight(
     while not battle.history["outcome"]:
         battle.step((strategy, foe_strategy)[battle.actor])
     return battle.history
+
+
+def latest(history: History) -> list[State]:
+    return history["turns"][-1]["after"] if history["turns"] else history["start"]
 
 
 def hp_series(history: History, side: int) -> list[int]:
