@@ -7,12 +7,16 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from types import FrameType
-from typing import NoReturn
+from typing import NoReturn, ParamSpec, TypeVar
 
 from lambda_arena.patching import replaced_attributes, replaced_items
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 CPU_SECONDS = 1.0
 KEPT_CHARACTERS = 2000
@@ -45,6 +49,16 @@ class Printed:
 
 def under_grading() -> bool:
     return bool(os.environ.get("NBGRADER_EXECUTION"))
+
+
+def unless_grading(function: Callable[P, R]) -> Callable[P, R | None]:
+    """Skip a panel or a plot while grading."""
+
+    @wraps(function)
+    def skippable(*args: P.args, **named: P.kwargs) -> R | None:
+        return None if under_grading() else function(*args, **named)
+
+    return skippable
 
 
 def is_notebook_code(frame: FrameType) -> bool:

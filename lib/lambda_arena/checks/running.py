@@ -51,7 +51,7 @@ def check(target: str, errors: ErrorHints | None = None) -> Callable[[CheckFunct
         if attempt.failure:
             _tell_grader(attempt.failure.report)
             raise attempt.failure from None
-        print(f"✓ {verdicts.PASSED} · {target}  {function.__doc__ or ''}".rstrip())
+        print(f"✓ {verdicts.PASSED} · {target}")
 
     return run
 
@@ -129,6 +129,8 @@ class Attempt:
             names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
             arguments = ", ".join(_brief(values.get(name)) for name in names)
             report["call"] = f"{code.co_name}({arguments})"
+            if report.get("checked", "").endswith(report["call"]):
+                report["call"] = report.pop("checked")
         if self._line and (line := linecache.getline(*self._line).strip()):
             report.update({"line_number": self._line[1], "line": line})
         return failure

@@ -22,6 +22,10 @@ def record(target: str, check: str, failure: CheckFailed | None) -> None:
     _latest[target][check] = failure.verdict if failure else verdicts.PASSED
 
 
+def any_wrong() -> bool:
+    return any(verdicts.WRONG in checks.values() for checks in _latest.values())
+
+
 def _status(target: str) -> Text:
     seen = set(_latest[target].values())
     if len(seen) > 1:

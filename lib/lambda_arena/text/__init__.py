@@ -10,7 +10,13 @@ class Text(NamedTuple):
     zh: str
 
     def format(self, **values: object) -> "Text":
-        return Text(self.en.format(**values), self.zh.format(**values))
+        """Fill in both languages. A value that is a Text gives each its own words."""
+
+        def filled(language: Language) -> str:
+            words = {k: v.say(language) if isinstance(v, Text) else v for k, v in values.items()}
+            return self.say(language).format(**words)
+
+        return Text(filled("en"), filled("zh"))
 
     def say(self, language: Language) -> str:
         return self.zh if language == "zh" else self.en

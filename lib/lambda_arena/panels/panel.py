@@ -1,0 +1,205 @@
+"""What all panels share: the frame, languages, undo, and never a dead button."""
+
+import sys
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from html import escape
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import ipywidgets as widgets
+
+from lambda_arena.contracts import BrokenCode, playing
+from lambda_arena.text import Language, Text
+from lambda_arena.text.labels import label, say
+
+Game = TypeVar("Game")
+Move = Callable[[Game], Text | None]
+"""Changes the game, or returns the reason why it cannot."""
+
+UNDO_DEPTH = 300
+_STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+_open: dict[object, list[tuple[object, "Frame"]]] = {}
+
+
+class Frame:
+    """A tree of widgets that shows in a notebook, and closes when its cell runs again."""
+
+    title: str
+
+    def __init__(self, language: Language) -> None:
+        if language not in ("en", "zh"):
+            raise ValueError(f'language must be "en" or "zh", not {language!r}')
+        self.language = language
+        self.widget = widgets.VBox([styled(widgets.HTML(f"<style>{_STYLE}</style>"), "style")])
+        styled(self.widget, "panel", self.title)
+        self._close_earlier_runs()
+
+    def close(self) -> None:
+        waiting = [self.widget]
+        while waiting:
+            widget = waiting.pop()
+            waiting += getattr(widget, "children", ())
+            waiting += [
+                part for name in ("layout", "style") if (part := getattr(widget, name, None))
+            ]
+            widget.close()
+
+    def _close_earlier_runs(self) -> None:
+        shell = sys.modules["IPython"].get_ipython()
+        request = getattr(shell, "parent_header", None) or {}
+        cell = (request.get("metadata", {}).get("cellId"), self.title)
+        run = shell.execution_count if shell else object()
+        for earlier, frame in _open.get(cell, []):
+            if earlier != run:
+                frame.close()
+        _open[cell] = [*(entry for entry in _open.get(cell, []) if entry[0] == run), (run, self)]
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
+        return {**self.widget._repr_mimebundle_(**options), "text/plain": repr(self)}
+
+    def __repr__(self) -> str:
+        return f"{label(self.title)}: {label('still')}"
+
+
+class Panel(Frame, Generic[Game]):
+    """A game on show. A move is played on a copy, which is kept only if the move works."""
+
+    def __init__(self, seed: int, language: Language) -> None:
+        super().__init__(language)
+        self.game: Game | None = None
+        self.buttons: dict[str, Any] = {}
+        self._past: deque[Game] = deque(maxlen=UNDO_DEPTH)
+        self._notes: list[Text] = []
+        self._captions: list[tuple[Any, str]] = []
+        self._rendering = False
+
+        self._heading = styled(widgets.HTML(), "title")
+        self.seed = styled(self.setting("seed", widgets.IntText(seed)), "seed")
+        self.seed.remove_class("la-setting")
+        self.stage = widgets.HTML()
+        self.message = widgets.HTML()
+        self.picture = widgets.Image(format="png")
+        tools = [
+            self.button("undo", "undo", self.undo, "small"),
+            self.button("restart", "redo", self.restart, "small"),
+            self.button("language", "", self.switch_language, "small", captioned=False),
+        ]
+        self.widget.children += (row([self._heading, self.seed, *tools]),)
+
+    @abstractmethod
+    def new_game(self) -> Game: ...
+
+    @abstractmethod
+    def show(self) -> None:
+        """Put `self.game` on the stage. It is None while the student's code cannot start one."""
+
+    @abstractmethod
+    def still(self) -> bytes:
+        """A picture for where there is no kernel."""
+
+    def open(self, *parts: Any) -> None:
+        self.widget.children += parts
+        self.restart()
+
+    def button(
+        self, name: str, icon: str, action: Callable[[], None], *kinds: str, captioned: bool = True
+    ) -> Any:
+        button = self.buttons[name] = styled(widgets.Button(icon=icon), name, *kinds)
+        button.on_click(lambda _: action())
+        if captioned:
+            self._captions.append((button, name))
+        return button
+
+    def setting(self, name: str, control: Any) -> Any:
+        """A control that restarts the game when it changes."""
+        control.observe(lambda _: None if self._rendering else self.restart(), "value")
+        self._captions.append((control, name))
+        return styled(control, "setting")
+
+    def say(self, name: str, **values: object) -> str:
+        return say(name, self.language, **values)
+
+    def restart(self) -> None:
+        self.game = None
+        self._past.clear()
+        self.play(None)
+
+    def warn(self, note: Text) -> None:
+        self._notes.append(note)
+
+    def play(self, move: Move[Game] | None) -> None:
+        self._notes = []
+        try:
+            with playing():
+                game = self.new_game() if self.game is None else self.copy_of(self.game)
+                refusal = move(game) if move else None
+        except BrokenCode as broken:
+            self._notes = [broken.reason, *filter(None, [broken.place]), label("mend")]
+        else:
+            if refusal:
+                self.warn(refusal)
+            else:
+                self._past.extend([] if self.game is None else [self.game])
+                self.game = game
+        self._render()
+
+    def copy_of(self, game: Game) -> Game:
+        return deepcopy(game)
+
+    def undo(self) -> None:
+        if self._past:
+            self.game, self._notes = self._past.pop(), []
+        elif self.game is not None:
+            self._notes = [label("nothing_to_undo")]
+        self._render()
+
+    def switch_language(self) -> None:
+        self.language = "zh" if self.language == "en" else "en"
+        self._render()
+
+    def _render(self) -> None:
+        self._rendering = True
+        try:
+            self._heading.value = f"<i>λ</i><b>{self.say(self.title)}</b>"
+            self.buttons["language"].description = "中文" if self.language == "en" else "English"
+            for control, name in self._captions:
+                control.description = self.say(name)
+            self.show()
+        except Exception as error:  # an error in a button's handler would be invisible
+            self._notes = [label("raised", method=self.title, error=repr(error))]
+        finally:
+            self._rendering = False
+        lines = "<br>".join(escape(note.say(self.language)) for note in self._notes)
+        self.message.value = lines and f'<div class="la-message" role="alert">{lines}</div>'
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
+        return {**super()._repr_mimebundle_(**options), "image/png": self.still()}
+
+
+def styled(widget: Any, *kinds: str) -> Any:
+    for kind in kinds:
+        widget.add_class(f"la-{kind}")
+    return widget
+
+
+def mark(widget: Any, kind: str, on: bool) -> None:
+    (widget.add_class if on else widget.remove_class)(f"la-{kind}")
+
+
+def row(children: Iterable[Any], *kinds: str) -> Any:
+    return styled(widgets.HBox(list(children)), "row", *kinds)
+
+
+def reword(dropdown: Any, names: list[str]) -> None:
+    """Rename a dropdown's choices. Each one's value is its position."""
+    chosen, options = dropdown.value, tuple((name, index) for index, name in enumerate(names))
+    if dropdown.options != options:
+        dropdown.options = options
+        dropdown.value = chosen
+
+
+def chooser(count: int, chosen: int = 0) -> Any:
+    return widgets.Dropdown(options=[(str(index), index) for index in range(count)], value=chosen)

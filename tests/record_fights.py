@@ -1,0 +1,64 @@
+"""Rewrite the recorded fights after a change to the rules: python tests/record_fights.py"""
+
+import json
+from itertools import cycle
+from pathlib import Path
+
+from lambda_arena import replay
+from lambda_arena.battle import fight
+from lambda_arena.reference.character import Character
+from lambda_arena.reference.player_boss import Boss, Player
+
+CLASSES = {"Character": Character, "Player": Player, "Boss": Boss}
+
+
+def character(*arguments):
+    return {"kind": "Character", "arguments": list(arguments)}
+
+
+SCRIPTS = {
+    "Duel": (
+        [character("Mage", 80, 15, 5), character("Goblin", 70, 12, 2)],
+        ["attack heal attack_up magic magic attack", "attack magic defense_up attack heal"],
+    ),
+    "Long duel": (
+        [character("Knight", 130, 3, 12), character("Witch", 45, 21, 1)],
+        [
+            "defense_up magic magic attack_up attack_up magic attack",
+            "magic magic attack attack heal",
+        ],
+    ),
+    "Boss fight": (
+        [
+            {"kind": "Player", "arguments": ["Student"], "gear": [25, 65]},
+            {"kind": "Boss", "arguments": []},
+        ],
+        [
+            "attack attack attack defense_up attack_up attack magic potion attack potion magic",
+            "auto",
+        ],
+    ),
+}
+
+
+def scripted(actions):
+    upcoming = cycle(actions.split())
+    return lambda me, foe: next(upcoming)
+
+
+def record():
+    return [
+        {
+            "title": title,
+            "entrants": entrants,
+            "history": fight(
+                *(replay.enter(e, CLASSES) for e in entrants), *map(scripted, scripts)
+            ),
+        }
+        for title, (entrants, scripts) in SCRIPTS.items()
+    ]
+
+
+if __name__ == "__main__":
+    lines = ",\n".join(json.dumps(each, separators=(",", ":")) for each in record())
+    Path(replay.__file__).with_suffix(".json").write_text(f"[\n{lines}\n]\n")

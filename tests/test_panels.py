@@ -1,0 +1,169 @@
+"""The panels, clicked without a browser."""
+
+import gc
+import os
+import subprocess
+import sys
+from html import unescape
+
+import ipywidgets
+import pytest
+from matplotlib.figure import Figure
+
+from arena_grader.synthetic import Answer, catalogue, solve, unfinished
+from helpers import answers_of
+from lambda_arena import panels, strategies
+from lambda_arena.reference import rpsls
+from lambda_arena.reference.character import Character
+from lambda_arena.reference.enemies import TA
+from lambda_arena.reference.player_boss import Boss, Player
+
+
+def click(panel, *names):
+    for name in names:
+        panel.buttons[name].click()
+    return unescape(panel.message.value)
+
+
+def panel_for(built, assignment, *answers):
+    code = answers_of(solve(built, assignment, answers))
+    if assignment == "character":
+        return panels.duel(code["Character"])
+    if assignment == "player_boss":
+        return panels.campaign(code["Player"], code["Boss"], TA)
+    return panels.rpsls(code["choice_result"], code["random_computer_choice"])
+
+
+def test_the_log_explains_each_number_in_both_languages():
+    panel = panels.duel(Character)
+    click(panel, "magic")
+    assert "22 - 2 defense = 20" in panel.log.value
+    assert "Exhaustion · 2 left" in panel.stage.value
+    click(panel, "language")
+    assert "22 - 防御 2 = 20" in panel.log.value
+    assert panel.buttons["attack"].description == "攻击"
+
+
+def test_undo_restart_and_the_seed_repeat_a_fight():
+    panel = panels.arena(Player, Boss, TA, seed=3)
+    panel.opponent.value = 4
+    click(panel, *["attack"] * 3)
+    history, picture = panel.history, panel.picture.value
+    click(panel, "undo", "undo")
+    assert panel.picture.value != picture
+    click(panel, "attack", "attack")
+    assert (panel.history, panel.picture.value) == (history, picture)
+    click(panel, "language", "language")
+    assert panel.history == history
+    assert "no move to undo" in click(panel, "restart", "undo")
+    click(panel, *["attack"] * 3)
+    assert panel.history == history
+
+
+def test_a_finished_fight_says_so():
+    panel = panels.arena(Player, Boss, TA)
+    click(panel, *["attack"] * 5)
+    assert "la-frenzy" in panel.stage.value
+    assert "is over" in click(panel, *["attack"] * 5)
+    assert "Defeated" in panel.stage.value
+
+
+def test_the_campaign_can_be_won_by_its_buttons():
+    panel = panels.campaign(Player, Boss, TA)
+    assert "Not enough gold" in click(panel, "buy-Compiler")
+    assert "already" in click(panel, "buy-Pencil", "buy-Pencil")
+    while not panel.game.over:
+        if panel.game.shopping:
+            click(panel, *["buy-Compiler", "buy-Lab"] * (panel.game.stage == 5), "next_fight")
+        click(panel, strategies.thoughtful(*panel.game.battle.fighters))
+    assert "You pass" in panel.stage.value
+
+
+@pytest.mark.parametrize(
+    ("assignment", "target", "button"),
+    [
+        ("character", "Character.take_damage", "attack"),
+        ("player_boss", "Player.spend_gold", "buy-Pencil"),
+        ("rpsls", "random_computer_choice", "rock"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("body", "complaint"),
+    [
+        ("raise NotImplementedError", "is not written yet"),
+        ("return 1 / 0", "raised ZeroDivisionError"),
+        ("pass", "returned None"),
+        ("return '<b>'", "returned '<b>'"),
+        ("while True: pass", "never finished"),
+        ("input()", "raised InputAsked"),
+        ("raise SystemExit", "raised SystemExit"),
+    ],
+)
+def test_broken_code_is_named_and_the_panel_lives(
+    built, assignment, target, button, body, complaint
+):
+    panel = panel_for(built, assignment, Answer(target, body))
+    before = panel.stage.value
+    assert f"{target} {complaint}" in click(panel, button)
+    assert "<b>" not in panel.message.value
+    assert panel.stage.value == before
+    assert click(panel, "restart") == ""
+
+
+def test_a_nested_result_and_a_spoilt_attribute_are_blamed_on_their_own_method(built):
+    panel = panel_for(
+        built, "character", Answer("Character.heal", "self.current_hp += 99\nreturn 99")
+    )
+    assert "Character.heal left current_hp as 179" in click(panel, "heal")
+    panel = panel_for(built, "character", unfinished("Character.get_defense"))
+    assert "Character.get_defense is not written" in click(
+        panel, "attack", "undo", "language", "language"
+    )
+
+
+def test_a_wrong_winner_is_pointed_out(built):
+    inverted = next(each for each in catalogue("rpsls") if each.mistake == "winner-inverted")
+    panel = panel_for(built, "rpsls", inverted)
+    assert "got this wrong" in click(panel, "rock") + click(panel, "paper") + click(panel, "spock")
+
+
+def test_the_learning_opponent_punishes_a_habit():
+    panel = panels.rpsls(rpsls.choice_result, rpsls.random_computer_choice)
+    panel.opponent.value = 1
+    assert click(panel, *["rock", "lizard", "paper"] * 10) == ""
+    assert sum(each["computer_points"] for each in panel.game.rounds) >= 24
+    assert rpsls.HUMAN_SCORE == rpsls.COMPUTER_SCORE == 0
+
+
+def test_a_name_holding_html_stays_text():
+    panel = panels.duel(Character, names=("<img src=x onerror=alert(1)>", "$\\oops$"))
+    for _ in range(2):
+        assert click(panel, "attack", "language") == ""
+        assert "<img" not in panel.stage.value + panel.log.value
+        assert "&lt;img" in panel.log.value
+
+
+def test_rerunning_leaks_no_widget_or_figure():
+    def census():
+        panels.arena(Player, Boss, TA).buttons["attack"].click()
+        gc.collect()
+        figures = sum(type(each) is Figure for each in gc.get_objects())
+        return len(ipywidgets.widgets.widget._instances), figures
+
+    assert census() == census() == census()
+
+
+def test_without_a_kernel_a_picture_shows():
+    bundle = panels.duel(Character)._repr_mimebundle_()
+    assert bundle["image/png"].startswith(b"\x89PNG")
+
+
+def test_grading_skips_panels_and_plots_and_their_libraries():
+    code = (
+        "import sys; from lambda_arena import panels, plots\n"
+        "print(panels.duel(None), panels.replay(), plots.weapon_wheel(),"
+        " {'matplotlib', 'ipywidgets'} & set(sys.modules))"
+    )
+    environment = os.environ | {"NBGRADER_EXECUTION": "autograde"}
+    said = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert said.strip() == "None None None set()"
