@@ -171,4 +171,4 @@ def _tell_grader(report: Report) -> None:
     if under_grading() and "IPython" in sys.modules:
         from IPython.display import publish_display_data
 
-        publish_display_data({REPORT_MIME: report, "text/plain": ""})
+        publish_display_data({REPORT_MIME: report, "text/plain": f"Failed: {report['check']}"})

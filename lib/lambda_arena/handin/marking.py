@@ -1,0 +1,119 @@
+"""Score one notebook as nbgrader would, and try harder where its layout may have cost marks."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lambda_arena.handin.gathering import Gatherer, Step
+from lambda_arena.handin.layout import Entry, lay_out, listed
+from lambda_arena.handin.reading import Work
+from lambda_arena.handin.running import Output, Session, error_of, run_to_end
+from lambda_arena.handin.template import Slot, Template
+from lambda_arena.text import Text, notes
+
+
+@dataclass
+class Marked:
+    entries: list[Entry]
+    outputs: dict[Entry, list[Output]]
+    scores: dict[str, float | None]  # by test cell; None needs a human
+    repairs: list[Text] = field(default_factory=list)
+    troubles: list[Text] = field(default_factory=list)
+
+    @property
+    def total(self) -> float:
+        return sum(filter(None, self.scores.values()))
+
+
+def mark(template: Template, work: Work, session: Session) -> Marked:
+    layout = lay_out(template, work)
+    entries = layout.entries
+    as_written = [Step(entry.source, entry) for entry in entries if entry.kind == "code"]
+    full_marks = sum(slot.points for slot in template.tests)
+
+    def attempt(steps: list[Step]) -> Marked:
+        outputs: dict[Entry, list[Output]] = defaultdict(list)
+        for step, produced in zip(
+            steps, run_to_end(session, [step.source for step in steps]), strict=True
+        ):
+            if step.entry:
+                outputs[step.entry] += produced
+        tests = [
+            (entry.slot, outputs[entry]) for entry in entries if entry.slot and entry.slot.is_test
+        ]
+        return Marked(
+            entries, dict(outputs), {slot.name: score_of(slot, seen) for slot, seen in tests}
+        )
+
+    # A .py file is a program, and running all of it is only the last resort.
+    tried = [
+        Gatherer(template, entries).program(prefer_latest=True) if work.is_script else as_written
+    ]
+    best = first = attempt(tried[0])
+    if first.total < full_marks:
+        for steps in _second_chances(template, first, as_written):
+            if steps not in tried and best.total < full_marks:
+                tried.append(steps)
+                best = max(best, attempt(steps), key=lambda marked: marked.total)
+
+    best.repairs = layout.repairs
+    if best is not first and not work.is_script:
+        best.repairs.append(notes.GATHERED.format(before=first.total, after=best.total))
+    best.troubles = list(_troubles(best))
+    if template.answers and template.is_untouched(work):
+        best.troubles.append(notes.UNTOUCHED)
+    return best
+
+
+def _second_chances(
+    template: Template, first: Marked, as_written: list[Step]
+) -> Iterator[list[Step]]:
+    gatherer = Gatherer(template, first.entries)
+    present = {entry.slot for entry in first.entries}
+    is_plain = (
+        gatherer.has_only_answers
+        and all(slot in present for slot in template.slots if slot.cell.kind == "code")
+        and all(
+            entry.slot or entry.kind != "code" or not entry.source.strip()
+            for entry in first.entries
+        )
+        and not any(
+            error_of(outputs) for entry, outputs in first.outputs.items() if entry.is_students
+        )
+    )
+    if not is_plain:
+        yield gatherer.program(prefer_latest=False)
+        yield gatherer.program(prefer_latest=True)
+        yield as_written
+
+
+def score_of(slot: Slot, outputs: list[Output]) -> float | None:
+    """nbgrader's rule, except that stderr fails only a test that itself writes there."""
+    for output in outputs:
+        if output["output_type"] == "error":
+            return 0
+        if output.get("name") == "stderr" and "stderr" in slot.cell.source:
+            return 0
+        if output["output_type"] == "execute_result":
+            try:
+                credit = float(output["data"].get("text/plain", ""))
+            except (TypeError, ValueError):
+                return slot.points
+            return None if credit > slot.points else credit if credit >= 0 else slot.points
+    return slot.points
+
+
+def _troubles(marked: Marked) -> Iterator[Text]:
+    stopped: dict[Text, list[str]] = defaultdict(list)
+    for entry, outputs in marked.outputs.items():
+        error = error_of(outputs)
+        is_graded = (
+            entry.slot.name if entry.slot else entry.cell and entry.cell.id == "handed-in-file"
+        )
+        if error and is_graded and error["ename"] in notes.STOPS:
+            stopped[notes.STOPS[error["ename"]]].append(entry.slot.name if entry.slot else ".py")
+    for cause, cells in stopped.items():
+        yield notes.STOPPED.format(cells=listed(cells), cause=cause)
+    for cell, score in marked.scores.items():
+        if score is None:
+            yield notes.TOO_GENEROUS.format(cell=cell)

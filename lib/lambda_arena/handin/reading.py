@@ -1,0 +1,159 @@
+"""Read a student's file into plain cells, however it was saved, or say why it cannot be read."""
+
+import codecs
+import io
+import json
+import re
+import tokenize
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lambda_arena.text import Text, notes
+
+MAX_MEGABYTES = 50
+MAX_DEPTH = 100
+MAX_PARTS = 2_000_000
+MAX_CELLS = 2000
+
+_OTHER_KINDS = {b"%PDF": "PDF", b"PK\x03\x04": "ZIP", b"<": "HTML", b"{\\rtf": "RTF"}
+
+
+class Unreadable(Exception):
+    def __init__(self, cause: Text) -> None:
+        super().__init__(cause.en)
+        self.cause = cause
+
+
+@dataclass(eq=False)
+class Cell:
+    kind: str  # code, markdown or raw
+    source: str
+    id: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    attachments: dict[str, Any] = field(default_factory=dict)
+    passed: bool = False  # the saved file shows it as run without an error
+
+    @property
+    def nbgrader(self) -> dict[str, Any]:
+        return _dictionary(self.metadata.get("nbgrader"))
+
+    @property
+    def grade_id(self) -> str:
+        return str(self.nbgrader.get("grade_id") or "")
+
+
+@dataclass
+class Work:
+    cells: list[Cell]
+    is_script: bool = False
+    repairs: list[Text] = field(default_factory=list)
+
+
+def read_work(path: Path, name: str | None = None) -> Work:
+    name = name or path.name
+    if path.stat().st_size > MAX_MEGABYTES * 2**20:
+        raise Unreadable(notes.TOO_BIG.format(name=name, limit=MAX_MEGABYTES))
+    return parse_work(path.read_bytes(), name)
+
+
+def parse_work(content: bytes, name: str) -> Work:
+    text, encoding = decode(content)
+    if not text.strip("\0 \t\r\n"):
+        raise Unreadable(notes.EMPTY.format(name=name))
+    for magic, kind in _OTHER_KINDS.items():
+        if content.lstrip().startswith(magic) and not text.startswith("<<<<<<<"):
+            raise Unreadable(notes.OTHER_KIND.format(name=name, kind=kind))
+    if not text.lstrip().startswith(("{", "[", "<")):
+        return Work([Cell("code", _text(text), "handed-in-file")], is_script=True)
+    notebook = _load_json(text, name)
+    work = Work([])
+    if not encoding.startswith("utf-8"):
+        work.repairs.append(notes.ENCODING.format(encoding=encoding))
+    cells = notebook.get("cells")
+    if isinstance(sheets := notebook.get("worksheets"), list) and sheets:
+        cells = _dictionary(sheets[0]).get("cells")
+        work.repairs.append(notes.OLD_FORMAT)
+    if not isinstance(cells, list) or not cells:
+        raise Unreadable(notes.NO_CELLS.format(name=name))
+    if len(cells) > MAX_CELLS:
+        raise Unreadable(notes.TOO_DEEP.format(name=name, limit=MAX_DEPTH))
+    work.cells = [cell_from(cell) for cell in cells if isinstance(cell, dict)]
+    return work
+
+
+def decode(content: bytes) -> tuple[str, str]:
+    """The text and its encoding. Code is nearly all ASCII, so a near miss changes no result."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace"), "UTF-16"
+    if content[1:4:2] == b"\0\0" and content[:1] != b"\0":
+        return content.decode("utf-16-le", errors="replace"), "UTF-16"
+    try:
+        declared = tokenize.detect_encoding(io.BytesIO(content).readline)[0]
+    except SyntaxError:
+        declared = "utf-8"
+    # In GBK, a Western accent would swallow the letter or quote after it.
+    western = re.search(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])", content)
+    legacy = ["cp1252", "gb18030"] if western else ["gb18030", "cp1252"]
+    for encoding in ["utf-8-sig", declared, *legacy]:
+        try:
+            return content.decode(encoding), encoding
+        except (UnicodeError, LookupError):
+            continue
+    return content.decode("latin-1"), "latin-1"
+
+
+def cell_from(raw: dict[str, Any]) -> Cell:
+    metadata, kind, outputs = (
+        _dictionary(raw.get("metadata")),
+        raw.get("cell_type", "code"),
+        raw.get("outputs"),
+    )
+    errors = isinstance(outputs, list) and any(
+        _dictionary(o).get("output_type") == "error" for o in outputs
+    )
+    return Cell(
+        kind=kind if kind in ("code", "raw") else "markdown",
+        source=_text(raw.get("source", raw.get("input"))),
+        id=str(raw.get("id") or metadata.get("id") or ""),  # Colab keeps it in the metadata
+        metadata=metadata,
+        attachments=_dictionary(raw.get("attachments")),
+        passed=raw.get("execution_count") is not None and not errors,
+    )
+
+
+def _load_json(text: str, name: str) -> dict[str, Any]:
+    too_deep = Unreadable(notes.TOO_DEEP.format(name=name, limit=MAX_DEPTH))
+    if text.count("[") + text.count("{") > MAX_PARTS:
+        raise too_deep
+    try:
+        notebook = json.loads(text.strip("\0"), strict=False)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        if re.search("^<<<<<<< ", text, re.MULTILINE):
+            raise Unreadable(notes.CONFLICT.format(name=name)) from None
+        raise Unreadable(
+            notes.CUT_OFF.format(name=name, line=getattr(error, "lineno", "?"))
+        ) from None
+    level = [notebook]
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) is dict or type(child) is list
+        ]
+    if level:
+        raise too_deep
+    return _dictionary(notebook)
+
+
+def _dictionary(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(value: object) -> str:
+    text = "".join(map(str, value)) if isinstance(value, list) else str(value or "")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.encode(errors="replace").decode()  # half of a surrogate pair cannot be saved
