@@ -1,11 +1,9 @@
-import shutil
-
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 
 from arena_grader.course import Course
-from helpers import arena
+from helpers import arena, copy_course
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -28,4 +26,4 @@ def built(tmp_path_factory, request):
 @pytest.fixture
 def course(built, tmp_path):
     """A built course of the test's own."""
-    return Course(shutil.copytree(built.root, tmp_path / "course"))
+    return copy_course(built, tmp_path)

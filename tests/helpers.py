@@ -3,11 +3,16 @@ import csv
 import io
 import json
 import linecache
+import os
+import shutil
+import sqlite3
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 from arena_grader.cli import main
+from arena_grader.course import Course
 from lambda_arena.checks import CheckFailed
 
 REPO = Path(__file__).parents[1]
@@ -27,7 +32,10 @@ def arena(*words, fails=False):
 
 def nbgrader(*words, cwd):
     command = [sys.executable, "-m", "nbgrader", *map(str, words)]
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    activated = os.environ | {
+        "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    }
+    done = subprocess.run(command, cwd=cwd, env=activated, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -95,3 +103,23 @@ def failures_of(notebook, assignment):
             except CheckFailed as failure:
                 failures[cell["id"]] = failure
     return failures
+
+
+def copy_course(built, folder, *settings):
+    course = Course(shutil.copytree(built.root, folder / "course"))
+    return configure(course, *settings)
+
+
+def configure(course, *settings):
+    with (course.root / "nbgrader_config.py").open("a") as file:
+        file.writelines(f"{line}\n" for line in settings)
+    return Course(course.root)
+
+
+def score(row):
+    return float(row["score"]) if row["score"] else None
+
+
+def sql(course, query, *values):
+    with contextlib.closing(sqlite3.connect(course.gradebook)) as db, db:
+        return db.execute(query, values).fetchall()

@@ -13,7 +13,9 @@ from pathlib import Path
 
 import pytest
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Formgrader asks a CDN for MathJax: nothing may leave this machine.
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+QUIET = [OFFLINE, "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -44,8 +46,9 @@ class Lab:
         page = self.browser.new_page(
             viewport={"width": 1280, "height": 1000}, color_scheme="dark" if dark else "light"
         )
-        page.set_default_timeout(60_000)
-        page.goto(f"{self.url}{address}{'&' if '?' in address else '?'}token={self.token}")
+        page.set_default_timeout(30_000)
+        page.goto(f"{self.url}login?token={self.token}&next=/api")
+        page.goto(self.url + address)
         return page
 
     def open(self, path, dark=False):

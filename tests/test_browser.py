@@ -1,22 +1,25 @@
 """JupyterLab in Chromium, used as a student would."""
 
 import json
-import shutil
 
 import pytest
 
-from arena_grader.synthetic import solve
-from helpers import POINTS
+from arena_grader.synthetic import solve, unfinished
+from helpers import POINTS, arena, copy_course, exported, score, sql, submit
 from lab import chromium, command, jupyter_lab
 
 
 @pytest.fixture(scope="module")
 def lab(built, tmp_path_factory):
-    root = shutil.copytree(built.root, tmp_path_factory.mktemp("lab") / "course")
+    course = copy_course(built, tmp_path_factory.mktemp("lab"))
+    root = course.root
     for assignment in POINTS:
         solved = root / "release" / assignment / "solved.ipynb"
         solved.write_text(json.dumps(solve(built, assignment)))
+    submit(course, "ada", "character", solve(built, "character", [unfinished("Character.heal")]))
+    arena("grade", "--course", root)
     with chromium() as browser, jupyter_lab(browser, root, root.parent) as server:
+        server.course = course
         yield server
 
 
@@ -89,3 +92,17 @@ def test_a_blank_notebook_runs_to_its_end_and_says_what_is_missing(lab):
     page.locator(".la-duel button.la-attack").click()
     assert "Character.get_attack is not written yet" in page.locator(".la-message").inner_text()
     assert page.get_by_text("Not started 尚未开始 · Character.heal").count() == 2
+
+
+def test_formgrader_opens_and_edits_what_we_graded(lab):
+    ((notebook,),) = sql(lab.course, "SELECT id FROM submitted_notebook")
+    page = lab.visit(f"formgrader/submissions/{notebook}/")
+    page.get_by_text("Not started 尚未开始 · Character.heal").first.wait_for()
+    page.wait_for_load_state("networkidle")
+    for field, value in (("input#heal-limit", "5"), ("textarea#character-comment", "Nearly.")):
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator(field).fill(value)
+            page.locator(field).blur()
+    arena("grade", "--force", "--course", lab.course.root)
+    assert score(exported(lab.course, "character")["ada"]) == 90
+    assert sql(lab.course, "SELECT manual_comment FROM comment") == [("Nearly.",)]

@@ -41,7 +41,7 @@ def _grade(args: Arguments) -> None:
     """grade submitted/ into autograded/ and the gradebook"""
     from arena_grader.grade import grade
 
-    grade(Course(args.course), args.id, args.force)
+    grade(Course(args.course), args.id, args.force, args.jobs, args.kernel)
 
 
 def _export(args: Arguments) -> None:
@@ -85,6 +85,8 @@ def _parser() -> argparse.ArgumentParser:
 
     sub = command(_grade, "[ID]")
     sub.add_argument("--force", action="store_true", help="regrade unchanged submissions too")
+    sub.add_argument("--jobs", type=int, metavar="N", help="how many at once (default: every core)")
+    sub.add_argument("--kernel", action="store_true", help="use a real Jupyter kernel for each")
 
     command(_export, "[ID]")
     return parser

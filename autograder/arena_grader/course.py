@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
@@ -70,6 +69,8 @@ class Course:
     @contextmanager
     def lock(self) -> Iterator[None]:
         """Keep other commands from writing. The system frees the lock if this one is killed."""
+        from filelock import FileLock, Timeout
+
         self.private.mkdir(exist_ok=True)
         try:
             held = FileLock(self.private / "lock").acquire(timeout=0)

@@ -15,7 +15,7 @@ from arena_grader.grade import grade
 from arena_grader.init import init
 from arena_grader.synthetic import synthetic_work
 
-CLASS_SIZE = 4
+CLASS_SIZE = 12
 START_PAGE = "notebooks/start.ipynb"
 # The visitor works on copies, so that `arena build` stays free to rewrite release/.
 WORK = "work/you"

@@ -6,6 +6,14 @@ from contextlib import closing, contextmanager
 
 from arena_grader.course import ArenaError, Course
 
+# Our own tables lie beside nbgrader's, which ignores them, so one transaction covers both.
+_OWN_TABLES = """
+CREATE TABLE IF NOT EXISTS arena_result (
+    assignment TEXT, student TEXT, status TEXT NOT NULL, notes TEXT NOT NULL,
+    fingerprint TEXT NOT NULL, PRIMARY KEY (assignment, student)
+);
+"""
+
 
 @contextmanager
 def connect(course: Course) -> Iterator[sqlite3.Connection]:
@@ -15,6 +23,7 @@ def connect(course: Course) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(course.gradebook, timeout=30)) as db:
             db.row_factory = sqlite3.Row
+            db.executescript(_OWN_TABLES)
             yield db
     except sqlite3.Error as error:
         raise ArenaError(f"{course.gradebook}: {error}") from None

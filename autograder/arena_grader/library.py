@@ -4,20 +4,18 @@ import ast
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 import lambda_arena
 from arena_grader.course import LIBRARY
 from arena_grader.files import Files
+from lambda_arena.handin.statements import statements
 
 _HOME = Path(lambda_arena.__file__).parent.parent
 
 
 def needed_files(cells: Iterable[str]) -> Files:
+    """The files, relative to lambda_arena/."""
     files: Files = {}
-    waiting = [
-        name for cell in cells for name in _imports(TransformerManager().transform_cell(cell))
-    ]
+    waiting = [name for cell in cells for name in _imports(cell)]
     while waiting:
         stem = waiting.pop().replace(".", "/")
         for name in (f"{stem}.py", f"{stem}/__init__.py"):
@@ -28,16 +26,12 @@ def needed_files(cells: Iterable[str]) -> Files:
                 # A module's data lies beside it, under the same stem.
                 for data in path.parent.glob(f"{path.stem}.*"):
                     files[data.relative_to(_HOME).as_posix()] = data.read_bytes()
-    return files
+    return {name.removeprefix(f"{LIBRARY}/"): content for name, content in files.items()}
 
 
 def _imports(source: str) -> Iterator[str]:
     """Every module of the library that the source may load, packages included."""
-    try:
-        nodes = list(ast.walk(ast.parse(source)))
-    except SyntaxError:
-        return  # running the model answer will name the cell
-    for node in nodes:
+    for node in (node for statement in statements(source) for node in ast.walk(statement.node)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             for alias in node.names:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena_grader.course import Course
+from lambda_arena.handin.statements import statements
 
 
 class Region(NamedTuple):
@@ -30,13 +31,16 @@ def hidden_tests(course: Course, source: str) -> list[Region]:
     )
 
 
+def without_hidden_tests(course: Course, source: str) -> str:
+    lines = source.split("\n")
+    for region in reversed(hidden_tests(course, source)):
+        del lines[region.first : region.last + 1]
+    return "\n".join(lines)
+
+
 def functions(source: str) -> Iterator[tuple[str, ast.FunctionDef]]:
-    """The top-level functions and methods, by qualified name. None, if the source is not Python."""
-    try:
-        body = ast.parse(source).body
-    except SyntaxError:
-        return
-    for node in body:
+    """The top-level functions and methods, by qualified name."""
+    for node in (statement.node for statement in statements(source)):
         prefix, members = (
             (f"{node.name}.", node.body) if isinstance(node, ast.ClassDef) else ("", [node])
         )
@@ -49,6 +53,8 @@ def _regions(source: str, begin: str, end: str) -> list[Region]:
     lines = source.split("\n")
     firsts = [index for index, line in enumerate(lines) if begin in line]
     lasts = [index for index, line in enumerate(lines) if end in line]
+    if not firsts:
+        return []
     spans = [(name, node.lineno, node.end_lineno or 0) for name, node in functions(source)]
     return [
         Region(

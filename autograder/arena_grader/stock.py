@@ -2,6 +2,8 @@
 
 import logging
 import logging.handlers
+import sys
+from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
 
@@ -11,10 +13,11 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
-from nbgrader.preprocessors import SaveCells
+from nbgrader.preprocessors import AssignLatePenalties, SaveCells
 from sqlalchemy import create_engine, inspect, text
 
 from arena_grader.course import ArenaError, Course
+from lambda_arena.patching import replaced_attributes
 
 
 def create_gradebook(path: Path) -> None:
@@ -58,3 +61,17 @@ def generate(course: Course, assignment: str, release: Path, register: bool) -> 
         causes = [text.splitlines()[-1] for text in messages if text.startswith("Traceback")]
         cause = causes[0].split(": ", 1)[-1] if causes else " ".join(str(error).split())
         raise ArenaError(f"{assignment}: {cause}") from None
+
+
+def late_plugin(course: Course) -> Callable[[str, float, float], float | None]:
+    """The late policy that the course has given nbgrader."""
+    # nbgrader finds a plug-in that lies in the course's folder.
+    with replaced_attributes(sys, path=[str(course.root), *sys.path]):
+        assigner = AssignLatePenalties(
+            config=course.config, log=logging.Logger("late", logging.ERROR)
+        )
+        assigner.init_plugin()
+    penalty: Callable[[str, float, float], float | None] = (
+        assigner.plugin_inst.late_submission_penalty
+    )
+    return penalty

@@ -9,9 +9,9 @@ from typing import Any
 import nbformat
 
 from arena_grader import stock
-from arena_grader.build.library import needed_files
 from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.files import Files, read_files
+from arena_grader.library import needed_files
 
 
 @dataclass
@@ -47,7 +47,7 @@ def make_handout(course: Course, assignment: str) -> Handout:
     handout = Handout(assignment, sources, files)
     library = needed_files(cell.source for cell in handout.source_cells if cell.cell_type == "code")
     if library:
-        files.update(library)
+        files.update({f"{LIBRARY}/{name}": content for name, content in library.items()})
         files.setdefault(
             "environment.yml", Path(__file__).with_name("environment.yml").read_bytes()
         )

@@ -1,32 +1,59 @@
 """Proof that the model answer gets full marks and the blank gets none."""
 
-import tempfile
-from copy import deepcopy
-from pathlib import Path
-
-import nbformat
-from nbclient import NotebookClient
-from nbgrader import utils
+import json
+from functools import partial
 
 from arena_grader.build.handout import Handout
-from arena_grader.course import ArenaError, Course
-from arena_grader.files import write_files
+from arena_grader.course import LIBRARY, ArenaError, Course
+from arena_grader.sandbox.runner import Runner
+from lambda_arena.handin.marking import score_of
+from lambda_arena.handin.reading import cell_from
+from lambda_arena.handin.running import error_of, run_to_end
+from lambda_arena.handin.template import Slot
 
 
 def prove_marks(course: Course, handout: Handout) -> None:
-    for name, source in handout.sources.items():
-        stubs = {
-            cell.id: cell.source for cell in nbformat.reads(handout.files[name].decode(), 4).cells
-        }
-        blank = deepcopy(source)
-        for cell in filter(utils.is_solution, blank.cells):
-            cell.source = stubs[cell.id]
-        for who, notebook, share in (("model answer", deepcopy(source), 1), ("blank", blank, 0)):
-            with tempfile.TemporaryDirectory() as folder:
-                write_files(Path(folder), handout.files)
-                NotebookClient(notebook, allow_errors=True).execute(cwd=folder)
-            for cell in filter(utils.is_grade, notebook.cells):
-                score, points = utils.determine_grade(cell)
-                if not utils.is_solution(cell) and score != share * points:
-                    where = f"{handout.assignment}, cell {cell.metadata.nbgrader.grade_id}"
-                    raise ArenaError(f"{where}: the {who} gets {score:g} of {points:g}")
+    support = {
+        n: c
+        for n, c in handout.files.items()
+        if not n.startswith(f"{LIBRARY}/") and n not in handout.sources
+    }
+    with Runner(course, handout.library, []) as runner:
+        for name, source in handout.sources.items():
+            sources = {
+                cell.grade_id: cell.source for cell in map(cell_from, source.cells) if cell.grade_id
+            }
+            cells = [
+                cell
+                for cell in map(cell_from, json.loads(handout.files[name])["cells"])
+                if cell.kind == "code"
+            ]
+            slots = [Slot(cell, cell.source) for cell in cells]
+            model = [sources.get(slot.name, slot.shown) for slot in slots]
+            blank = [
+                slot.shown if slot.is_answer else text
+                for slot, text in zip(slots, model, strict=True)
+            ]
+            for who, program, share in (("model answer", model, 1), ("blank", blank, 0)):
+                results = run_to_end(partial(runner.session, support), program)
+                for slot, outputs in zip(slots, results, strict=True):
+                    where = f"{handout.assignment}, cell {slot.name or slot.cell.id}"
+                    error = error_of(outputs)
+                    why = (
+                        f" ({error['ename']}: {' '.join(error['evalue'].split())[:160]})"
+                        if error
+                        else ""
+                    )
+                    if share and error and slot.name and not slot.is_test:
+                        raise ArenaError(f"{where}: the model answer fails here{why}")
+                    if slot.is_test and (score := score_of(slot, outputs)) != share * slot.points:
+                        got = "too much" if score is None else f"{score:g}"
+                        raise ArenaError(f"{where}: the {who} gets {got} of {slot.points:g}{why}")
+                    if (
+                        share
+                        and slot.is_test
+                        and any(each.get("name") == "stderr" for each in outputs)
+                    ):
+                        raise ArenaError(
+                            f"{where}: the model answer writes to stderr, which nbgrader scores as 0"
+                        )

@@ -1,0 +1,180 @@
+"""`arena grade`: every submission at once, confined, into nbgrader's own gradebook."""
+
+import hashlib
+import os
+import sqlite3
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from arena_grader.assignment import Assignment, digest_of, load_assignment
+from arena_grader.course import LIBRARY, ArenaError, Course
+from arena_grader.files import Files, list_files, read_files, write_files
+from arena_grader.grade.recording import Recorder
+from arena_grader.grade.submission import Result, grade_submission
+from arena_grader.grade.summary import summarise
+from arena_grader.gradebook import connect
+from arena_grader.late import apply_penalties
+from arena_grader.sandbox.confinement import shortfall
+from arena_grader.sandbox.runner import Runner, limits_of
+from lambda_arena.handin import marking
+from lambda_arena.text import notes
+
+SECONDS_BETWEEN_COMMITS = 0.5
+
+Graded = tuple[str, Result | None, str]  # the student, None if unchanged, and the fingerprint
+
+
+def grade(
+    course: Course,
+    only: str | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    use_kernel: bool = False,
+) -> None:
+    names = [name for name in course.assignments(only) if course.submitters(name)]
+    if not names:
+        raise ArenaError(
+            f"there is nothing to grade in {course.submitted / '<student>' / (only or '<ID>')}"
+        )
+    if jobs is not None and jobs < 1:
+        raise ArenaError("--jobs must be 1 or more")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with course.lock(), connect(course) as db:
+        assignments = [load_assignment(course, db, name) for name in names]
+        if warning := shortfall():
+            print(f"Warning: {warning}", file=sys.stderr)
+        for assignment in assignments:
+            started = time.monotonic()
+            batch = Batch(course, db, assignment, force)
+            unchanged = batch.run(jobs or cores or 1, use_kernel)
+            with db:
+                apply_penalties(course, db, assignment.name)
+            summarise(db, assignment.name, batch.students, unchanged, time.monotonic() - started)
+
+
+class Batch:
+    """One assignment's submissions. Threads grade them; only the calling thread writes."""
+
+    def __init__(
+        self, course: Course, db: sqlite3.Connection, assignment: Assignment, force: bool
+    ) -> None:
+        self._course, self._db, self._assignment = course, db, assignment
+        excluded = course.setting("CourseDirectory", "student_id_exclude", "").split(",")
+        self.students = [
+            each for each in course.submitters(assignment.name) if each not in excluded
+        ]
+        self._kept = course.setting("Autograde", "exclude_overwriting", {}).get(assignment.name, [])
+        self._basis = f"{assignment.digest} {limits_of(course)} {self._kept} {_grader_digest()}"
+        rows = db.execute(
+            "SELECT student, fingerprint FROM arena_result r "
+            "JOIN assignment a ON a.name = r.assignment JOIN submitted_assignment s "
+            "ON s.assignment_id = a.id AND s.student_id = r.student WHERE a.name = ?",
+            (assignment.name,),
+        )
+        self._known = {} if force else dict(rows.fetchall())
+
+    def run(self, jobs: int, use_kernel: bool) -> int:
+        """Returns how many submissions were unchanged."""
+        assignment, unchanged, committed = self._assignment, 0, time.monotonic()
+        recorder = Recorder(self._db, assignment.name)
+        pending: list[tuple[str, Result, str]] = []
+        # The runner closes first, which ends whatever the threads are waiting for.
+        with (
+            ThreadPoolExecutor(jobs) as pool,
+            Runner(
+                self._course, assignment.library, assignment.instructors_cells, use_kernel
+            ) as runner,
+        ):
+            results = _as_finished(
+                lambda student: pool.submit(self._grade, student, runner), self.students, 2 * jobs
+            )
+            for student, result, fingerprint in _with_progress(
+                results, assignment.name, len(self.students)
+            ):
+                unchanged += result is None
+                if result:
+                    # Files first: a submission counts as graded only once its row is committed.
+                    write_files(
+                        self._course.autograded / student / assignment.name,
+                        result.files,
+                        prune=True,
+                    )
+                    result.files.clear()
+                    pending.append((student, result, fingerprint))
+                if time.monotonic() - committed > SECONDS_BETWEEN_COMMITS:
+                    recorder.record_all(pending)
+                    pending, committed = [], time.monotonic()
+        recorder.record_all(pending)
+        return unchanged
+
+    def _grade(self, student: str, runner: Runner) -> Graded:
+        folder = self._course.submitted / student / self._assignment.name
+        try:
+            handed_in = _folder_digest(folder)
+        except OSError as error:
+            return student, Result(cause=notes.LOCKED.format(reason=error.strerror)), ""
+
+        def fingerprint(autograded: Files) -> str:
+            """Covers the graded notebooks too, in case they were deleted or stock nbgrader rewrote them."""
+            notebooks = {
+                name: content for name, content in autograded.items() if name.endswith(".ipynb")
+            }
+            return digest_of({"basis": f"{self._basis} {handed_in}".encode(), **notebooks})
+
+        earlier = self._course.autograded / student / self._assignment.name
+        if student in self._known and self._known[student] == fingerprint(
+            read_files(earlier, skip=LIBRARY)
+        ):
+            return student, None, ""
+        try:
+            result = grade_submission(self._assignment, folder, runner, self._kept)
+        except (ArenaError, OSError):
+            raise  # the machine's fault, such as a full disk, and not this student's
+        except Exception as error:
+            return student, Result(cause=notes.DEFEATED.format(error=repr(error)[:200])), ""
+        return student, result, fingerprint(result.files)
+
+
+def _as_finished(
+    start: Callable[[str], Future[Graded]], students: list[str], ahead: int
+) -> Iterator[Graded]:
+    """Keeps only a few results in memory, however large the class."""
+    waiting = iter(students)
+    running = set(map(start, islice(waiting, ahead)))
+    while running:
+        done, running = wait(running, return_when=FIRST_COMPLETED)
+        running.update(map(start, islice(waiting, len(done))))
+        yield from (future.result() for future in done)
+
+
+def _with_progress(results: Iterator[Graded], name: str, total: int) -> Iterator[Graded]:
+    if not sys.stderr.isatty():
+        yield from results
+        return
+    from tqdm import tqdm
+
+    yield from tqdm(results, name, total, leave=False, unit=" submissions")
+
+
+def _folder_digest(folder: Path) -> str:
+    digests = {}
+    for name, path in list_files(folder, skip=LIBRARY).items():
+        with path.open("rb") as file:
+            digests[name] = hashlib.file_digest(file, "sha256").digest()
+    return digest_of(digests)
+
+
+@cache
+def _grader_digest() -> str:
+    """A new version of the grader regrades."""
+    folders = [
+        Path(__file__).parent,
+        Path(__file__).parents[1] / "sandbox",
+        Path(marking.__file__).parent,
+    ]
+    return digest_of({folder.name: digest_of(read_files(folder)).encode() for folder in folders})

@@ -1,0 +1,92 @@
+"""The one writer: results into nbgrader's tables, and how they came about into one of our own."""
+
+import hashlib
+import json
+import sqlite3
+
+from arena_grader.grade.submission import Result
+from arena_grader.gradebook import find_assignment
+from arena_grader.times import for_gradebook
+
+
+class Recorder:
+    def __init__(self, db: sqlite3.Connection, assignment: str) -> None:
+        self._db, self._name = db, assignment
+        self._id = find_assignment(db, assignment)["id"]
+        self._cells: dict[tuple[str, str], list[sqlite3.Row]] = {}
+        for notebook in db.execute(
+            "SELECT id, name FROM notebook WHERE assignment_id = ?", (self._id,)
+        ).fetchall():
+            cells = db.execute(
+                "SELECT id, name, type FROM base_cell WHERE notebook_id = ?", (notebook["id"],)
+            )
+            self._cells[notebook["id"], notebook["name"]] = cells.fetchall()
+
+    def record_all(self, results: list[tuple[str, Result, str]]) -> None:
+        """One short transaction, so that Formgrader can save between them."""
+        with self._db:
+            for student, result, fingerprint in results:
+                self._record(student, result, fingerprint)
+
+    def _record(self, student: str, result: Result, fingerprint: str) -> None:
+        """Manual scores, extra credit, comments and extensions are never touched."""
+        db = self._db
+        said = {kind: getattr(result, kind) for kind in ("repairs", "troubles", "remarks")}
+        said["troubles"] = [result.cause] * bool(result.cause) + said["troubles"]
+        db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
+        db.execute(
+            "INSERT OR REPLACE INTO arena_result VALUES (?, ?, ?, ?, ?)",
+            (self._name, student, result.status, json.dumps(said), fingerprint),
+        )
+        db.execute(
+            "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) "
+            "VALUES (?, ?, ?, ?) "
+            "ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = excluded.timestamp",
+            (_id_for(self._id, student), self._id, student, for_gradebook(result.timestamp)),
+        )
+        # The rows may be stock nbgrader's, with ids of its own.
+        (submission,) = db.execute(
+            "SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?",
+            (self._id, student),
+        ).fetchone()
+        for (notebook_id, name), cells in self._cells.items():
+            db.execute(
+                "INSERT OR IGNORE INTO submitted_notebook (id, assignment_id, notebook_id, flagged) "
+                "VALUES (?, ?, ?, 0)",
+                (_id_for(submission, notebook_id), submission, notebook_id),
+            )
+            (notebook,) = db.execute(
+                "SELECT id FROM submitted_notebook WHERE assignment_id = ? AND notebook_id = ?",
+                (submission, notebook_id),
+            ).fetchone()
+            self._record_cells(notebook, name, cells, result)
+
+    def _record_cells(
+        self, notebook: str, name: str, cells: list[sqlite3.Row], result: Result
+    ) -> None:
+        grades, comments = [], []
+        for cell in cells:
+            key, row = (name, cell["name"]), (_id_for(notebook, cell["id"]), notebook, cell["id"])
+            if cell["type"] != "SolutionCell":
+                score = result.scores.get(key)
+                grades.append((*row, score, score is None))
+            if cell["type"] != "GradeCell":
+                comments.append((*row, "No response." if key in result.unanswered else None))
+        # As in nbgrader, a regrade asks for a second look at a manual score.
+        self._db.executemany(
+            "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade) "
+            "VALUES (?, ?, ?, ?, ?) ON CONFLICT (cell_id, notebook_id) DO UPDATE "
+            "SET auto_score = excluded.auto_score, "
+            "needs_manual_grade = excluded.needs_manual_grade OR manual_score IS NOT NULL",
+            grades,
+        )
+        self._db.executemany(
+            "INSERT INTO comment (id, notebook_id, cell_id, auto_comment) VALUES (?, ?, ?, ?) "
+            "ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_comment = excluded.auto_comment",
+            comments,
+        )
+
+
+def _id_for(*parts: str) -> str:
+    """Not random, so that a run that was cut short and resumed ends the same as an unbroken one."""
+    return hashlib.sha256("/".join(parts).encode()).hexdigest()[:32]

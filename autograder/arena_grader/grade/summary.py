@@ -1,0 +1,43 @@
+"""The closing summary: the counts, and who needs attention."""
+
+import sqlite3
+from collections import Counter
+
+from arena_grader.standings import cell_points, standings
+
+MOST_LINES = 25
+
+
+def summarise(
+    db: sqlite3.Connection, assignment: str, students: list[str], unchanged: int, seconds: float
+) -> None:
+    submitted = set(students)
+    rows = [row for row in standings(db, assignment) if row.id in submitted]
+    counts = Counter(row.status for row in rows)
+    scores = [row.score for row in rows if row.score is not None]
+    line = ", ".join(
+        f"{counts[status]} {status}"
+        for status in ("graded", "repaired", "ungradable")
+        if counts[status]
+    )
+    line += f" ({unchanged} unchanged)" * bool(unchanged) + f" in {seconds:.1f} s"
+    if scores:
+        line += f"; mean {sum(scores) / len(scores):.1f} of {sum(cell_points(db, assignment).values()):g}"
+    print(f"{assignment}: {line}")
+    rows.sort(key=lambda row: (row.status != "ungradable", not row.concerns))
+    noted = [
+        (row, said)
+        for row in rows
+        if (said := row.concerns + [n.en for n in row.repairs + row.remarks])
+    ]
+    # Every ungradable submission is named, however many there are.
+    shown = max(MOST_LINES, counts["ungradable"])
+    for row, said in noted[:shown]:
+        print(printable(f"  {row.id} ({row.status}): {' '.join(said)}"))
+    if len(noted) > shown:
+        print(f"  ... and {len(noted) - shown} more: see the notes in `arena export`")
+
+
+def printable(text: str) -> str:
+    """A student's file name must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

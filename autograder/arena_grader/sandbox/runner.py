@@ -1,0 +1,172 @@
+"""Run cells for one assignment, from any number of threads, each in a scratch folder of its own."""
+
+import json
+import os
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import threading
+from collections.abc import Generator
+from contextlib import suppress
+from dataclasses import asdict, fields
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import arena_grader
+import lambda_arena
+from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
+from arena_grader.files import Files, write_files
+from arena_grader.init import KIT
+from arena_grader.sandbox.confinement import Policy, landlock_version
+from arena_grader.sandbox.forked import WarmProcess
+from lambda_arena.handin.running import Limits, Output
+
+# All that is passed on from the instructor's environment.
+_INHERITED = (
+    "PATH",
+    "PYTHONPATH",
+    "PYTHONHOME",
+    "LD_LIBRARY_PATH",
+    "LANG",
+    "TZ",
+    "SYSTEMROOT",
+    "OPENBLAS_CORETYPE",
+)
+# What the cells of our own problems import while grading.
+_PRELOADED = (
+    LIBRARY,
+    f"{LIBRARY}.panels.replays",
+    f"{LIBRARY}.reference.enemies",
+    "IPython.display",
+)
+
+
+def limits_of(course: Course) -> Limits:
+    chosen = {f.name: course.setting("Arena", f.name, f.default) for f in fields(Limits)}
+    for name, value in chosen.items():
+        if not isinstance(value, int | float) or value <= 0:
+            raise ArenaError(f"c.Arena.{name} in {CONFIG_NAME} must be a number above 0")
+    return Limits(**chosen)
+
+
+class Runner:
+    def __init__(
+        self, course: Course, library: Files, cells: list[str], use_kernel: bool = False
+    ) -> None:
+        """`library` is the assignment's lambda_arena; `cells` are the instructor's, to compile early."""
+        self._limits = limits_of(course)
+        self._use_kernel = use_kernel or not hasattr(os, "fork")
+        self._cells = cells
+        self._modules = [module for module in _PRELOADED if library]
+        packages = [Path(str(package.__file__)).parent for package in (arena_grader, lambda_arena)]
+        folders = [course.root, course.source, course.submitted, course.autograded, course.feedback]
+        self._secret = [str(path) for path in (*packages, KIT, *folders, course.gradebook)]
+        self._root = Path(tempfile.mkdtemp(prefix="arena-"))
+        (self._root / "library").mkdir()
+        write_files(self._root / "library" / LIBRARY, library)
+        self._local = threading.local()
+        self._processes: list[WarmProcess] = []
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed = True
+        for process in self._processes:
+            process.close()
+        _remove(self._root)
+
+    def session(self, files: Files, cells: list[str]) -> Generator[list[Output], None, None]:
+        """With `files` bound, a Session that starts in a folder holding just those."""
+        if self._closed:
+            raise ArenaError("grading was stopped")
+        local = self._local
+        if not hasattr(local, "scratch"):
+            local.scratch, local.process = Path(tempfile.mkdtemp(dir=self._root)), None
+        if not self._use_kernel and not (local.process and local.process.is_alive):
+            local.scratch.mkdir(exist_ok=True)
+            local.process = WarmProcess(
+                self._policy(local.scratch), _environment(local.scratch), self._cells, self._modules
+            )
+            self._processes.append(local.process)
+        for leftover in local.scratch.iterdir():
+            _remove(leftover)
+        if any("matplotlib" in cell or ".plot" in cell or "seaborn" in cell for cell in cells):
+            files = files | _font_cache()
+        write_files(local.scratch, files)
+        yield from (
+            self._in_kernel(local.scratch, cells)
+            if self._use_kernel
+            else local.process.session(cells)
+        )
+
+    def _in_kernel(self, scratch: Path, cells: list[str]) -> Generator[list[Output], None, None]:
+        from lambda_arena.handin.kernel import kernel_session
+
+        launcher = ["-m", "arena_grader.sandbox.kernel_launcher", json.dumps(self._policy(scratch))]
+        return kernel_session(
+            cells,
+            folder=scratch,
+            environment=_environment(scratch),
+            limits=self._limits,
+            launcher=launcher,
+            private=scratch,
+        )
+
+    def _policy(self, scratch: Path) -> Policy:
+        return Policy(
+            scratch=str(scratch),
+            library=str(self._root / "library"),
+            secret=[*self._secret, str(self._root)],
+            limits=asdict(self._limits),
+            confined=landlock_version() > 0,
+        )
+
+
+def _environment(scratch: Path) -> dict[str, str]:
+    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    environment["PATH"] = os.pathsep.join(
+        [sysconfig.get_path("scripts"), environment.get("PATH", os.defpath)]
+    )
+    if "PYTHONPATH" in environment:
+        entries = environment["PYTHONPATH"].split(os.pathsep)
+        environment["PYTHONPATH"] = os.pathsep.join(str(Path(entry).resolve()) for entry in entries)
+    return environment | {
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(scratch)),
+        **dict.fromkeys(
+            ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"), "1"
+        ),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "PYTHONHASHSEED": "0",  # a set's order must not change a regrade
+        "NBGRADER_EXECUTION": "autograde",
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "MPLCONFIGDIR": str(scratch / ".matplotlib"),
+        "PIP_NO_INDEX": "1",  # `%pip install` gives up at once
+    }
+
+
+@cache
+def _font_cache() -> Files:
+    """Matplotlib's list of fonts, which would otherwise be rebuilt within each student's CPU time."""
+    code = "import matplotlib.font_manager; print(matplotlib.get_cachedir())"
+    folder = subprocess.run(
+        [sys.executable, "-P", "-c", code], capture_output=True, text=True
+    ).stdout.strip()
+    lists = Path(folder).glob("fontlist-*.json") if folder else []
+    return {f".matplotlib/{path.name}": path.read_bytes() for path in lists}
+
+
+def _remove(path: Path) -> None:
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    with suppress(OSError, RecursionError):
+        shutil.rmtree(path)
+    if path.exists():  # student code made a folder that is locked, or very deep
+        subprocess.run(["chmod", "-R", "u+rwx", path], stderr=subprocess.DEVNULL)
+        subprocess.run(["rm", "-rf", path], stderr=subprocess.DEVNULL)

@@ -1,0 +1,204 @@
+"""An IPython shell that keeps each cell's outputs in the notebook format, without a kernel."""
+
+import ast
+import base64
+import builtins
+import io
+import json
+import linecache
+import subprocess
+import sys
+import traceback
+from types import CodeType
+from typing import Any, NoReturn
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+KEPT_PRINTED = 20_000
+
+
+class InputAsked(BaseException):
+    """Passes through the `except Exception` of a loop that asks until it gets an answer."""
+
+
+class Outputs:
+    """One cell's outputs. Printing stops being kept long before the cell's room runs out."""
+
+    def __init__(self, room: int) -> None:
+        self.items: list[dict[str, Any]] = []
+        self._room = room
+        self._printed = 0
+
+    def write(self, name: str, text: str) -> None:
+        if self._printed > KEPT_PRINTED or not text:
+            return
+        self._printed += len(text)
+        if self._printed > KEPT_PRINTED:
+            text = text[: KEPT_PRINTED - self._printed] + "\n... (the rest was not kept)\n"
+        if self.items and self.items[-1].get("name") == name:
+            self.items[-1]["text"] += text
+        else:
+            self.items.append({"output_type": "stream", "name": name, "text": text})
+
+    def show(self, kind: str, data: dict[str, Any], metadata: Any, **more: object) -> None:
+        if self._room < 0 and kind == "display_data":
+            return
+        text = json.dumps(
+            {"data": data, "metadata": metadata or {}}, default=_as_text, skipkeys=True
+        )
+        self._room -= len(text)
+        if self._room < 0 and len(text) > 1000:
+            text = '{"data": {"text/plain": "(too large to keep)"}, "metadata": {}}'
+        self.items.append({"output_type": kind, **json.loads(text), **more})
+
+
+def _as_text(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else repr(value)
+
+
+class Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, shell: "Shell", name: str) -> None:
+        self._shell, self.name = shell, name
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self._shell.outputs.write(self.name, text)
+        return len(text)
+
+    def close(self) -> None:
+        pass
+
+
+class Publisher(DisplayPublisher):
+    shell: Any
+
+    def publish(self, data: Any, metadata: Any = None, *args: Any, **named: Any) -> None:
+        self.shell.outputs.show("display_data", data, metadata)
+
+    def clear_output(self, wait: bool = False) -> None:
+        self.shell.outputs.items.clear()
+
+
+class ResultHook(DisplayHook):
+    shell: Any
+
+    def quiet(self) -> bool:
+        return bool(self.semicolon_at_end_of_expression(self.shell.source))
+
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        self.shell.outputs.show("execute_result", format_dict, md_dict, execution_count=None)
+
+    def log_output(self, format_dict: Any) -> None:
+        pass
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+
+class Shell(InteractiveShell):
+    outputs = Outputs(0)
+    source = ""
+    _prepared: dict[str, list[CodeType] | None] = {}  # noqa: RUF012  (there is one shell)
+
+    @classmethod
+    def create(cls) -> "Shell":
+        config = Config({"HistoryManager": {"enabled": False}})
+        shell = cls.instance(
+            config=config, displayhook_class=ResultHook, display_pub_class=Publisher
+        )
+        shell.display_formatter.active_types = shell.display_formatter.format_types  # type: ignore[union-attr]
+        shell.builtin_trap.__enter__()
+        shell.display_trap.__enter__()
+        sys.stdout, sys.stderr = Stream(shell, "stdout"), Stream(shell, "stderr")
+        builtins.input = _refuse_input
+        shell.user_ns.update(exit=sys.exit, quit=sys.exit)
+        return shell
+
+    def prepare(self, source: str) -> list[CodeType] | None:
+        """Compile plain Python, which then runs without IPython's millisecond a cell."""
+        if source not in self._prepared:
+            try:
+                self._prepared[source] = self._compile_plain(source)
+            except (SyntaxError, ValueError, RecursionError, MemoryError):
+                self._prepared[source] = None
+        return self._prepared[source]
+
+    def _compile_plain(self, source: str) -> list[CodeType] | None:
+        words = source.split()
+        if "__future__" in source or (
+            "\n" not in source.strip() and words and self.find_magic(words[0])
+        ):
+            return None  # `ls` and `pwd` are magics even without the %
+        name = f"<cell {len(self._prepared)}>"
+        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        body, flags = ast.parse(source, name).body, self.compile.flags
+        last = [body.pop()] if body and isinstance(body[-1], ast.Expr) else []
+        code = [compile(ast.Module(body, []), name, "exec", flags, dont_inherit=True)]
+        return code + [
+            compile(ast.Interactive(last), name, "single", flags, dont_inherit=True) for _ in last
+        ]
+
+    def run(self, source: str, room: int) -> list[dict[str, Any]]:
+        self.outputs, self.source = Outputs(room), source
+        parts = self.prepare(source)
+        try:
+            if parts is None:
+                self.run_cell(source)
+            for part in parts or ():
+                exec(part, self.user_ns)
+        except BaseException:
+            self.showtraceback()
+        if parts is not None:
+            self.events.trigger("post_execute")  # shows matplotlib's figures
+        return self.outputs.items
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **named: Any) -> None:
+        # IPython's own coloured traceback takes longer than grading a notebook.
+        error = (exc_tuple or sys.exc_info())[1]
+        try:
+            message = str(error)
+        except Exception:
+            message = ""
+        if hasattr(error, "_render_traceback_"):
+            lines = error._render_traceback_()  # type: ignore[union-attr]
+        else:
+            frames = traceback.extract_tb(getattr(error, "__traceback__", None), limit=-20)
+            lines = traceback.format_list(
+                [frame for frame in frames if frame.filename.startswith("<")]
+            )
+            lines += traceback.format_exception_only(error)
+        self.outputs.items.append(
+            {
+                "output_type": "error",
+                "ename": type(error).__name__,
+                "evalue": message[:2000],
+                "traceback": [line.rstrip()[:2000] for line in lines[:50]],
+            }
+        )
+
+    def showsyntaxerror(self, *args: Any, **named: Any) -> None:
+        self.showtraceback()
+
+    showindentationerror = showsyntaxerror
+
+    def system(self, cmd: str) -> None:
+        command = self.var_expand(cmd, depth=1)
+        done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self.user_ns["_exit_code"] = done.returncode
+        self.outputs.write("stdout", done.stdout.decode(errors="replace"))
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+
+def _refuse_input(prompt: object = "") -> NoReturn:
+    raise InputAsked("input() was called, but nobody is there to type")

@@ -1,0 +1,91 @@
+"""Where each student stands on an assignment: what export, feedback and the report all read."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from arena_grader.gradebook import find_assignment
+from lambda_arena.text import Text
+
+CellKey = tuple[str, str]  # the notebook's name and the cell's
+
+_SUBMITTED = """
+FROM submitted_assignment s JOIN submitted_notebook n ON n.assignment_id = s.id
+JOIN notebook ON notebook.id = n.notebook_id
+"""
+
+
+@dataclass
+class Standing:
+    student: sqlite3.Row
+    status: str = "missing"
+    cells: dict[CellKey, float] = field(default_factory=dict)
+    comments: dict[CellKey, str] = field(default_factory=dict)
+    unmarked: list[str] = field(default_factory=list)  # cells that wait for a manual grade
+    penalty: float = 0
+    repairs: list[Text] = field(default_factory=list)
+    troubles: list[Text] = field(default_factory=list)
+    remarks: list[Text] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return str(self.student["id"])
+
+    @property
+    def score(self) -> float | None:
+        if self.status in ("missing", "ungradable"):
+            return None
+        return round(max(0, sum(self.cells.values()) - self.penalty), 6)
+
+    @property
+    def concerns(self) -> list[str]:
+        """What a human should look at."""
+        waiting = [f"Needs a manual grade: {', '.join(self.unmarked)}."] if self.unmarked else []
+        return [note.en for note in self.troubles] + (waiting if self.score is not None else [])
+
+
+def cell_points(db: sqlite3.Connection, assignment: str) -> dict[CellKey, float]:
+    rows = db.execute(
+        "SELECT notebook.name, base_cell.name, max_score FROM base_cell "
+        "JOIN (SELECT id, max_score FROM grade_cells UNION SELECT id, max_score FROM task_cells) USING (id) "
+        "JOIN notebook ON notebook.id = notebook_id WHERE assignment_id = ?",
+        (find_assignment(db, assignment)["id"],),
+    )
+    return {(notebook, cell): points for notebook, cell, points in rows}
+
+
+def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
+    key = (find_assignment(db, assignment)["id"],)
+    found = {row["id"]: Standing(row) for row in db.execute("SELECT * FROM student ORDER BY id")}
+    scored: dict[str, bool] = defaultdict(bool)
+    for student, notebook, cell, score, extra in db.execute(
+        "SELECT student_id, notebook.name, c.name, coalesce(manual_score, auto_score), "
+        f"extra_credit {_SUBMITTED} JOIN grade ON grade.notebook_id = n.id "
+        "JOIN base_cell c ON c.id = cell_id WHERE s.assignment_id = ?",
+        key,
+    ):
+        found[student].cells[notebook, cell] = 0 if score is None else score + (extra or 0)
+        found[student].unmarked += [cell] * (score is None)
+        scored[student] |= score is not None
+    for student, notebook, cell, comment in db.execute(
+        f"SELECT student_id, notebook.name, c.name, manual_comment {_SUBMITTED} "
+        "JOIN comment ON comment.notebook_id = n.id JOIN base_cell c ON c.id = cell_id "
+        "WHERE s.assignment_id = ? AND manual_comment != ''",
+        key,
+    ):
+        found[student].comments[notebook, cell] = comment
+    for student, penalty in db.execute(
+        f"SELECT student_id, late_submission_penalty {_SUBMITTED} WHERE s.assignment_id = ?", key
+    ):
+        found[student].penalty += penalty or 0
+        # Stock nbgrader leaves rows without scores behind when it fails on a file.
+        found[student].status = "graded" if scored[student] else "ungradable"
+    for row in db.execute("SELECT * FROM arena_result WHERE assignment = ?", (assignment,)):
+        standing = found.get(row["student"])
+        if standing and standing.status != "missing":
+            by_hand = row["status"] == "ungradable" and standing.cells and not standing.unmarked
+            standing.status = "graded" if by_hand else row["status"]
+            for kind, said in json.loads(row["notes"]).items():
+                setattr(standing, kind, [Text(*words) for words in said])
+    return list(found.values())
