@@ -78,3 +78,11 @@ def replay(**classes: Class) -> Any:
     from lambda_arena.panels.replays import CurveData, ReplayView
 
     return (CurveData if under_grading() else ReplayView)(classes)
+
+
+@unless_grading
+def hand_in() -> Any:
+    """A button that checks the saved notebook as the grader will."""
+    from lambda_arena.panels.rehearsal import HandInPanel
+
+    return HandInPanel()

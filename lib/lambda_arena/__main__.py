@@ -1,0 +1,26 @@
+"""The hand-in check, as a command: python -m lambda_arena [FILE]"""
+
+import argparse
+import io
+import sys
+from pathlib import Path
+
+from lambda_arena.handin.rehearsal import rehearse
+from lambda_arena.text.labels import label
+
+
+def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console that has no Chinese
+    parser = argparse.ArgumentParser(
+        "python -m lambda_arena", description=str(label("hand_in_about"))
+    )
+    parser.add_argument("file", nargs="?", type=Path, help=".ipynb / .py")
+    rehearsal = rehearse(parser.parse_args().file)
+    for mark, words, detail in rehearsal.findings:
+        print(f"{mark} " + "\n  ".join(filter(None, [*words, *detail.splitlines()])))
+    return 0 if rehearsal.ready else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

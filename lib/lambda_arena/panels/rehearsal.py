@@ -1,0 +1,42 @@
+"""The hand-in check, as a button."""
+
+import os
+from html import escape
+from pathlib import Path
+
+import ipywidgets as widgets
+
+from lambda_arena.handin.rehearsal import rehearse
+from lambda_arena.panels.panel import Frame, row, styled
+from lambda_arena.text.labels import label
+
+
+class HandInPanel(Frame):
+    title = "hand_in"
+
+    def __init__(self) -> None:
+        super().__init__("en")
+        self.button = styled(
+            widgets.Button(description=str(label("hand_in_button")), icon="check"), "heal"
+        )
+        self.button.on_click(lambda _: self._check())
+        self.report = widgets.HTML("<br>".join(label("hand_in_about")))
+        self.widget.children += (row([self.button]), self.report)
+
+    def _check(self) -> None:
+        self.report.value = str(label("checking"))
+        # JupyterLab names the notebook that started this kernel, which may since have been renamed.
+        notebook = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+        try:
+            findings = rehearse(notebook if notebook.is_file() else None).findings
+        except Exception as error:  # an error in a button's handler would be invisible
+            findings = [("✗", label("raised", method=label(self.title), error=repr(error)), "")]
+        items = [
+            f'<div class="la-finding{" la-fault" * (mark == "✗")}"><b>{mark}</b> '
+            f"{escape(words.en)}<br>{escape(words.zh)}<pre>{escape(detail)}</pre></div>"
+            for mark, words, detail in [findings[-1], *findings[:-1]]
+        ]
+        self.report.value = f'<div role="status">{"".join(items)}</div>'
+
+    def __repr__(self) -> str:
+        return f"{label(self.title)}: python -m lambda_arena"
