@@ -1,4 +1,4 @@
-"""`arena grade` against `nbgrader autograde`, on one synthetic class in one run.
+"""Our grading and feedback against nbgrader's, on one synthetic class in one run.
 
 python benchmarks/grading.py [--count 200] [--assignment character] [--ours-only]
 """
@@ -124,6 +124,10 @@ def main() -> None:
         if scores(ours, name) != scores(theirs, name):
             raise SystemExit("the scores differ")
         print("Every cell's score is the same.")
+        written = timed(ours, "arena_grader", "feedback", name)[0]
+        show("arena feedback", written)
+        stock = timed(theirs, "nbgrader", "generate_feedback", name)[0]
+        show("nbgrader generate_feedback", stock, f"{stock / written:.1f} times ours")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from arena_grader.cli import main
 from arena_grader.course import Course
+from arena_grader.synthetic import catalogue
 from lambda_arena.checks import CheckFailed
 
 REPO = Path(__file__).parents[1]
@@ -93,11 +94,11 @@ def answers_of(notebook):
     return namespace
 
 
-def failures_of(notebook, assignment):
+def failures_of(notebook, assignment, only=""):
     """Run all the instructor's tests on a notebook, in this process: {cell: failure}."""
     namespace, failures = answers_of(notebook), {}
     for cell in source_notebook(assignment)["cells"]:
-        if cell["metadata"].get("nbgrader", {}).get("grade"):
+        if cell["metadata"].get("nbgrader", {}).get("grade") and f'check("{only}' in cell["source"]:
             try:
                 run_cell(cell["source"], namespace)
             except CheckFailed as failure:
@@ -123,3 +124,7 @@ def score(row):
 def sql(course, query, *values):
     with contextlib.closing(sqlite3.connect(course.gradebook)) as db, db:
         return db.execute(query, values).fetchall()
+
+
+def mistake(assignment, name):
+    return next(answer for answer in catalogue(assignment) if answer.mistake == name)

@@ -106,3 +106,11 @@ def test_formgrader_opens_and_edits_what_we_graded(lab):
     arena("grade", "--force", "--course", lab.course.root)
     assert score(exported(lab.course, "character")["ada"]) == 90
     assert sql(lab.course, "SELECT manual_comment FROM comment") == [("Nearly.",)]
+
+
+def test_the_hand_in_button_checks_the_saved_file(lab):
+    page = lab.run_all("release/rpsls/solved.ipynb")
+    page.get_by_role("button", name="Check my saved file").click()
+    report = page.locator(".la-hand_in [role=status]").inner_text()
+    assert "Ready to hand in" in report
+    assert "Checked solved.ipynb" in report

@@ -16,6 +16,13 @@ def cases(pairs):
     )
 
 
+def test_the_catalogue_is_large_enough():
+    wrong = sum(bool(answer.mistake) for _, answer in ANSWERS)
+    print(f"\n{wrong} wrong answers, {len(ANSWERS) - wrong} right")
+    assert wrong >= 60
+    assert len(ANSWERS) - wrong >= 20
+
+
 @cases([pair for pair in ANSWERS if pair[1].mistake])
 def test_a_wrong_answer_loses_only_its_own_marks_and_is_diagnosed(built, assignment, answer):
     failures = failures_of(solve(built, assignment, [answer]), assignment)

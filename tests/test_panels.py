@@ -10,8 +10,8 @@ import ipywidgets
 import pytest
 from matplotlib.figure import Figure
 
-from arena_grader.synthetic import Answer, catalogue, solve, unfinished
-from helpers import answers_of
+from arena_grader.synthetic import Answer, solve, unfinished
+from helpers import answers_of, mistake
 from lambda_arena import panels, strategies
 from lambda_arena.reference import rpsls
 from lambda_arena.reference.character import Character
@@ -122,7 +122,7 @@ def test_a_nested_result_and_a_spoilt_attribute_are_blamed_on_their_own_method(b
 
 
 def test_a_wrong_winner_is_pointed_out(built):
-    inverted = next(each for each in catalogue("rpsls") if each.mistake == "winner-inverted")
+    inverted = mistake("rpsls", "winner-inverted")
     panel = panel_for(built, "rpsls", inverted)
     assert "got this wrong" in click(panel, "rock") + click(panel, "paper") + click(panel, "spock")
 

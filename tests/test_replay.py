@@ -1,7 +1,7 @@
 import pytest
 
 from arena_grader.synthetic import catalogue, solve, unfinished
-from helpers import answers_of
+from helpers import answers_of, mistake
 from lambda_arena import panels
 from lambda_arena.replay import recordings, replay_all
 from record_fights import record
@@ -26,15 +26,15 @@ def test_right_answers_never_part(built, assignment):
 
 
 @pytest.mark.parametrize(
-    ("assignment", "mistake"),
+    ("assignment", "name"),
     [
         *(("character", m) for m in ("buff-skipped", "one-buff-only", "stat-clamped", "too-weak")),
         *(("character", m) for m in ("overkill-returned", "heal-returned", "stats-mixed")),
         *(("player_boss", m) for m in ("parent-skipped", "frenzy-early", "heal-returned")),
     ],
 )
-def test_the_first_difference_names_the_call_at_fault(built, assignment, mistake):
-    answer = next(each for each in catalogue(assignment) if each.mistake == mistake)
+def test_the_first_difference_names_the_call_at_fault(built, assignment, name):
+    answer = mistake(assignment, name)
     calls = {replay.call for replay in replay_all(**classes(built, assignment, answer))} - {None}
     assert calls
     assert all(call.startswith(answer.target) for call in calls)

@@ -5,7 +5,7 @@ import json
 import shutil
 
 from arena_grader.synthetic import solve, unfinished
-from helpers import nbgrader
+from helpers import arena, nbgrader
 
 
 def test_the_whole_cycle(course, tmp_path):
@@ -33,3 +33,11 @@ def test_the_whole_cycle(course, tmp_path):
     with (course.root / "grades.csv").open() as file:
         (row,) = [row for row in csv.DictReader(file) if row["assignment"] == "character"]
     assert (row["score"], row["max_score"]) == ("85.0", "100.0")
+
+    arena("feedback", "--course", course.root)
+    nbgrader("release_feedback", "character", cwd=course.root)
+    nbgrader("fetch_feedback", "character", cwd=home)
+    (page,) = home.glob("character/feedback/*/character.html")
+    assert "Replace `raise NotImplementedError`" in page.read_text("utf-8").replace(
+        "<code>", "`"
+    ).replace("</code>", "`")

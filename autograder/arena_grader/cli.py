@@ -44,6 +44,20 @@ def _grade(args: Arguments) -> None:
     grade(Course(args.course), args.id, args.force, args.jobs, args.kernel)
 
 
+def _feedback(args: Arguments) -> None:
+    """write a page for each submission, in feedback/"""
+    from arena_grader.feedback import write_feedback
+
+    write_feedback(Course(args.course), args.id, args.show_hidden)
+
+
+def _report(args: Arguments) -> None:
+    """write a page on what the class should be taught again"""
+    from arena_grader.report import write_report
+
+    print(f"Wrote {write_report(Course(args.course), args.id)}")
+
+
 def _export(args: Arguments) -> None:
     """write the grades"""
     from arena_grader.export import export
@@ -87,6 +101,11 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--force", action="store_true", help="regrade unchanged submissions too")
     sub.add_argument("--jobs", type=int, metavar="N", help="how many at once (default: every core)")
     sub.add_argument("--kernel", action="store_true", help="use a real Jupyter kernel for each")
+
+    sub = command(_feedback, "[ID]")
+    sub.add_argument("--show-hidden", action="store_true", help="show the hidden tests that failed")
+
+    command(_report, "[ID]")
 
     command(_export, "[ID]")
     return parser

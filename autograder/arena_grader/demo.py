@@ -5,20 +5,31 @@ import os
 import subprocess
 import sys
 import sysconfig
+from itertools import islice
 from pathlib import Path
 
 from arena_grader.build import build
 from arena_grader.course import ArenaError, Course
-from arena_grader.export import export
+from arena_grader.feedback import write_feedback
 from arena_grader.files import read_files, write_file, write_files
 from arena_grader.grade import grade
+from arena_grader.gradebook import connect
 from arena_grader.init import init
+from arena_grader.report import write_report
+from arena_grader.standings import standings
 from arena_grader.synthetic import synthetic_work
 
-CLASS_SIZE = 12
+CLASS_SIZE = 20
 START_PAGE = "notebooks/start.ipynb"
 # The visitor works on copies, so that `arena build` stays free to rewrite release/.
 WORK = "work/you"
+WELCOME = """\
+### The demo's synthetic class
+
+Read the [class report](../reports/report.html), or click a score to see that student's feedback.
+To grade what you wrote as a student, run `arena collect character work`, then `arena grade`.
+
+"""
 
 
 def demo(folder: Path, lab: bool = True) -> None:
@@ -33,26 +44,62 @@ def demo(folder: Path, lab: bool = True) -> None:
         build(course)
         _submit_synthetic_class(course)
         grade(course)
+        write_feedback(course)
+        write_report(course)
         _welcome_visitor(course)
         write_file(finished, b"")
-    print(export(course))
+    print("\nThe synthetic class:")
+    for row in _grade_table(course):
+        print(*(f"{column:>13}" for column in row))
     if lab:
         _open_lab(course)
 
 
 def _submit_synthetic_class(course: Course) -> None:
     for assignment in course.assignments():
-        work = synthetic_work(course, assignment)
-        for number in range(1, CLASS_SIZE + 1):
-            path = course.submitted / f"synthetic-{number:02}" / assignment / f"{assignment}.ipynb"
-            write_file(path, json.dumps(next(work)).encode())
+        works = list(islice(synthetic_work(course, assignment), CLASS_SIZE))
+        for cell in works[-2]["cells"]:  # as Colab saves it
+            cell["metadata"] = {}
+        files = [json.dumps(work).encode() for work in works]
+        files[-1] = files[-1][:5000]  # an upload that broke off
+        for number, content in enumerate(files, 1):
+            folder = course.submitted / f"synthetic-{number:02}" / assignment
+            write_file(folder / f"{assignment}.ipynb", content)
+
+
+def _grade_table(course: Course) -> list[list[str]]:
+    names = course.assignments()
+    with connect(course) as db:
+        columns = [standings(db, name) for name in names]
+    return [["student", *names]] + [
+        [row[0].id, *(each.status if each.score is None else f"{each.score:g}" for each in row)]
+        for row in zip(*columns, strict=True)
+    ]
 
 
 def _welcome_visitor(course: Course) -> None:
     for assignment in course.assignments():
         write_files(course.root / WORK / assignment, read_files(course.release / assignment))
-    page = course.root / START_PAGE
-    write_file(page, page.read_bytes().replace(b"../release/", f"../{WORK}/".encode()))
+    heading, *rows = _grade_table(course)
+    linked = [
+        [
+            student,
+            *(
+                f"[{mark}](../feedback/{student}/{name}/{name}.html)"
+                for name, mark in zip(heading[1:], marks, strict=True)
+            ),
+        ]
+        for student, *marks in rows
+    ]
+    table = "\n".join(
+        f"| {' | '.join(row)} |" for row in [heading, ["--:"] * len(heading), *linked]
+    )
+    path = course.root / START_PAGE
+    page = json.loads(path.read_bytes().replace(b"../release/", f"../{WORK}/".encode()))
+    page["cells"].append(
+        {"cell_type": "markdown", "id": "demo", "metadata": {}, "source": WELCOME + table}
+    )
+    write_file(path, json.dumps(page, indent=1).encode())
 
 
 def _open_lab(course: Course) -> None:

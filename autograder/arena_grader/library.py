@@ -18,7 +18,7 @@ def needed_files(cells: Iterable[str]) -> Files:
     waiting = [name for cell in cells for name in _imports(cell)]
     while waiting:
         stem = waiting.pop().replace(".", "/")
-        for name in (f"{stem}.py", f"{stem}/__init__.py"):
+        for name in (f"{stem}.py", f"{stem}/__init__.py", f"{stem}/__main__.py"):
             path = _HOME / name
             if name not in files and path.is_file():
                 files[name] = path.read_bytes()

@@ -5,6 +5,7 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from arena_grader.course import ArenaError, Course
 from arena_grader.gradebook import find_assignment
 from lambda_arena.text import Text
 
@@ -89,3 +90,13 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
             for kind, said in json.loads(row["notes"]).items():
                 setattr(standing, kind, [Text(*words) for words in said])
     return list(found.values())
+
+
+def graded_assignments(course: Course, db: sqlite3.Connection, only: str | None) -> list[str]:
+    rows = db.execute(
+        "SELECT name FROM assignment WHERE id IN (SELECT assignment_id FROM submitted_assignment)"
+    )
+    graded = {row["name"] for row in rows}
+    if names := [name for name in course.assignments(only) if name in graded]:
+        return names
+    raise ArenaError(f"{only or 'the course'} has no grades yet: run `arena grade`")

@@ -1,5 +1,6 @@
 """Make one assignment's handout in memory."""
 
+import json
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -47,6 +48,8 @@ def make_handout(course: Course, assignment: str) -> Handout:
     handout = Handout(assignment, sources, files)
     library = needed_files(cell.source for cell in handout.source_cells if cell.cell_type == "code")
     if library:
+        blanks = {name.removesuffix(".ipynb"): json.loads(files[name]) for name in sources}
+        library["handin/blanks.json"] = json.dumps(blanks, ensure_ascii=False).encode()
         files.update({f"{LIBRARY}/{name}": content for name, content in library.items()})
         files.setdefault(
             "environment.yml", Path(__file__).with_name("environment.yml").read_bytes()

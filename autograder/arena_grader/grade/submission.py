@@ -11,10 +11,10 @@ from typing import Any, Literal
 from arena_grader.assignment import Assignment
 from arena_grader.course import LIBRARY, ArenaError
 from arena_grader.files import Files, list_files
-from arena_grader.grade.finding import find_work, may_be_work
 from arena_grader.sandbox.runner import Runner
 from arena_grader.standings import CellKey
 from arena_grader.times import read_timestamp
+from lambda_arena.handin.finding import find_work, may_be_work
 from lambda_arena.handin.layout import lay_out, listed
 from lambda_arena.handin.marking import Marked, mark
 from lambda_arena.handin.reading import Unreadable, Work, read_work

@@ -1,0 +1,94 @@
+"""`arena feedback`: one self-contained page for each submission."""
+
+import secrets
+from pathlib import Path
+from typing import Any
+
+from arena_grader.assignment import load_assignment
+from arena_grader.course import Course
+from arena_grader.files import write_file
+from arena_grader.gradebook import connect
+from arena_grader.pages import render
+from arena_grader.review import Reviewer
+from arena_grader.standings import cell_points, graded_assignments, standings
+
+WIDTH, HEIGHT = 630, 200  # of the curve's plotting area, in the page's SVG
+
+
+def write_feedback(course: Course, only: str | None = None, show_hidden: bool = False) -> None:
+    with course.lock(), connect(course) as db:
+        for name in graded_assignments(course, db, only):
+            points, templates = cell_points(db, name), load_assignment(course, db, name).templates
+            reviewers = {each.name: Reviewer(each, points, show_hidden) for each in templates}
+            submitted = [row for row in standings(db, name) if row.status != "missing"]
+            from_exchange = 0
+            for standing in submitted:
+                graded, folder = (
+                    home / standing.id / name for home in (course.autograded, course.feedback)
+                )
+                for notebook, reviewer in reviewers.items():
+                    review = reviewer.review(graded, standing)
+                    page = render(
+                        "feedback",
+                        notebook=notebook,
+                        standing=standing,
+                        review=review,
+                        maximum=sum(points.values()),
+                        curve=_telling_curve(review.curves),
+                    )
+                    write_file(folder / f"{notebook}.html", page)
+                from_exchange += _address(graded, folder)
+            route = (
+                "deliver them with `nbgrader release_feedback`"
+                if from_exchange
+                else "hand them back through your LMS"
+            )
+            if 0 < from_exchange < len(submitted):
+                route += f", but {len(submitted) - from_exchange} did not come by the exchange"
+            print(f"{name}: {len(submitted)} pages in {course.feedback.name}/; {route}")
+
+
+def _address(graded: Path, folder: Path) -> bool:
+    """Add what `release_feedback` needs. Returns whether the exchange knows this submission."""
+    # It stops at the first folder that lacks either file, so work from an LMS gets stand-ins.
+    for name, stand_in in (("timestamp.txt", ""), ("submission_secret.txt", secrets.token_hex())):
+        if (graded / name).exists():
+            write_file(folder / name, (graded / name).read_bytes())
+        elif not (folder / name).exists():
+            write_file(folder / name, stand_in.encode())
+    return (graded / "submission_secret.txt").exists()
+
+
+def _telling_curve(curves: Any) -> dict[str, Any] | None:
+    """The replay in which the student's HP strays furthest from the reference's, ready to draw."""
+    try:
+        curve = max(curves, key=_distance)
+        if not _distance(curve):
+            return None
+        series = curve["reference"] + curve["yours"]
+        turns, top = len(series[0]) - 1, int(max(map(max, series)))
+        lines = [
+            " ".join(
+                f"{WIDTH * turn / turns:.0f},{HEIGHT * (1 - hp / top):.0f}"
+                for turn, hp in enumerate(side)
+            )
+            for side in series
+        ]
+        parted_at = int(curve["parted_at"])
+        sides = list(zip(curve["names"], lines[:2], lines[2:], strict=True))
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        return None  # there were none, or the student's process left nonsense
+    return {
+        "sides": sides,
+        "top": top,
+        "turns": turns,
+        "parted_at": parted_at,
+        "parted_x": WIDTH * parted_at // turns,
+    }
+
+
+def _distance(curve: Any) -> int:
+    sides = zip(curve["reference"], curve["yours"], strict=True)
+    return sum(
+        abs(int(a - b)) for ours, theirs in sides for a, b in zip(ours, theirs, strict=False)
+    )

@@ -1,0 +1,53 @@
+"""Self-contained HTML pages. Jinja escapes every value, so users' text stays text."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from lambda_arena.text import verdicts
+
+LONGEST_COLOURED = 30_000
+LONGEST_SHOWN = 200_000
+
+_FORMATTER = HtmlFormatter(nowrap=True)
+_LEXER = PythonLexer()
+
+
+def render(page: str, **values: Any) -> bytes:
+    return _environment().get_template(f"{page}.html").render(values).encode(errors="replace")
+
+
+def _coloured(code: str) -> str:
+    if len(code) > LONGEST_COLOURED:
+        return code[:LONGEST_SHOWN]
+    return Markup(highlight(code, _LEXER, _FORMATTER))
+
+
+def _with_code(words: str) -> Markup:
+    """Set `backticked` parts as code."""
+    parts = words.split("`")
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else part
+        for index, part in enumerate(parts)
+    )
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("arena_grader", "pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        coloured=_coloured, with_code=_with_code, points=lambda value: f"{round(value, 2):g}"
+    )
+    environment.globals["verdicts"] = verdicts
+    return environment
