@@ -16,3 +16,10 @@ c.Exchange.cache = str(root / ".arena" / "exchange-cache")
 c.ClearSolutions.code_stub = {
     "python": "# TODO: your code here. 在这里写你的代码。\nraise NotImplementedError"
 }
+
+# The zone for times that name none, such as those in a Blackboard download.
+# c.Arena.timezone = "Asia/Shanghai"
+
+# Past the grace period, each day begun since the deadline takes this share of the points earned.
+c.Arena.late_policy = {"grace_minutes": 0, "percent_per_day": 0}
+c.AssignLatePenalties.plugin_class = "arena_grader.stock.LatePolicy"

@@ -1,6 +1,5 @@
 """An assignment as it was last built: the notebooks to grade against, and the files beside them."""
 
-import hashlib
 import json
 import sqlite3
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import Any
 
 from arena_grader import regions
 from arena_grader.course import LIBRARY, ArenaError, Course
-from arena_grader.files import Files, read_files
+from arena_grader.files import Files, digest_of, read_files
 from arena_grader.gradebook import find_assignment
 from arena_grader.library import needed_files
 from lambda_arena.handin.reading import cell_from
@@ -35,11 +34,6 @@ class Assignment:
     def digest(self) -> str:
         cells = [(t.name, s.cell.source, s.cell.nbgrader) for t in self.templates for s in t.slots]
         return digest_of({"cells": json.dumps(cells).encode(), **self.support, **self.library})
-
-
-def digest_of(files: Files) -> str:
-    parts = [(name, hashlib.sha256(content).hexdigest()) for name, content in sorted(files.items())]
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 def load_assignment(course: Course, db: sqlite3.Connection, name: str) -> Assignment:

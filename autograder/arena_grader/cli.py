@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from arena_grader.course import ArenaError, Course
+from arena_grader.course import ArenaError, Course, printable
 
 Arguments = argparse.Namespace
 
@@ -37,6 +37,27 @@ def _build(args: Arguments) -> None:
         build(course, args.id, args.force)
 
 
+def _roster(args: Arguments) -> None:
+    """import students from a CSV or xlsx file, or from an LMS's export"""
+    from arena_grader.roster import import_roster
+
+    import_roster(Course(args.course), args.file, args.encoding)
+
+
+def _due(args: Arguments) -> None:
+    """set or show a deadline, or one student's extension"""
+    from arena_grader.due import set_due
+
+    set_due(Course(args.course), args.id, " ".join(args.when), args.student)
+
+
+def _collect(args: Arguments) -> None:
+    """file a Canvas, Moodle or Blackboard download, or a folder for each student, under submitted/"""
+    from arena_grader.collect import collect
+
+    collect(Course(args.course), args.id, args.path, args.timezone, args.add_unknown)
+
+
 def _grade(args: Arguments) -> None:
     """grade submitted/ into autograded/ and the gradebook"""
     from arena_grader.grade import grade
@@ -60,9 +81,21 @@ def _report(args: Arguments) -> None:
 
 def _export(args: Arguments) -> None:
     """write the grades"""
-    from arena_grader.export import export
+    from arena_grader.export import Request, export
 
-    print(export(Course(args.course), args.id), end="")
+    request = Request(
+        args.format, args.output, args.by_method, args.template, args.column, args.force
+    )
+    export(Course(args.course), args.id, request)
+
+
+def _gradescope(args: Arguments) -> None:
+    """make an autograder zip for Gradescope"""
+    from arena_grader.gradescope.bundle import write_bundle
+
+    print(
+        f"Wrote {write_bundle(Course(args.course), args.id)}. It holds the answers: keep it private."
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -97,6 +130,23 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--check", action="store_true", help="only check that release/ is up to date")
     sub.add_argument("--force", action="store_true", help="overwrite edits made in release/")
 
+    sub = command(_roster)
+    sub.add_argument("file", type=Path, metavar="FILE")
+    sub.add_argument("--encoding", help="for a file that is not Unicode, GBK or Windows-1252")
+
+    sub = command(_due, "ID")
+    sub.add_argument(
+        "when", nargs="*", metavar="WHEN", help='such as "2026-10-24 23:59 Asia/Shanghai", or none'
+    )
+    sub.add_argument("--student", metavar="S", help="extend the deadline for this student alone")
+
+    sub = command(_collect, "ID")
+    sub.add_argument("path", type=Path, metavar="PATH", help="a zip or a folder")
+    sub.add_argument("--timezone", metavar="ZONE", help="of the times in a Blackboard download")
+    sub.add_argument(
+        "--add-unknown", action="store_true", help="add students who are not on the roster"
+    )
+
     sub = command(_grade, "[ID]")
     sub.add_argument("--force", action="store_true", help="regrade unchanged submissions too")
     sub.add_argument("--jobs", type=int, metavar="N", help="how many at once (default: every core)")
@@ -107,7 +157,21 @@ def _parser() -> argparse.ArgumentParser:
 
     command(_report, "[ID]")
 
-    command(_export, "[ID]")
+    sub = command(_export, "[ID]")
+    formats = ["csv", "xlsx", "json", "canvas", "moodle"]
+    sub.add_argument("--format", choices=formats, help="default: by FILE's ending, or else csv")
+    sub.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    sub.add_argument("--by-method", action="store_true", help="add a column for each method")
+    sub.add_argument(
+        "--template",
+        type=Path,
+        metavar="FILE",
+        help="Canvas's gradebook or Moodle's worksheet, to fill in",
+    )
+    sub.add_argument("--column", metavar="TITLE", help="the template's column for the grades")
+    sub.add_argument("--force", action="store_true", help="overwrite the output file")
+
+    command(_gradescope, "ID")
     return parser
 
 
@@ -129,5 +193,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str) -> int:
-    print(f"arena: {message}", file=sys.stderr)
+    print(f"arena: {printable(message)}", file=sys.stderr)
     return 1

@@ -11,6 +11,9 @@ from traitlets.config.loader import PyFileConfigLoader
 
 CONFIG_NAME = "nbgrader_config.py"
 LIBRARY = "lambda_arena"
+# What the exchange or `arena collect` puts beside a submission.
+TRAVELLING = ("timestamp.txt", "submission_secret.txt")
+LATE_MARK = "marked_late.txt"
 
 
 class ArenaError(Exception):
@@ -64,7 +67,11 @@ class Course:
         return [only]
 
     def submitters(self, assignment: str) -> list[str]:
-        return [each.name for each in subfolders(self.submitted) if (each / assignment).is_dir()]
+        excluded = self.setting("CourseDirectory", "student_id_exclude", "").split(",")
+        students = [
+            each.name for each in subfolders(self.submitted) if (each / assignment).is_dir()
+        ]
+        return [student for student in students if student not in excluded]
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -92,3 +99,8 @@ def _load_config(root: Path) -> Config:
         return PyFileConfigLoader(CONFIG_NAME, path=str(root)).load_config()
     except Exception as error:
         raise ArenaError(f"{CONFIG_NAME} fails: {type(error).__name__}: {error}") from None
+
+
+def printable(text: str) -> str:
+    """A student's file name must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -8,6 +8,7 @@ from arena_grader.assignment import load_assignment
 from arena_grader.course import Course
 from arena_grader.files import write_file
 from arena_grader.gradebook import connect
+from arena_grader.late import apply_penalties
 from arena_grader.pages import render
 from arena_grader.review import Reviewer
 from arena_grader.standings import cell_points, graded_assignments, standings
@@ -18,6 +19,7 @@ WIDTH, HEIGHT = 630, 200  # of the curve's plotting area, in the page's SVG
 def write_feedback(course: Course, only: str | None = None, show_hidden: bool = False) -> None:
     with course.lock(), connect(course) as db:
         for name in graded_assignments(course, db, only):
+            apply_penalties(course, db, name)
             points, templates = cell_points(db, name), load_assignment(course, db, name).templates
             reviewers = {each.name: Reviewer(each, points, show_hidden) for each in templates}
             submitted = [row for row in standings(db, name) if row.status != "missing"]

@@ -1,6 +1,8 @@
 """Reading folders as plain data, and writing files so that none is ever half written."""
 
+import hashlib
 import io
+import json
 import os
 import zipfile
 from collections.abc import Mapping
@@ -66,3 +68,16 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def digest_of(files: Files) -> str:
+    parts = [(name, hashlib.sha256(content).hexdigest()) for name, content in sorted(files.items())]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def folder_digest(folder: Path, skip: str = "") -> str:
+    digests = {}
+    for name, path in list_files(folder, skip).items():
+        with path.open("rb") as file:
+            digests[name] = hashlib.file_digest(file, "sha256").digest()
+    return digest_of(digests)

@@ -12,6 +12,10 @@ CREATE TABLE IF NOT EXISTS arena_result (
     assignment TEXT, student TEXT, status TEXT NOT NULL, notes TEXT NOT NULL,
     fingerprint TEXT NOT NULL, PRIMARY KEY (assignment, student)
 );
+-- The other names by which a roster or an LMS knows a student.
+CREATE TABLE IF NOT EXISTS arena_alias (
+    kind TEXT, alias TEXT, student TEXT, PRIMARY KEY (kind, alias, student)
+);
 """
 
 

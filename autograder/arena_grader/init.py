@@ -15,7 +15,7 @@ def init(folder: Path) -> Course:
         not folder.is_dir() or any(each.name != ".git" for each in folder.iterdir())
     ):
         raise ArenaError(f"{folder} already exists and is not an empty folder: choose a new one")
-    for part in ("source", "notebooks"):
+    for part in ("source", "notebooks", "sample"):
         write_files(folder / part, read_files(KIT / part, skip=LIBRARY))
     write_files(folder, {CONFIG_NAME: (KIT / CONFIG_NAME).read_bytes()})
     (folder / "exchange").mkdir()

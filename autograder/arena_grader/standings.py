@@ -19,7 +19,7 @@ JOIN notebook ON notebook.id = n.notebook_id
 
 @dataclass
 class Standing:
-    student: sqlite3.Row
+    student: sqlite3.Row | dict[str, str]
     status: str = "missing"
     cells: dict[CellKey, float] = field(default_factory=dict)
     comments: dict[CellKey, str] = field(default_factory=dict)
@@ -32,6 +32,14 @@ class Standing:
     @property
     def id(self) -> str:
         return str(self.student["id"])
+
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, (self.student["first_name"], self.student["last_name"])))
+
+    @property
+    def notes(self) -> list[str]:
+        return self.concerns + [note.en for note in self.repairs + self.remarks]
 
     @property
     def score(self) -> float | None:
@@ -80,12 +88,12 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
         f"SELECT student_id, late_submission_penalty {_SUBMITTED} WHERE s.assignment_id = ?", key
     ):
         found[student].penalty += penalty or 0
-        # Stock nbgrader leaves rows without scores behind when it fails on a file.
-        found[student].status = "graded" if scored[student] else "ungradable"
+        # An extension makes rows without scores, before any work arrives.
+        found[student].status = "graded" if scored[student] else "missing"
     for row in db.execute("SELECT * FROM arena_result WHERE assignment = ?", (assignment,)):
         standing = found.get(row["student"])
-        if standing and standing.status != "missing":
-            by_hand = row["status"] == "ungradable" and standing.cells and not standing.unmarked
+        if standing and standing.cells:
+            by_hand = row["status"] == "ungradable" and not standing.unmarked
             standing.status = "graded" if by_hand else row["status"]
             for kind, said in json.loads(row["notes"]).items():
                 setattr(standing, kind, [Text(*words) for words in said])

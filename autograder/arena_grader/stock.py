@@ -3,7 +3,6 @@
 import logging
 import logging.handlers
 import sys
-from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
 
@@ -13,10 +12,12 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
+from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties, SaveCells
 from sqlalchemy import create_engine, inspect, text
 
 from arena_grader.course import ArenaError, Course
+from arena_grader.late import Penalty, configured_penalty
 from lambda_arena.patching import replaced_attributes
 
 
@@ -63,7 +64,16 @@ def generate(course: Course, assignment: str, release: Path, register: bool) -> 
         raise ArenaError(f"{assignment}: {cause}") from None
 
 
-def late_plugin(course: Course) -> Callable[[str, float, float], float | None]:
+class LatePolicy(LateSubmissionPlugin):  # type: ignore[misc]
+    """Makes nbgrader obey `c.Arena.late_policy`."""
+
+    def late_submission_penalty(
+        self, student_id: str, score: float, total_seconds_late: float
+    ) -> float | None:
+        return configured_penalty(self.config)(student_id, score, total_seconds_late)
+
+
+def late_plugin(course: Course) -> Penalty:
     """The late policy that the course has given nbgrader."""
     # nbgrader finds a plug-in that lies in the course's folder.
     with replaced_attributes(sys, path=[str(course.root), *sys.path]):
@@ -71,7 +81,5 @@ def late_plugin(course: Course) -> Callable[[str, float, float], float | None]:
             config=course.config, log=logging.Logger("late", logging.ERROR)
         )
         assigner.init_plugin()
-    penalty: Callable[[str, float, float], float | None] = (
-        assigner.plugin_inst.late_submission_penalty
-    )
+    penalty: Penalty = assigner.plugin_inst.late_submission_penalty
     return penalty

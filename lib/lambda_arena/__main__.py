@@ -3,20 +3,21 @@
 import argparse
 import io
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from lambda_arena.handin.rehearsal import rehearse
 from lambda_arena.text.labels import label
 
 
-def main() -> int:
+def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console that has no Chinese
     parser = argparse.ArgumentParser(
         "python -m lambda_arena", description=str(label("hand_in_about"))
     )
     parser.add_argument("file", nargs="?", type=Path, help=".ipynb / .py")
-    rehearsal = rehearse(parser.parse_args().file)
+    rehearsal = rehearse(parser.parse_args(arguments).file)
     for mark, words, detail in rehearsal.findings:
         print(f"{mark} " + "\n  ".join(filter(None, [*words, *detail.splitlines()])))
     return 0 if rehearsal.ready else 1

@@ -1,6 +1,5 @@
 """`arena grade`: every submission at once, confined, into nbgrader's own gradebook."""
 
-import hashlib
 import os
 import sqlite3
 import sys
@@ -11,9 +10,9 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from arena_grader.assignment import Assignment, digest_of, load_assignment
+from arena_grader.assignment import Assignment, load_assignment
 from arena_grader.course import LIBRARY, ArenaError, Course
-from arena_grader.files import Files, list_files, read_files, write_files
+from arena_grader.files import Files, digest_of, folder_digest, read_files, write_files
 from arena_grader.grade.recording import Recorder
 from arena_grader.grade.submission import Result, grade_submission
 from arena_grader.grade.summary import summarise
@@ -52,8 +51,7 @@ def grade(
             started = time.monotonic()
             batch = Batch(course, db, assignment, force)
             unchanged = batch.run(jobs or cores or 1, use_kernel)
-            with db:
-                apply_penalties(course, db, assignment.name)
+            apply_penalties(course, db, assignment.name)
             summarise(db, assignment.name, batch.students, unchanged, time.monotonic() - started)
 
 
@@ -64,10 +62,7 @@ class Batch:
         self, course: Course, db: sqlite3.Connection, assignment: Assignment, force: bool
     ) -> None:
         self._course, self._db, self._assignment = course, db, assignment
-        excluded = course.setting("CourseDirectory", "student_id_exclude", "").split(",")
-        self.students = [
-            each for each in course.submitters(assignment.name) if each not in excluded
-        ]
+        self.students = course.submitters(assignment.name)
         self._kept = course.setting("Autograde", "exclude_overwriting", {}).get(assignment.name, [])
         self._basis = f"{assignment.digest} {limits_of(course)} {self._kept} {_grader_digest()}"
         rows = db.execute(
@@ -115,7 +110,7 @@ class Batch:
     def _grade(self, student: str, runner: Runner) -> Graded:
         folder = self._course.submitted / student / self._assignment.name
         try:
-            handed_in = _folder_digest(folder)
+            handed_in = folder_digest(folder, skip=LIBRARY)
         except OSError as error:
             return student, Result(cause=notes.LOCKED.format(reason=error.strerror)), ""
 
@@ -124,7 +119,7 @@ class Batch:
             notebooks = {
                 name: content for name, content in autograded.items() if name.endswith(".ipynb")
             }
-            return digest_of({"basis": f"{self._basis} {handed_in}".encode(), **notebooks})
+            return f"{handed_in} {digest_of({'basis': self._basis.encode(), **notebooks})}"
 
         earlier = self._course.autograded / student / self._assignment.name
         if student in self._known and self._known[student] == fingerprint(
@@ -136,7 +131,7 @@ class Batch:
         except (ArenaError, OSError):
             raise  # the machine's fault, such as a full disk, and not this student's
         except Exception as error:
-            return student, Result(cause=notes.DEFEATED.format(error=repr(error)[:200])), ""
+            return student, Result(cause=notes.DEFEATED.format(error=repr(error)[:200])), handed_in
         return student, result, fingerprint(result.files)
 
 
@@ -159,14 +154,6 @@ def _with_progress(results: Iterator[Graded], name: str, total: int) -> Iterator
     from tqdm import tqdm
 
     yield from tqdm(results, name, total, leave=False, unit=" submissions")
-
-
-def _folder_digest(folder: Path) -> str:
-    digests = {}
-    for name, path in list_files(folder, skip=LIBRARY).items():
-        with path.open("rb") as file:
-            digests[name] = hashlib.file_digest(file, "sha256").digest()
-    return digest_of(digests)
 
 
 @cache

@@ -38,6 +38,11 @@ class Recorder:
             "INSERT OR REPLACE INTO arena_result VALUES (?, ?, ?, ?, ?)",
             (self._name, student, result.status, json.dumps(said), fingerprint),
         )
+        self.open_submission(student, result)
+
+    def open_submission(self, student: str, result: Result) -> None:
+        """Write nbgrader's rows. With an empty result, they wait for work that is yet to come."""
+        db = self._db
         db.execute(
             "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) "
             "VALUES (?, ?, ?, ?) "

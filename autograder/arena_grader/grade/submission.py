@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 from arena_grader.assignment import Assignment
-from arena_grader.course import LIBRARY, ArenaError
+from arena_grader.course import LATE_MARK, LIBRARY, TRAVELLING, ArenaError
 from arena_grader.files import Files, list_files
 from arena_grader.sandbox.runner import Runner
 from arena_grader.standings import CellKey
@@ -23,7 +23,6 @@ from lambda_arena.text import Text, notes
 
 MOST_FILES = 500
 MOST_BYTES = 50 * 2**20
-TRAVELLING = ("timestamp.txt", "submission_secret.txt")
 
 Status = Literal["graded", "repaired", "ungradable"]
 
@@ -56,6 +55,8 @@ def grade_submission(
         result.timestamp = read_timestamp(result.files.get("timestamp.txt", b""))
     except ArenaError as error:
         result.troubles.append(notes.NO_TIME.format(reason=error))
+
+    result.troubles += [notes.MARKED_LATE] * bool(paths.pop(LATE_MARK, None))
 
     causes = []
     for template in assignment.templates:

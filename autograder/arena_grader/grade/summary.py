@@ -3,6 +3,7 @@
 import sqlite3
 from collections import Counter
 
+from arena_grader.course import printable
 from arena_grader.standings import cell_points, standings
 
 MOST_LINES = 25
@@ -25,19 +26,10 @@ def summarise(
         line += f"; mean {sum(scores) / len(scores):.1f} of {sum(cell_points(db, assignment).values()):g}"
     print(f"{assignment}: {line}")
     rows.sort(key=lambda row: (row.status != "ungradable", not row.concerns))
-    noted = [
-        (row, said)
-        for row in rows
-        if (said := row.concerns + [n.en for n in row.repairs + row.remarks])
-    ]
+    noted = [row for row in rows if row.notes]
     # Every ungradable submission is named, however many there are.
     shown = max(MOST_LINES, counts["ungradable"])
-    for row, said in noted[:shown]:
-        print(printable(f"  {row.id} ({row.status}): {' '.join(said)}"))
+    for row in noted[:shown]:
+        print(printable(f"  {row.id} ({row.status}): {' '.join(row.notes)}"))
     if len(noted) > shown:
         print(f"  ... and {len(noted) - shown} more: see the notes in `arena export`")
-
-
-def printable(text: str) -> str:
-    """A student's file name must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

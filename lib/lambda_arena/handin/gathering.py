@@ -146,7 +146,7 @@ def _sources(template: Template, entries: list[Entry]) -> list[tuple[Entry, str]
         holds_answer = entry.kind != "code" and any(
             s.is_defined_in(entry.source) for s in template.answers
         )
-        if entry.kind != "code" and not holds_answer and entry.runs:
+        if entry.kind != "code" and not holds_answer and (entry.runs or entry.slot):
             continue
         if (
             sources

@@ -17,7 +17,7 @@ class Entry:
     source: str
     slot: Slot | None = None
     cell: Cell | None = None  # the student's cell; None where ours was put back
-    runs: bool = True  # False for what a student wrote into a locked cell
+    runs: bool = True  # False for a restored stub, and for what was typed into a locked cell
 
     @property
     def is_students(self) -> bool:
@@ -77,7 +77,8 @@ def _fill(slot: Slot, cell: Cell | None, damage: dict[Text, list[str]]) -> list[
         return [Entry(cell.kind, cell.source, slot, cell)] if cell else []
     if cell is None:
         damage[notes.RESTORED].append(slot.name)
-        return [Entry(ours.kind, ours.source, slot)]
+        # A stub that was put back must not replace an answer written elsewhere.
+        return [Entry(ours.kind, ours.source, slot, runs=not slot.is_answer)]
     tags = cell.metadata.get("tags")
     labelled = cell.grade_id == slot.name and all(
         flag in cell.nbgrader

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from lambda_arena.handin.gathering import Gatherer, Step
 from lambda_arena.handin.layout import Entry, lay_out, listed
-from lambda_arena.handin.reading import Work
+from lambda_arena.handin.reading import SCRIPT_CELL, Work
 from lambda_arena.handin.running import Output, Session, error_of, run_to_end
 from lambda_arena.handin.template import Slot, Template
 from lambda_arena.text import Text, notes
@@ -28,7 +28,9 @@ class Marked:
 def mark(template: Template, work: Work, session: Session) -> Marked:
     layout = lay_out(template, work)
     entries = layout.entries
-    as_written = [Step(entry.source, entry) for entry in entries if entry.kind == "code"]
+    as_written = [
+        Step(entry.source, entry) for entry in entries if entry.kind == "code" and entry.runs
+    ]
     full_marks = sum(slot.points for slot in template.tests)
 
     def attempt(steps: list[Step]) -> Marked:
@@ -107,9 +109,7 @@ def _troubles(marked: Marked) -> Iterator[Text]:
     stopped: dict[Text, list[str]] = defaultdict(list)
     for entry, outputs in marked.outputs.items():
         error = error_of(outputs)
-        is_graded = (
-            entry.slot.name if entry.slot else entry.cell and entry.cell.id == "handed-in-file"
-        )
+        is_graded = entry.slot.name if entry.slot else entry.cell and entry.cell.id == SCRIPT_CELL
         if error and is_graded and error["ename"] in notes.STOPS:
             stopped[notes.STOPS[error["ename"]]].append(entry.slot.name if entry.slot else ".py")
     for cause, cells in stopped.items():

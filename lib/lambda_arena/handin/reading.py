@@ -1,20 +1,20 @@
 """Read a student's file into plain cells, however it was saved, or say why it cannot be read."""
 
-import codecs
-import io
 import json
 import re
-import tokenize
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lambda_arena.handin.encodings import decode
 from lambda_arena.text import Text, notes
 
 MAX_MEGABYTES = 50
 MAX_DEPTH = 100
 MAX_PARTS = 2_000_000
 MAX_CELLS = 2000
+SCRIPT_CELL = "handed-in-file"  # the id of the one cell that a .py file becomes
 
 _OTHER_KINDS = {b"%PDF": "PDF", b"PK\x03\x04": "ZIP", b"<": "HTML", b"{\\rtf": "RTF"}
 
@@ -59,13 +59,17 @@ def read_work(path: Path, name: str | None = None) -> Work:
 
 def parse_work(content: bytes, name: str) -> Work:
     text, encoding = decode(content)
+    declared = re.match(rb"(?:#.*\n)?#.*coding[:=]\s*([-\w.]+)", content)
+    if declared and not encoding.lower().startswith("utf"):
+        with suppress(UnicodeError, LookupError):
+            text = content.decode(declared[1].decode())
     if not text.strip("\0 \t\r\n"):
         raise Unreadable(notes.EMPTY.format(name=name))
     for magic, kind in _OTHER_KINDS.items():
         if content.lstrip().startswith(magic) and not text.startswith("<<<<<<<"):
             raise Unreadable(notes.OTHER_KIND.format(name=name, kind=kind))
     if not text.lstrip().startswith(("{", "[", "<")):
-        return Work([Cell("code", _text(text), "handed-in-file")], is_script=True)
+        return Work([Cell("code", _text(text), SCRIPT_CELL)], is_script=True)
     notebook = _load_json(text, name)
     work = Work([])
     if not encoding.startswith("utf-8"):
@@ -80,27 +84,6 @@ def parse_work(content: bytes, name: str) -> Work:
         raise Unreadable(notes.TOO_DEEP.format(name=name, limit=MAX_DEPTH))
     work.cells = [cell_from(cell) for cell in cells if isinstance(cell, dict)]
     return work
-
-
-def decode(content: bytes) -> tuple[str, str]:
-    """The text and its encoding. Code is nearly all ASCII, so a near miss changes no result."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace"), "UTF-16"
-    if content[1:4:2] == b"\0\0" and content[:1] != b"\0":
-        return content.decode("utf-16-le", errors="replace"), "UTF-16"
-    try:
-        declared = tokenize.detect_encoding(io.BytesIO(content).readline)[0]
-    except SyntaxError:
-        declared = "utf-8"
-    # In GBK, a Western accent would swallow the letter or quote after it.
-    western = re.search(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])", content)
-    legacy = ["cp1252", "gb18030"] if western else ["gb18030", "cp1252"]
-    for encoding in ["utf-8-sig", declared, *legacy]:
-        try:
-            return content.decode(encoding), encoding
-        except (UnicodeError, LookupError):
-            continue
-    return content.decode("latin-1"), "latin-1"
 
 
 def cell_from(raw: dict[str, Any]) -> Cell:

@@ -51,6 +51,10 @@ LEFT_OUT = Text(
     "Files were too large or too many to use: {names}.", "以下文件太大或太多，没有使用：{names}。"
 )
 NO_TIME = Text("timestamp.txt was ignored: {reason}", "已忽略 timestamp.txt：{reason}")
+MARKED_LATE = Text(
+    "The LMS marked this as late but gave no time, so no penalty was worked out.",
+    "教学平台将这份作业标记为迟交，但没有给出时间，因此未计算迟交扣分。",
+)
 
 # Why a cell was stopped, by the name of its error
 STOPS = {

@@ -1,0 +1,96 @@
+"""Who is who: the students in the gradebook, by every name that a roster or an LMS gives them."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from arena_grader.tables import squashed
+
+Alias = tuple[str, str]
+"""A kind and a value. The kinds are login (any id or user name), email, canvas, moodle and name."""
+
+
+@dataclass
+class Person:
+    """Someone as one file describes them."""
+
+    id: str  # the id that they get if they are new
+    aliases: list[Alias] = field(default_factory=list)  # the surest first
+    first_name: str = ""
+    last_name: str = ""
+    email: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip() or self.id
+
+
+def is_folder_name(text: str) -> bool:
+    return (
+        text.isprintable()
+        and len(text.encode()) <= 128
+        and bool(re.fullmatch(r'[^./\\:*?"<>|][^/\\:*?"<>|]*', text))
+    )
+
+
+class Directory:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._students: dict[Alias, set[str]] = defaultdict(set)
+        self._canvas_ids: dict[str, str] = {}
+        self.ids: set[str] = set()
+        self.has_roster = False  # as against students that only their submissions made
+        for row in db.execute("SELECT * FROM student"):
+            first, last, email = (row[key] or "" for key in ("first_name", "last_name", "email"))
+            self.ids.add(row["id"])
+            self.has_roster |= bool(first or last or email or row["lms_user_id"])
+            known = [("login", row["id"]), ("email", email), ("canvas", row["lms_user_id"] or "")]
+            known += [
+                ("name", first + last),
+                ("name", last + first),
+                ("mailbox", email.partition("@")[0]),
+            ]
+            for alias in known:
+                self._learn(alias, row["id"])
+        for kind, value, student in db.execute("SELECT * FROM arena_alias"):
+            if student in self.ids:
+                self.has_roster |= kind == "roster"
+                self._learn((kind, value), student)
+
+    def _learn(self, alias: Alias, student: str) -> None:
+        if alias[1]:
+            self._students[_key(alias)].add(student)
+            if alias[0] == "canvas":
+                self._canvas_ids[student] = alias[1]
+
+    def candidates(self, person: Person) -> set[str]:
+        """The students that the surest alias with any match points to."""
+        canvas_id = dict(person.aliases).get("canvas")
+        for alias in person.aliases:
+            if alias[0] == "login" and alias[1] in self.ids:
+                return {alias[1]}
+            # A namesake with another Canvas id is someone else.
+            found = {
+                student
+                for student in self._students.get(_key(alias), ())
+                if not canvas_id or self._canvas_ids.get(student, canvas_id) == canvas_id
+            }
+            if found:
+                return found
+        return set()
+
+    def remember(self, student: str, aliases: list[Alias]) -> None:
+        self._db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
+        self.ids.add(student)
+        for alias in aliases:
+            if alias[1] and alias[0] not in ("name", "mailbox"):
+                self._db.execute(
+                    "INSERT OR IGNORE INTO arena_alias VALUES (?, ?, ?)", (*alias, student)
+                )
+                self._learn(alias, student)
+
+
+def _key(alias: Alias) -> Alias:
+    kind, value = alias
+    return kind, squashed(value) if kind == "name" else value.casefold()
