@@ -1,13 +1,13 @@
 """Rewrite the recorded fights after a change to the rules: python tests/record_fights.py"""
 
 import json
-from itertools import cycle
 from pathlib import Path
 
 from lambda_arena import replay
 from lambda_arena.battle import fight
 from lambda_arena.reference.character import Character
 from lambda_arena.reference.player_boss import Boss, Player
+from lambda_arena.strategies import in_order
 
 CLASSES = {"Character": Character, "Player": Player, "Boss": Boss}
 
@@ -42,8 +42,7 @@ SCRIPTS = {
 
 
 def scripted(actions):
-    upcoming = cycle(actions.split())
-    return lambda me, foe: next(upcoming)
+    return in_order(actions.split())
 
 
 def record():

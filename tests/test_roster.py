@@ -43,6 +43,7 @@ FORMS = {
         "id,first_name,last_name,email", "Student  ID,FIRST NAME,Last-Name,Email Address"
     ),
     "zeros kept by a formula": CLEAN.replace("007", '="007"').replace("012", "'012"),
+    "ids as floats, and a rule": CLEAN.replace("007", "007.0") + "-----\n",
     "row twice": CLEAN + CLEAN.split("\n")[1],
     "Blackboard": '"Last Name"\t"First Name"\t"Username"\t"Email"\t"Last Access"\n'
     "Müller\tZoë\t007\tz@example.org\t\nÖz\tAnn\t012\ta@example.org\t\n",

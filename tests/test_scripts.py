@@ -101,3 +101,10 @@ def test_the_starter_checks_itself_and_is_graded_beside_the_blank_notebook(cours
     assert run().returncode == 0
     shutil.copytree(starter.parent, course.submitted / "ada" / "rpsls")
     assert grades(course, "rpsls") == {"ada": (100, "graded")}
+
+
+def test_a_syntax_error_is_named_and_costs_only_its_own_function(course):
+    program = "import random\n" + code(course, "rpsls", Answer("number_to_choice", "return ["))
+    submit(course, "ada", "rpsls", program.encode(), "game.py")
+    assert grades(course, "rpsls") == {"ada": (85, "graded")}
+    assert "syntax error" in exported(course, "rpsls")["ada"]["notes"]

@@ -25,6 +25,15 @@ def _demo(args: Arguments) -> None:
     demo(args.folder, lab=not args.no_lab)
 
 
+def _new(args: Arguments) -> None:
+    """start another problem, from a small one that works"""
+    from arena_grader.new import new_problem
+
+    print(
+        f"Wrote {new_problem(Course(args.course), args.id)}. Edit it, then: arena build {args.id}"
+    )
+
+
 def _build(args: Arguments) -> None:
     """make and prove the handouts, and register the assignments"""
     course = Course(args.course)
@@ -125,6 +134,8 @@ def _parser() -> argparse.ArgumentParser:
 
     sub = command(_demo, "DIR")
     sub.add_argument("--no-lab", action="store_true", help="do not start JupyterLab")
+
+    command(_new, "ID")
 
     sub = command(_build, "[ID]")
     sub.add_argument("--check", action="store_true", help="only check that release/ is up to date")

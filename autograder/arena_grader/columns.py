@@ -78,7 +78,8 @@ class Columns:
 
     def get(self, row: Sequence[str], role: str) -> str:
         place = self.places.get(role, len(row))
-        return tidy(row[place]) if place < len(row) else ""
+        text = tidy(row[place]) if place < len(row) else ""
+        return re.sub(r"^(\d+)\.0+$", r"\1", text)  # pandas writes 101 as 101.0
 
     def student_rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each with its line number."""
@@ -88,7 +89,7 @@ class Columns:
             canvas_own = self.is_canvas and (
                 not self.get(row, "lms") or self.get(row, "name") == "Student, Test"
             )
-            if any(cells) and cells != self.titles and not canvas_own:
+            if any(map(squashed, cells)) and cells != self.titles and not canvas_own:
                 yield line, row
 
     def person(self, row: Sequence[str]) -> Person:

@@ -63,8 +63,10 @@ def _delimited(path: Path, content: bytes, encoding: str | None) -> list[Table]:
         text, encoding = (content.decode(encoding), encoding) if encoding else decode(content)
     except (UnicodeError, LookupError) as error:
         raise ArenaError(f"{path} cannot be read as {encoding}: {error}") from None
-    if "\0" in text.rstrip("\0") or text.lstrip().startswith(("<", "%PDF")):
-        raise ArenaError(f"{path} is neither CSV nor xlsx")
+    if text.lstrip().startswith(("<", "%PDF")):
+        raise ArenaError(f"{path} is a web page or a PDF: save the table as CSV or xlsx")
+    if "\0" in text.rstrip("\0"):
+        raise ArenaError(f"{path} holds NUL bytes, so it is damaged or not CSV")
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
     tables = []
     # The commonest first, which settles a tie.

@@ -11,6 +11,7 @@ Action = Literal["attack", "magic", "heal", "potion", "attack_up", "defense_up",
 Effect = Literal["attack", "magic", "heal", "potion", "buff", "frenzy", "nothing"]
 Outcome = Literal["won", "lost", "draw"]
 
+PLAYER_ACTIONS: tuple[Action, ...] = ("attack", "magic", "potion", "attack_up", "defense_up")
 HEAL_AMOUNT = 20
 TURN_LIMIT = 500
 STANCES = {"attack_up": Buff("Focus", 8, 0, 3), "defense_up": Buff("Guard", 0, 8, 3)}
@@ -137,7 +138,7 @@ class Battle:
             return returned
 
         with replaced_attributes(foe, take_damage=recorded):
-            line = _perform(action, me, foe)
+            line = perform(action, me, foe)
         after = self._states()
         turn = Turn(
             actor=self.actor,
@@ -195,7 +196,7 @@ def hp_series(history: History, side: int) -> list[int]:
     return [history["start"][side]["hp"], *(turn["after"][side]["hp"] for turn in history["turns"])]
 
 
-def _perform(action: Action, me: Any, foe: Fighter) -> str:
+def perform(action: Action, me: Any, foe: Fighter) -> str:
     match action:
         case "attack":
             return str(me.basic_attack(foe))

@@ -1,6 +1,6 @@
 """Buffs and equipment: the small classes that students are given."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 
 # Two casts of one spell are two buffs, so `buffs.remove(buff)` must go by identity.
@@ -19,7 +19,7 @@ class Buff:
         return self.duration <= 0
 
     def copy(self) -> "Buff":
-        return replace(self)
+        return Buff(self.name, self.attack_bonus, self.defense_bonus, self.duration)
 
     def __str__(self) -> str:
         bonuses = {"ATK": self.attack_bonus, "DEF": self.defense_bonus}

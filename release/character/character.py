@@ -4,7 +4,7 @@
 """
 
 
-#  Problem 2.2 · Character 角色
+# Problem 2.2 · Character 角色
 #
 # 100 points. You will write the class that every fighter in the arena is made from. By the end
 # you can keep state in attributes, change it in methods, and let one object call another.
@@ -17,7 +17,7 @@ import lambda_arena
 from lambda_arena import Buff, panels
 
 
-#  1. What you are given · 已经提供的内容
+# 1. What you are given · 已经提供的内容
 #
 # A `Buff(name, attack_bonus=0, defense_bonus=0, duration=3)` changes attack and defense for some
 # turns. Either bonus may be negative. `decrease_duration()` takes one turn off and returns `True`
@@ -37,7 +37,7 @@ print(rage.decrease_duration(), rage.duration)
 print(rage.decrease_duration(), rage.duration)
 
 
-#  2. Predict first · 先猜一猜
+# 2. Predict first · 先猜一猜
 #
 # Not graded. Decide on your answer before you open ours. 不计分。先想好答案，再展开对照。
 #
@@ -75,7 +75,7 @@ print(rage.decrease_duration(), rage.duration)
 # `19 20`。`int` 直接舍去小数部分，`round` 则取最接近的整数。
 
 
-#  3. The rules · 规则
+# 3. The rules · 规则
 #
 # `__init__`, `is_alive` and `basic_attack` are written for you: read them first. The six methods
 # below are yours. All amounts are whole numbers (`int`), and a method changes only what its rule
@@ -121,7 +121,7 @@ print(rage.decrease_duration(), rage.duration)
 #     −5，防御 −3，持续 2
 #     回合；每次施法都再叠加一个。返回值的格式见下表，其中的数字是目标实际损失的生命。
 #
-#  Worked examples · 示例
+# Worked examples · 示例
 #
 # Before 调用前 | Call 调用 | Result 结果
 # attack 攻击 20, buff 效果 +5 | `get_attack()` | `25`
@@ -141,7 +141,7 @@ print(rage.decrease_duration(), rage.duration)
 # Not graded: healing a negative amount, and negative damage against negative defense.
 # 不考查：治疗量为负数，以及伤害和防御同时为负数的情况。
 #
-#  4. Your class · 你的类
+# 4. Your class · 你的类
 
 
 class Character:
@@ -193,7 +193,7 @@ class Character:
         raise NotImplementedError
 
 
-#  5. Checks · 测试
+# 5. Checks · 测试
 #
 # Take the methods in any order. Where one method needs another, `test.pin` fixes the other's
 # result, so a mistake costs points only once. Quoted words such as `"buffs-ignored"` name the
@@ -203,7 +203,7 @@ class Character:
 # 固定后者的返回值，所以同一个错误不会重复扣分。`"buffs-ignored"`
 # 这样的字符串是提示的名字，对应某种错误结果。
 #
-#  `get_attack` · 10 points 分
+# `get_attack` · 10 points 分
 #
 # Hint 1 · 提示 1
 # self.buffs is a list. It may be empty, or hold many buffs.
@@ -216,7 +216,7 @@ class Character:
 # 留意 return 的缩进：如果写在循环里，方法在第一个效果处就结束了。
 
 
-#  `get_defense` · 10 points 分
+# `get_defense` · 10 points 分
 #
 # Hint 1 · 提示 1
 # It has the same shape as get_attack.
@@ -226,7 +226,7 @@ class Character:
 # 如果是复制过来的代码，有两个属性名需要改。
 
 
-#  `take_damage` · 25 points 分
+# `take_damage` · 25 points 分
 #
 # Hint 1 · 提示 1
 # Work out the loss first. Change self.current_hp only when you know it.
@@ -240,7 +240,7 @@ class Character:
 # max(a, b) 可以给数值设下限，min(a, b) 可以设上限。
 
 
-#  `heal` · 15 points 分
+# `heal` · 15 points 分
 #
 # Hint 1 · 提示 1
 # How much HP is missing right now? You cannot restore more than that.
@@ -250,7 +250,7 @@ class Character:
 # 先算出恢复量，再把它加到 self.current_hp 上，最后返回它。
 
 
-#  `update_buffs` · 20 points 分
+# `update_buffs` · 20 points 分
 #
 # Hint 1 · 提示 1
 # decrease_duration() does two jobs: it ages the buff, and tells you whether it ran out. Call it
@@ -264,7 +264,7 @@ class Character:
 # 可以把要保留的效果放进一个新列表，也可以遍历原列表的副本。
 
 
-#  `magic_attack` · 20 points 分
+# `magic_attack` · 20 points 分
 #
 # In these checks the target is a punchbag: it notes the damage that you send, and loses a fixed
 # amount.

@@ -4,7 +4,7 @@
 """
 
 
-#  Problem 2.3 · Player and Boss 玩家与首领
+# Problem 2.3 · Player and Boss 玩家与首领
 #
 # 150 points. You will write two subclasses: the hero, and the professor who waits at the end of
 # the course. By the end you can inherit from a class, extend its methods with `super()`, and give
@@ -19,7 +19,7 @@ from lambda_arena import Armor, Buff, Weapon, panels
 from lambda_arena.reference.enemies import TA, Character, Enemy
 
 
-#  1. What you are given · 已经提供的内容
+# 1. What you are given · 已经提供的内容
 #
 # You build on a finished `Character`, so nothing from problem 2.2 can cost you points here.
 # 本题使用一个已经写好的 `Character`，所以 2.2 题做得怎样不影响本题的分数。
@@ -52,7 +52,7 @@ print(TA.__name__, "is an Enemy:", issubclass(TA, Enemy))
 print(Character("Mage", 80, 15, 5).basic_attack(Character("Goblin", 50, 8, 2)))
 
 
-#  2. Predict first · 先猜一猜
+# 2. Predict first · 先猜一猜
 #
 # Not graded. Decide on your answer before you open ours. 不计分。先想好答案，再展开对照。
 #
@@ -102,7 +102,7 @@ print(Character("Mage", 80, 15, 5).basic_attack(Character("Goblin", 50, 8, 2)))
 # 不算，这恰好是 70%。要到 209 才算低于。
 
 
-#  3. `Player` · 玩家
+# 3. `Player` · 玩家
 #
 # A new player has 100 HP, attack 15, defense 5, level 1, no experience, 50 gold, 3 potions and no
 # gear. `__init__` and the two `equip_` methods are written for you. A method changes only what
@@ -142,7 +142,7 @@ print(Character("Mage", 80, 15, 5).basic_attack(Character("Goblin", 50, 8, 2)))
 #     1，`max_hp` 加 20，`base_attack` 加 5，`base_defense` 加
 #     2，生命回满到新的上限。升级时返回下表中的描述，否则返回 `None`。
 #
-#  Worked examples · 示例
+# Worked examples · 示例
 #
 # A new player with 新玩家，且 | Call 调用 | Result 结果
 # weapon 武器 +10 | `get_attack()` | `25`
@@ -208,7 +208,7 @@ class Player(Character):
 # Quoted words in the checks, such as `"gear-ignored"`, name the hint for a wrong value.
 # 测试里 `"gear-ignored"` 这样的字符串是提示的名字，对应某种错误结果。
 #
-#  `get_attack` · 15 points 分
+# `get_attack` · 15 points 分
 #
 # Hint 1 · 提示 1
 # Character already adds up the buffs. super() lets you call its version of a method.
@@ -218,7 +218,7 @@ class Player(Character):
 # 装备武器之前，self.equipped_weapon 是 None，而 None 没有 attack_bonus。
 
 
-#  `get_defense` · 15 points 分
+# `get_defense` · 15 points 分
 #
 # Hint 1 · 提示 1
 # It has the same shape as get_attack.
@@ -228,7 +228,7 @@ class Player(Character):
 # 如果是复制过来的代码，请逐个检查名字：父类的方法、装备、装备的加成。
 
 
-#  `spend_gold` · 15 points 分
+# `spend_gold` · 15 points 分
 #
 # Hint 1 · 提示 1
 # Decide first, and pay afterwards.
@@ -238,7 +238,7 @@ class Player(Character):
 # 有 50 金币，能买标价 50 的东西吗？检查一下你用的比较运算符。
 
 
-#  `use_potion` · 20 points 分
+# `use_potion` · 20 points 分
 #
 # Hint 1 · 提示 1
 # Deal with the empty bag first, and return early.
@@ -248,7 +248,7 @@ class Player(Character):
 # 你继承了一个方法，它不会超过 max_hp，还会告诉你实际恢复了多少。
 
 
-#  `add_experience` · 35 points 分
+# `add_experience` · 35 points 分
 #
 # Hint 1 · 提示 1
 # Add the amount first. Then compare the total with what this level needs.
@@ -261,7 +261,7 @@ class Player(Character):
 # 回头看看问题 B：要先提高上限，再回满生命。
 
 
-#  4. `Boss` · 首领
+# 4. `Boss` · 首领
 #
 # Professor Lambda has 300 HP, attack 25 and defense 10. Write `choose_action(player)` (50
 # points). It plays one turn and returns the line that describes it. You may add attributes of any
@@ -284,7 +284,7 @@ class Player(Character):
 # 4. Ageing buffs is the battle loop's job. `choose_action` never does it.
 # 效果的回合数由战斗循环负责减少，`choose_action` 不要去管。
 #
-#  Worked example · 示例
+# Worked example · 示例
 #
 # Three turns against a new player named Student. 对手是名叫 Student 的新玩家，连续三个回合。
 #
@@ -307,7 +307,7 @@ class Boss(Enemy):
         raise NotImplementedError
 
 
-#  `choose_action` · 50 points 分
+# `choose_action` · 50 points 分
 #
 # The checks use a plain `Character` as the player, so they work before your `Player` does.
 # 测试用一个普通的 `Character` 充当玩家，所以 `Player` 还没写完也能运行。

@@ -4,7 +4,7 @@
 """
 
 
-#  Rock, paper, scissors, lizard, Spock · 石头剪刀布蜥蜴史波克
+# Rock, paper, scissors, lizard, Spock · 石头剪刀布蜥蜴史波克
 #
 # 100 points. You will grow a three-weapon game into a five-weapon one, and replace a long list of
 # cases with one line of arithmetic. By the end you can reason with `%`, draw at random, and
@@ -23,7 +23,7 @@ HUMAN_SCORE = 0
 COMPUTER_SCORE = 0
 
 
-#  1. A game that works · 一个能玩的版本
+# 1. A game that works · 一个能玩的版本
 #
 # Number the weapons rock 0, paper 1, scissors 2. Each beats the one just below it, and rock wraps
 # round to beat scissors. `% 3`, the remainder after dividing by 3, does the wrapping.
@@ -48,7 +48,7 @@ for throw in THREE_WEAPONS:
     print("human rock, computer", throw, "->", three_weapon_winner("rock", throw), "wins")
 
 
-#  Two bugs that hide each other · 两个互相掩盖的错误
+# Two bugs that hide each other · 两个互相掩盖的错误
 #
 # This version also names the right winners, yet it is wrong twice. The function credits the
 # computer for a gap of 1, and the caller passes the arguments the wrong way round. Mend either
@@ -73,7 +73,7 @@ for throw in THREE_WEAPONS:
     print("human rock, computer", throw, "->", winner, "wins")
 
 
-#  2. Five weapons · 五种手势
+# 2. Five weapons · 五种手势
 #
 # Weapons are lower-case strings. Mind the numbers: this is not the order of the game's name, and
 # the arithmetic works only with this one.
@@ -95,7 +95,7 @@ for throw in THREE_WEAPONS:
 # 时 `a` 落败，等于 0 时平局。把编号从大到小排成一圈，每种手势都能赢它后面的第一个和第三个。
 
 
-#  3. Predict first · 先猜一猜
+# 3. Predict first · 先猜一猜
 #
 # Not graded. Decide on your answer before you open ours. 不计分。先想好答案，再展开对照。
 #
@@ -139,7 +139,7 @@ for throw in THREE_WEAPONS:
 # `0`。在函数里赋值会创建新的局部变量，除非先用 `global` 声明这个名字。
 
 
-#  4. Your functions · 你的函数
+# 4. Your functions · 你的函数
 #
 # Take them in any order: the checks lend you working conversions where a function needs them.
 # Quoted words in the checks, such as `"name-order"`, name the hint for a wrong value.
@@ -147,7 +147,7 @@ for throw in THREE_WEAPONS:
 # 四个函数可以按任意顺序完成：需要名称和编号互相转换时，测试会临时提供正确的版本。测试里 `"name-
 # order"` 这样的字符串是提示的名字，对应某种错误结果。
 #
-#  `choice_to_number(choice)` · 15 points 分
+# `choice_to_number(choice)` · 15 points 分
 #
 # Return the weapon's number, as an `int`. `choice_to_number("paper")` is `1`.
 # 返回手势的编号（`int`）。例如 `choice_to_number("paper")` 是 `1`。
@@ -166,7 +166,7 @@ def choice_to_number(choice):
     raise NotImplementedError
 
 
-#  `number_to_choice(number)` · 15 points 分
+# `number_to_choice(number)` · 15 points 分
 #
 # Return the name of the weapon with that number. `number_to_choice(1)` is `"paper"`.
 # 返回该编号对应的手势名称。例如 `number_to_choice(1)` 是 `"paper"`。
@@ -185,7 +185,7 @@ def number_to_choice(number):
     raise NotImplementedError
 
 
-#  `random_computer_choice()` · 20 points 分
+# `random_computer_choice()` · 20 points 分
 #
 # Return one of the five names at random. On every call, each is equally likely, whatever came
 # before.
@@ -207,7 +207,7 @@ def random_computer_choice():
     raise NotImplementedError
 
 
-#  `choice_result(human_choice, computer_choice)` · 50 points 分
+# `choice_result(human_choice, computer_choice)` · 50 points 分
 #
 # Judge the two names that it is given. Add 1 to the winner's global, `HUMAN_SCORE` or
 # `COMPUTER_SCORE`; on a tie, change neither. Then print the outcome. The wording is yours, as

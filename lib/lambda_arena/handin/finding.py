@@ -35,7 +35,7 @@ def find_work(template: Template, names: Iterable[str], read: Callable[[str], Wo
         try:
             work = read(name)
         except Unreadable as unreadable:
-            if ".ipynb" in name.lower() or template.name in name:
+            if ".ipynb" in name.lower() or template.name in name or len(names) == 1:
                 causes.append(unreadable.cause)
             continue
         if template.recognises(work):

@@ -51,17 +51,22 @@ def mark(template: Template, work: Work, session: Session) -> Marked:
     tried = [
         Gatherer(template, entries).program(prefer_latest=True) if work.is_script else as_written
     ]
-    best = first = attempt(tried[0])
+    attempts = [first := attempt(tried[0])]
     if first.total < full_marks:
         for steps in _second_chances(template, first, as_written):
-            if steps not in tried and best.total < full_marks:
+            if steps not in tried and attempts[-1].total < full_marks:
                 tried.append(steps)
-                best = max(best, attempt(steps), key=lambda marked: marked.total)
+                attempts.append(attempt(steps))
+    best = max(attempts, key=lambda marked: marked.total)
 
     best.repairs = layout.repairs
     if best is not first and not work.is_script:
         best.repairs.append(notes.GATHERED.format(before=first.total, after=best.total))
     best.troubles = list(_troubles(best))
+    if work.is_script and best.total < full_marks:
+        # Gathering passes over what does not parse, so only the whole file's run shows that.
+        unparsed = notes.STOPPED.format(cells=".py", cause=notes.STOPS["SyntaxError"])
+        best.troubles += {unparsed} & {*_troubles(attempts[-1])} - {*best.troubles}
     if template.answers and template.is_untouched(work):
         best.troubles.append(notes.UNTOUCHED)
     return best

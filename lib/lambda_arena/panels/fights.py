@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from lambda_arena.battle import Action, Battle, History
+from lambda_arena.battle import PLAYER_ACTIONS, Action, Battle, History
 from lambda_arena.campaign import ARMORS, STAGES, TAS, WEAPONS, Cast
 from lambda_arena.items import Armor, Weapon
 from lambda_arena.panels import scene
@@ -29,7 +29,7 @@ ICONS = {
 
 
 class FightPanel(Panel[Game]):
-    actions: Sequence[Action] = ("attack", "magic", "potion", "attack_up", "defense_up")
+    actions: Sequence[Action] = PLAYER_ACTIONS
 
     def __init__(self, seed: int, language: Language) -> None:
         super().__init__(seed, language)

@@ -91,6 +91,7 @@ def log(history: History, language: Language) -> str:
         headline = escape(_headline(turn, history["names"], language)[:200])
         entries += f'<div class="la-side{turn["actor"]}"><b>{number}</b>{headline}'
         entries += f"<small>{details}</small></div>"
+    entries = entries or f"<small>{say('empty_log', language)}</small>"
     return f'<div class="la-log" tabindex="0">{entries}</div>'
 
 

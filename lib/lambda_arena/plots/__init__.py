@@ -75,3 +75,11 @@ def weapon_wheel(
     wheel = WeaponWheel(ax, language)
     wheel.update(lit)
     return wheel.figure
+
+
+@unless_grading
+def class_tree(*classes: type, ax: Axes | None = None) -> Figure:
+    """These classes and their ancestors, each with the methods that it defines itself."""
+    from lambda_arena.plots.classes import ClassTree
+
+    return ClassTree(ax, classes).figure

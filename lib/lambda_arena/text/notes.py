@@ -71,8 +71,8 @@ STOPS = {
         "代码调用了 input()，但评分时没有人输入。",
     ),
     "SyntaxError": Text(
-        "the code has a syntax error, so the cell did not run.",
-        "代码有语法错误，这个单元格没有运行。",
+        "the code has a syntax error, so it could not run.",
+        "代码有语法错误，无法运行。",
     ),
 }
 STOPS["IndentationError"] = STOPS["TabError"] = STOPS["SyntaxError"]

@@ -1,0 +1,67 @@
+"""nbval runs the lectures. These tests hold them to what a lecturer is promised."""
+
+import re
+from itertools import product
+
+import pytest
+
+from arena_grader import regions
+from helpers import POINTS, REPO, read_notebook, source_notebook
+from lambda_arena import Armor, Weapon, strategies
+from lambda_arena.battle import PLAYER_ACTIONS, fight
+from lambda_arena.campaign import Cast
+from lambda_arena.reference.enemies import TA
+from lambda_arena.reference.player_boss import Boss, Player
+
+LECTURES = sorted((REPO / "notebooks").glob("lecture_*.ipynb"))
+each_lecture = pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
+
+
+@each_lecture
+def test_no_line_of_a_graded_answer_is_shown(built, path):
+    shown = "\n".join(cell["source"] for cell in read_notebook(path)["cells"])
+    for cell in (cell for name in POINTS for cell in source_notebook(name)["cells"]):
+        for region in regions.answers(built, cell["source"]):
+            assert not [
+                line
+                for line in region.text.split("\n")
+                if len(line.strip()) > 20 and line.strip() in shown
+            ]
+
+
+@each_lecture
+def test_it_is_a_bilingual_deck_with_notes_and_a_picture_for_its_panel(path):
+    cells = read_notebook(path)["cells"]
+    assert {cell["metadata"]["slideshow"]["slide_type"] for cell in cells} >= {
+        "slide",
+        "fragment",
+        "notes",
+    }
+    assert all(
+        re.search("[\u4e00-\u9fff]", c["source"]) for c in cells if c["cell_type"] == "markdown"
+    )
+    (panel,) = [cell for cell in cells if cell["source"].startswith("panels.")]
+    assert panel["outputs"][0]["data"].keys() == {"image/png", "text/plain"}
+
+
+def test_the_search_finds_the_shortest_win():
+    def hero():
+        return Cast(Player, Boss, TA).veteran("S", 4, Weapon("W", 25), Armor("A", 18))
+
+    def wins(plan):
+        return (
+            fight(hero(), Boss(), strategies.in_order(plan), turn_limit=2 * len(plan))["outcome"]
+            == "won"
+        )
+
+    plan = strategies.quickest_win(hero(), Boss())
+    assert wins(plan)
+    assert not any(map(wins, product(PLAYER_ACTIONS, repeat=len(plan) - 1)))
+
+
+def test_the_start_page_links_to_files_that_exist():
+    links = re.findall(
+        r"\]\((.*?)\)", read_notebook(REPO / "notebooks/start.ipynb")["cells"][0]["source"]
+    )
+    assert {path.name for path in LECTURES} < set(links)
+    assert all((REPO / "notebooks" / link).exists() for link in links)
