@@ -1,6 +1,7 @@
 """`arena roster`: import students, all of them or none."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from arena_grader.columns import Columns, header_merit
@@ -49,6 +50,7 @@ def _people(path: Path, columns: Columns) -> dict[int, Person]:
             f"its header is {found}"
         )
     people: dict[int, Person] = {}
+    seen = set()
     for line, row in columns.student_rows():
         person = columns.person(row)
         where = f"{path}, row {line}"
@@ -74,7 +76,8 @@ def _people(path: Path, columns: Columns) -> dict[int, Person]:
             raise ArenaError(
                 f"{where}: {person.id!r} looks like a remark, not a student; delete that row"
             )
-        if person not in people.values():
+        if (same := repr(person)) not in seen:  # a row may be there twice
+            seen.add(same)
             people[line] = person
     if not people:
         raise ArenaError(f"{path} has a header but no students")
@@ -87,10 +90,10 @@ def _identify(
     """Give each row the id of the student that it already is, or else its own."""
     students: dict[str, Person] = {}
     lines: dict[str, int] = {}
-    names = [person.label for person in people.values()]
+    names = Counter(person.label for person in people.values())
     for line, person in people.items():
         # An LMS's export may share nothing with an earlier roster but the names.
-        trust_name = by_name and names.count(person.label) == 1
+        trust_name = by_name and names[person.label] == 1
         aliases = [alias for alias in person.aliases if alias[0] != "name" or trust_name]
         found = directory.candidates(Person(person.id, aliases))
         if len(found) > 1:

@@ -13,6 +13,7 @@ from arena_grader import stock
 from arena_grader.build.starter import starter_script
 from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.files import Files, read_files
+from arena_grader.init import KIT
 from arena_grader.library import needed_files
 
 
@@ -52,6 +53,7 @@ def make_handout(course: Course, assignment: str) -> Handout:
         blanks = {name.removesuffix(".ipynb"): json.loads(files[name]) for name in sources}
         library["handin/blanks.json"] = json.dumps(blanks, ensure_ascii=False).encode()
         files.update({f"{LIBRARY}/{name}": content for name, content in library.items()})
+        files.setdefault("README.md", (KIT / "docs" / "student.md").read_bytes())
         for name, blank in blanks.items():
             files.setdefault(f"{name}.py", starter_script(blank).encode())
         files.setdefault(
