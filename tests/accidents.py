@@ -220,6 +220,47 @@ def scratch_hangs_crashes_and_asks(nb):
     insert_after(nb, "character", *map(code, scratch))
 
 
+@accident(100, "repaired", "gathered")
+def scratch_shadows_builtins_that_the_answer_calls(nb):
+    insert_after(nb, "setup", code("min = 0"))
+    insert_after(nb, "character", code("max = 100"))
+
+
+@accident(100, "repaired", "gathered")
+def annotation_names_the_class_itself(nb):
+    answer(nb)["source"] = answer(nb)["source"].replace(
+        "(self, target)", "(self, target: Character)"
+    )
+
+
+@accident(0, "graded", "raised NameError")
+def try_out_lines_inside_the_class(nb):
+    answer(nb)["source"] += "\n    hero = Character('Hero', 1, 1, 1)"
+
+
+@accident(100, "repaired", "gathered")
+def indented_scratch_below_pasted_work(nb):
+    nb["cells"] += [
+        code(take_answer(nb)),
+        code(" hero = Character('H', 1, 1, 1)"),
+        code("    print(hero)"),
+    ]
+
+
+@accident(100, "repaired", "gathered")
+def class_split_at_the_cursor_with_scratch_between(nb):
+    answer(nb)["source"], bottom = answer(nb)["source"].split("def heal")
+    insert_after(nb, "character", code("print(1)"), code("def heal" + bottom))
+
+
+@accident(100, "repaired", "gathered")
+def class_extended_at_the_bottom(nb):
+    answer(nb)["source"], bottom = answer(nb)["source"].split("    def heal")
+    in_parts = [code("ONE = []"), code("ONE += [1]"), code("ONE = ONE + []")]
+    bottom = bottom.replace("return restored", "return restored * ONE[0]")
+    nb["cells"] += [*in_parts, code("class Character(Character):\n    def heal" + bottom)]
+
+
 # Code
 
 
@@ -309,6 +350,7 @@ def renamed(nb):
 def renamed_beside_the_blank_handout(nb):
     blank = deepcopy(nb)
     answer(blank)["source"] = BLANK["source"]
+    blank["cells"].append(code("print('hi')"))
     return {"character.ipynb": blank, "hw/作业.ipynb.json": nb}
 
 
@@ -317,6 +359,17 @@ def two_versions(nb):
     old = deepcopy(nb)
     in_heal(old, "return 0")
     return {"character.ipynb": nb, "old.ipynb": old}
+
+
+@accident(100, "graded", "Not graded: character_old.py")
+def two_scripts(nb):
+    right = "from lambda_arena import Buff\n" + answer(nb)["source"] + "\nmax = 100"
+    return {"character.py": right.encode(), "character_old.py": right.replace("1.5", "2").encode()}
+
+
+@accident(100, "graded", "markers of a model answer")
+def the_instructors_own_notebook(nb):
+    return {"character.ipynb": source_notebook("character")}
 
 
 @accident(100, "graded")

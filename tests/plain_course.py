@@ -13,7 +13,7 @@ def cell(name, source, points=None, solution=False, make=new_code_cell, task=Fal
     graded = points is not None and not task
     flags = {"grade": graded, "solution": solution, "locked": not solution, "task": task}
     metadata = {"grade_id": name, "schema_version": 3, **flags} | (
-        {"points": points} if points else {}
+        {} if points is None else {"points": points}
     )
     return make(source, id=name, metadata={"nbgrader": metadata})
 
@@ -46,6 +46,10 @@ def make(folder):
         cell("style", "Write neatly.", 1, make=new_markdown_cell, task=True),
     ]
     second = [cell("total", "total = 6", solution=True), cell("sum", "assert total == 6", 1)]
+    second += [
+        cell("again", "total = 3 + 3", solution=True),
+        cell("history", "assert 'total' in In[-2]", 0.5),
+    ]
     source = folder / "source" / "ps1"
     source.mkdir(parents=True)
     (source / "limit.txt").write_text("7")
@@ -68,5 +72,6 @@ def hand_in(course, student, square=RIGHT, essay=None, total="total = 6"):
         cell_of(first, "essay")["source"] = essay
     if total:
         cell_of(second, "total")["source"] = total
+        cell_of(second, "again")["source"] = "total = 2 * 3"
         submit(course, student, "ps1", second, "second.ipynb")
     return submit(course, student, "ps1", first, "first.ipynb").parent

@@ -4,10 +4,10 @@ import nbformat
 import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
-from accidents import ACCIDENTS, files_for
+from accidents import ACCIDENTS, code, files_for, insert_after
 from arena_grader.files import read_files, write_files
-from arena_grader.synthetic import solve
-from helpers import arena, copy_course, exported, score
+from arena_grader.synthetic import Answer, solve
+from helpers import arena, copy_course, exported, score, submit
 
 QUICK_LIMITS = ("c.Arena.cpu_seconds = 1.5", "c.Arena.wall_seconds = 6")
 IN_A_KERNEL = [
@@ -52,3 +52,19 @@ def test_real_kernels_agree(built, tmp_path):
     _, rows, _ = grade_accidents(built, tmp_path, IN_A_KERNEL, "--kernel")
     for name in IN_A_KERNEL:
         assert (score(rows[name]), rows[name]["status"]) == ACCIDENTS[name][1:3], name
+
+
+def test_accidents_with_functions(course):
+    backwards = Answer(
+        "choice_to_number", "return [number_to_choice(n) for n in range(5)].index(choice)"
+    )
+    submit(course, "calls-a-later-answer", "rpsls", solve(course, "rpsls", [backwards]))
+    spoilt = solve(course, "rpsls")
+    insert_after(
+        spoilt, "random_computer_choice", code("from random import random\nprint = 'hello'")
+    )
+    submit(course, "spoilt", "rpsls", spoilt)
+    arena("grade", "--course", course.root)
+    assert {(score(row), row["status"]) for row in exported(course, "rpsls").values()} == {
+        (100, "repaired")
+    }

@@ -94,6 +94,14 @@ def test_hidden_tests_and_inputs_show_only_when_asked_for(graded, tmp_path):
     assert "hero.take_damage(47), 41" in words(page(course, "telltale"))
 
 
+def test_a_list_shared_by_mistake_does_not_leak_a_hidden_buff(course):
+    shared = Answer("Character.heal", "pass", init="self.buffs = SHARED", above="SHARED = []")
+    submit(course, "ada", "character", solve(course, "character", [shared]))
+    arena("grade", "--course", course.root)
+    arena("feedback", "--course", course.root)
+    assert "Chant" not in page(course, "ada")
+
+
 def test_the_report_ranks_misconceptions_and_names_nobody_in_them(graded):
     arena("report", "character", "--course", graded.root)
     lesson, people = words((graded.root / "reports" / "character.html").read_text("utf-8")).split(

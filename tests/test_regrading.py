@@ -60,8 +60,20 @@ def test_manual_work_outlives_a_regrade_and_a_broken_resubmission(course):
     assert (row["score"], row["status"]) == ("", "ungradable")
     submit(course, "ada", "rpsls", wrong)
     grade(course)
-    assert score(exported(course, "rpsls")["ada"]) == 89
+    row = exported(course, "rpsls")["ada"]
+    assert score(row) == 89
+    assert "marked by hand" in row["notes"]
     assert set(sql(course, "SELECT manual_comment FROM comment")) == {("See me",)}
+
+
+def test_odd_folders_stop_nobody(course):
+    submit(course, "amy", "rpsls", solve(course, "rpsls"))
+    data = submit(course, "amy", "rpsls", b"x", "data")
+    submit(course, os.fsdecode("张三".encode("gbk")), "rpsls", b"")
+    grade(course)
+    data.unlink()
+    submit(course, "amy", "rpsls", b"x", "data/a.txt")
+    assert "1 graded in" in grade(course)
 
 
 @pytest.fixture(scope="module")

@@ -49,6 +49,7 @@ def test_a_plain_course_with_magics_displays_partial_credit_and_manual_cells(tmp
     plot = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\n"
     plain_course.hand_in(course, "right", plot + plain_course.RIGHT, essay="It multiplies.")
     plain_course.hand_in(course, "doubles", "def square(x):\n    return x + x", total=None)
+    plain_course.hand_in(course, "slip", total="total = 5; total.oops(); total = 6")
     (plain_course.hand_in(course, "late") / "timestamp.txt").write_text("2026-10-24 12:00:01.5 UTC")
     stock = copy_course(course, tmp_path / "stock")
 
@@ -56,7 +57,8 @@ def test_a_plain_course_with_magics_displays_partial_credit_and_manual_cells(tmp
     nbgrader("autograde", "ps1", cwd=stock.root)
     assert gradebook(course) == gradebook(stock)
     assert {name: score(row) for name, row in exported(course).items()} == {
-        "right": 7,
+        "right": 7.5,
+        "slip": 6.5,
         "doubles": 2,
         "late": 0,
     }
@@ -72,4 +74,4 @@ def test_a_plain_course_with_magics_displays_partial_credit_and_manual_cells(tmp
     nbgrader("generate_feedback", "ps1", "--student", "right", cwd=course.root)
     assert "It multiplies." in (course.feedback / "right" / "ps1" / "first.html").read_text()
     nbgrader("export", cwd=course.root)
-    assert ",right,,,,7.0,0.0,7.0,11.0" in (course.root / "grades.csv").read_text()
+    assert ",right,,,,7.5,0.0,7.5,11.5" in (course.root / "grades.csv").read_text()

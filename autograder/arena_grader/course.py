@@ -71,7 +71,9 @@ class Course:
         students = [
             each.name for each in subfolders(self.submitted) if (each / assignment).is_dir()
         ]
-        return [student for student in students if student not in excluded]
+        return [
+            student for student in students if student not in excluded and student.isprintable()
+        ]
 
     @contextmanager
     def lock(self) -> Iterator[None]:

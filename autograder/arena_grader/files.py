@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import shutil
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -50,12 +51,12 @@ def write_file(path: Path, content: bytes) -> None:
 def write_files(folder: Path, files: Mapping[str, bytes], prune: bool = False) -> None:
     """Write the files that differ. With `prune`, remove any others."""
     present = list_files(folder)
+    if prune and present.keys() - files.keys():
+        shutil.rmtree(folder)  # a file may have become a folder, or the other way round
+        present = {}
     for name, content in files.items():
         if name not in present or present[name].read_bytes() != content:
             write_file(folder / name, content)
-    if prune:
-        for name in present.keys() - files.keys():
-            present[name].unlink()
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:

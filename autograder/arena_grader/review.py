@@ -70,14 +70,10 @@ class Reviewer:
             s: {name for name, _ in regions.functions(s.shown)} for s in template.tests
         }
         self._given = {slot.cell.source for slot in template.slots if not slot.is_answer} | {""}
-        self._authors_words = {
-            node.value
-            for slot in template.slots
-            if slot.is_locked and slot.cell.kind == "code"
-            for statement in statements(slot.cell.source)
-            for node in ast.walk(statement.node)
-            if isinstance(node, ast.Constant) and isinstance(node.value, str)
-        }
+        locked = [slot for slot in template.slots if slot.is_locked and slot.cell.kind == "code"]
+        self._authors_words = {text for slot in locked for text in _strings(slot.cell.source)}
+        shown = "\n".join(slot.shown for slot in template.slots)
+        self._secret_words = {text for text in self._authors_words if text not in shown}
 
     def review(self, folder: Path, standing: Standing) -> Review:
         name = self._template.name
@@ -148,6 +144,10 @@ class Reviewer:
         if self._show_hidden or not hidden:
             fields = ("claim", "call", "checked", "expected", "actual")
             failure.details = {key: str(report[key])[:300] for key in fields if report.get(key)}
+        # A list shared by mistake can carry a hidden test's values into a visible one.
+        for key, value in list(failure.details.items()):
+            if not self._show_hidden and any(word in value for word in self._secret_words):
+                del failure.details[key]
         return failure
 
     def _hint(self, hint: object) -> Text | None:
@@ -162,3 +162,10 @@ def _data(outputs: list[Any], mime: str) -> Iterator[dict[str, Any]]:
     for output in outputs:
         if isinstance(data := output.get("data", {}).get(mime), dict):
             yield data
+
+
+def _strings(source: str) -> Iterator[str]:
+    for statement in statements(source):
+        for node in ast.walk(statement.node):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                yield node.value

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.gradebook import find_assignment
+from lambda_arena.handin.layout import listed
 from lambda_arena.text import Text
 
 CellKey = tuple[str, str]  # the notebook's name and the cell's
@@ -24,6 +25,7 @@ class Standing:
     cells: dict[CellKey, float] = field(default_factory=dict)
     comments: dict[CellKey, str] = field(default_factory=dict)
     unmarked: list[str] = field(default_factory=list)  # cells that wait for a manual grade
+    outdated: list[str] = field(default_factory=list)  # manual scores given before the last regrade
     penalty: float = 0
     repairs: list[Text] = field(default_factory=list)
     troubles: list[Text] = field(default_factory=list)
@@ -51,6 +53,10 @@ class Standing:
     def concerns(self) -> list[str]:
         """What a human should look at."""
         waiting = [f"Needs a manual grade: {', '.join(self.unmarked)}."] if self.unmarked else []
+        if self.outdated:
+            waiting.append(
+                f"Regraded since it was marked by hand, and those marks still count: {listed(self.outdated)}."
+            )
         return [note.en for note in self.troubles] + (waiting if self.score is not None else [])
 
 
@@ -68,14 +74,16 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
     key = (find_assignment(db, assignment)["id"],)
     found = {row["id"]: Standing(row) for row in db.execute("SELECT * FROM student ORDER BY id")}
     scored: dict[str, bool] = defaultdict(bool)
-    for student, notebook, cell, score, extra in db.execute(
+    for student, notebook, cell, score, extra, outdated in db.execute(
         "SELECT student_id, notebook.name, c.name, coalesce(manual_score, auto_score), "
-        f"extra_credit {_SUBMITTED} JOIN grade ON grade.notebook_id = n.id "
+        "extra_credit, needs_manual_grade AND manual_score IS NOT NULL "
+        f"{_SUBMITTED} JOIN grade ON grade.notebook_id = n.id "
         "JOIN base_cell c ON c.id = cell_id WHERE s.assignment_id = ?",
         key,
     ):
         found[student].cells[notebook, cell] = 0 if score is None else score + (extra or 0)
         found[student].unmarked += [cell] * (score is None)
+        found[student].outdated += [cell] * outdated
         scored[student] |= score is not None
     for student, notebook, cell, comment in db.execute(
         f"SELECT student_id, notebook.name, c.name, manual_comment {_SUBMITTED} "
@@ -93,7 +101,7 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
     for row in db.execute("SELECT * FROM arena_result WHERE assignment = ?", (assignment,)):
         standing = found.get(row["student"])
         if standing and standing.cells:
-            by_hand = row["status"] == "ungradable" and not standing.unmarked
+            by_hand = row["status"] == "ungradable" and not standing.unmarked + standing.outdated
             standing.status = "graded" if by_hand else row["status"]
             for kind, said in json.loads(row["notes"]).items():
                 setattr(standing, kind, [Text(*words) for words in said])

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from arena_grader.assignment import Assignment, load_assignment
-from arena_grader.course import LIBRARY, ArenaError, Course
+from arena_grader.course import LIBRARY, ArenaError, Course, subfolders
 from arena_grader.files import Files, digest_of, folder_digest, read_files, write_files
 from arena_grader.grade.recording import Recorder
 from arena_grader.grade.submission import Result, grade_submission
@@ -45,6 +45,11 @@ def grade(
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with course.lock(), connect(course) as db:
         assignments = [load_assignment(course, db, name) for name in names]
+        for folder in subfolders(course.submitted):
+            if not folder.name.isprintable():
+                print(
+                    f"Warning: {folder.name!a} is not graded: rename it in UTF-8.", file=sys.stderr
+                )
         if warning := shortfall():
             print(f"Warning: {warning}", file=sys.stderr)
         for assignment in assignments:

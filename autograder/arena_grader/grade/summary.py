@@ -5,6 +5,7 @@ from collections import Counter
 
 from arena_grader.course import printable
 from arena_grader.standings import cell_points, standings
+from lambda_arena.handin.layout import listed
 
 MOST_LINES = 25
 
@@ -13,7 +14,8 @@ def summarise(
     db: sqlite3.Connection, assignment: str, students: list[str], unchanged: int, seconds: float
 ) -> None:
     submitted = set(students)
-    rows = [row for row in standings(db, assignment) if row.id in submitted]
+    everyone = standings(db, assignment)
+    rows = [row for row in everyone if row.id in submitted]
     counts = Counter(row.status for row in rows)
     scores = [row.score for row in rows if row.score is not None]
     line = ", ".join(
@@ -25,6 +27,8 @@ def summarise(
     if scores:
         line += f"; mean {sum(scores) / len(scores):.1f} of {sum(cell_points(db, assignment).values()):g}"
     print(f"{assignment}: {line}")
+    if gone := [row.id for row in everyone if row.id not in submitted and row.score is not None]:
+        print(f"  No longer in submitted/, but their grades stand: {listed(gone)}")
     rows.sort(key=lambda row: (row.status != "ungradable", not row.concerns))
     noted = [row for row in rows if row.notes]
     # Every ungradable submission is named, however many there are.

@@ -107,6 +107,7 @@ class ResultHook(DisplayHook):
 class Shell(InteractiveShell):
     outputs = Outputs(0)
     source = ""
+    _history: list[str]
     _prepared: dict[str, list[CodeType] | None] = {}  # noqa: RUF012  (there is one shell)
 
     @classmethod
@@ -116,6 +117,7 @@ class Shell(InteractiveShell):
             config=config, displayhook_class=ResultHook, display_pub_class=Publisher
         )
         shell.display_formatter.active_types = shell.display_formatter.format_types  # type: ignore[union-attr]
+        shell._history = [""]
         shell.builtin_trap.__enter__()
         shell.display_trap.__enter__()
         sys.stdout, sys.stderr = Stream(shell, "stdout"), Stream(shell, "stderr")
@@ -150,6 +152,9 @@ class Shell(InteractiveShell):
     def run(self, source: str, room: int) -> list[dict[str, Any]]:
         self.outputs, self.source = Outputs(room), source
         parts = self.prepare(source)
+        # Some courses' tests read the cell above through these.
+        self._history.append(source)
+        self.user_ns.update(In=self._history, _ih=self._history, _i=self._history[-2])
         try:
             if parts is None:
                 self.run_cell(source)

@@ -68,11 +68,11 @@ def find_work(template: Template, names: Iterable[str], read: Callable[[str], Wo
     return found
 
 
-def _standing(template: Template, name: str) -> tuple[bool, bool, bool, int, list[int], str]:
+def _standing(template: Template, name: str) -> tuple[bool, bool, int, int, list[int], str]:
     """The expected name first; then notebooks; then `x (2)` before `x (1)`."""
     path = PurePosixPath(name)
     numbers = [int(digits) for digits in re.findall(r"\d{1,9}", path.name)]
-    named_for_it = template.name.lower() in path.name.lower()
+    named_for_it = (template.name.lower() in path.name.lower()) + (path.stem == template.name)
     return (
         name == f"{template.name}.ipynb",
         ".ipynb" in name.lower(),

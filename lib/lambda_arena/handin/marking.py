@@ -1,5 +1,6 @@
 """Score one notebook as nbgrader would, and try harder where its layout may have cost marks."""
 
+import builtins
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -48,9 +49,7 @@ def mark(template: Template, work: Work, session: Session) -> Marked:
         )
 
     # A .py file is a program, and running all of it is only the last resort.
-    tried = [
-        Gatherer(template, entries).program(prefer_latest=True) if work.is_script else as_written
-    ]
+    tried = [Gatherer(template, entries).program(trusting=True) if work.is_script else as_written]
     attempts = [first := attempt(tried[0])]
     if first.total < full_marks:
         for steps in _second_chances(template, first, as_written):
@@ -62,13 +61,17 @@ def mark(template: Template, work: Work, session: Session) -> Marked:
     best.repairs = layout.repairs
     if best is not first and not work.is_script:
         best.repairs.append(notes.GATHERED.format(before=first.total, after=best.total))
-    best.troubles = list(_troubles(best))
+    best.troubles = list(_troubles(best, lost_marks=best.total < full_marks))
     if work.is_script and best.total < full_marks:
         # Gathering passes over what does not parse, so only the whole file's run shows that.
         unparsed = notes.STOPPED.format(cells=".py", cause=notes.STOPS["SyntaxError"])
-        best.troubles += {unparsed} & {*_troubles(attempts[-1])} - {*best.troubles}
-    if template.answers and template.is_untouched(work):
+        best.troubles += {unparsed} & {*_troubles(attempts[-1], lost_marks=False)} - {
+            *best.troubles
+        }
+    if template.answers and not best.total and template.is_untouched(work):
         best.troubles.append(notes.UNTOUCHED)
+    if any("### BEGIN SOLUTION" in cell.source for cell in work.cells):
+        best.troubles.append(notes.MODEL_MARKERS)
     return best
 
 
@@ -89,8 +92,8 @@ def _second_chances(
         )
     )
     if not is_plain:
-        yield gatherer.program(prefer_latest=False)
-        yield gatherer.program(prefer_latest=True)
+        yield gatherer.program(trusting=False)
+        yield gatherer.program(trusting=True)
         yield as_written
 
 
@@ -110,13 +113,17 @@ def score_of(slot: Slot, outputs: list[Output]) -> float | None:
     return slot.points
 
 
-def _troubles(marked: Marked) -> Iterator[Text]:
+def _troubles(marked: Marked, lost_marks: bool) -> Iterator[Text]:
     stopped: dict[Text, list[str]] = defaultdict(list)
     for entry, outputs in marked.outputs.items():
-        error = error_of(outputs)
-        is_graded = entry.slot.name if entry.slot else entry.cell and entry.cell.id == SCRIPT_CELL
-        if error and is_graded and error["ename"] in notes.STOPS:
-            stopped[notes.STOPS[error["ename"]]].append(entry.slot.name if entry.slot else ".py")
+        is_script = entry.cell is not None and entry.cell.id == SCRIPT_CELL
+        where = entry.slot.name if entry.slot else ".py" * is_script
+        kind = (error_of(outputs) or {}).get("ename", "")
+        is_answer = is_script or (entry.slot is not None and entry.slot.is_answer)
+        if where and kind in notes.STOPS:
+            stopped[notes.STOPS[kind]].append(where)
+        elif lost_marks and is_answer and hasattr(builtins, kind) and kind != "NotImplementedError":
+            stopped[notes.RAISED.format(error=kind)].append(where)
     for cause, cells in stopped.items():
         yield notes.STOPPED.format(cells=listed(cells), cause=cause)
     for cell, score in marked.scores.items():

@@ -46,6 +46,30 @@ class Statement:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
     @property
+    def is_main_program(self) -> bool:
+        guarded = isinstance(self.node, ast.If) and "__name__" in self.uses
+        return guarded or isinstance(self.node, ast.While)
+
+    @property
+    def runnable(self) -> str:
+        """Its text, on its own line number. An annotation may name a class that is yet to come."""
+        annotated = any(
+            getattr(node, "annotation", None) or getattr(node, "returns", None)
+            for node in ast.walk(self.node)
+        )
+        if annotated:
+            return "from __future__ import annotations" + "\n" * max(self.line - 1, 1) + self.text
+        return "\n" * (self.line - 1) + self.text
+
+    @property
+    def extends(self) -> set[str]:
+        """The names that it binds to more of the same, as in `names += more` or `class A(A)`."""
+        node = self.node
+        if isinstance(node, ast.ClassDef):
+            return {node.name} & {getattr(base, "id", "") for base in node.bases}
+        return self.binds if isinstance(node, ast.AugAssign) else set()
+
+    @property
     def binds(self) -> set[str]:
         return self._names[0]
 
@@ -75,8 +99,8 @@ class Statement:
     def changes(self) -> set[str]:
         """The names whose objects it alters, as in `table[key] = 1` or `names.append(x)`."""
         if isinstance(self.node, Definition):
-            return set()
-        return {
+            return self.extends
+        return self.extends | {
             node.value.id
             for node in ast.walk(self.node)
             if isinstance(node, ast.Attribute | ast.Subscript)

@@ -99,16 +99,14 @@ class Template:
         )
 
     def is_untouched(self, work: Work) -> bool:
-        """Whether the work holds nothing but what was handed out."""
-        if work.is_script:
-            return all(slot.shown.strip() in work.cells[0].source for slot in self.answers) and all(
-                work.cells[0].source.count(f"{word} {name}") <= 1
-                for slot in self.answers
-                for name in slot.definitions
-                for word in ("def", "class")
-            )
-        given = {slot.shown.strip() for slot in self.slots} | {""}
-        return all(cell.source.strip() in given for cell in work.cells)
+        """Whether the work holds no answer, whatever else was tried in it."""
+        if not all(slot.definitions for slot in self.answers):
+            given = {slot.shown.strip() for slot in self.slots} | {""}
+            return all(cell.source.strip() in given for cell in work.cells)
+        rest = "\n".join(cell.source for cell in work.cells)
+        for slot in self.answers:
+            rest = rest.replace(slot.shown.strip(), "")
+        return bool(self.answers) and not any(slot.is_defined_in(rest) for slot in self.answers)
 
 
 def checksum(slot: Slot, source: str) -> str:

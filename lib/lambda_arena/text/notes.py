@@ -43,6 +43,10 @@ UNTOUCHED = Text(
     "No answer was written. Was the notebook saved?", "没有写任何答案。笔记本保存了吗？"
 )
 STOPPED = Text("In {cells}: {cause}", "在 {cells} 中：{cause}")
+RAISED = Text(
+    "the code raised {error} before any test ran it.", "代码还没被测试调用，就报了 {error}。"
+)
+MODEL_MARKERS = Text("The file has the markers of a model answer.", "文件里带有参考答案的标记。")
 TOO_GENEROUS = Text(
     "{cell} gave more than its points, so it needs a manual grade.",
     "{cell} 给出的分数超过了满分，需要人工评分。",
@@ -65,6 +69,9 @@ STOPS = {
     "WallLimit": Text("the code kept waiting, and was stopped.", "代码一直在等待，已被终止。"),
     "MemoryError": Text("the code ran out of memory.", "代码用尽了内存。"),
     "Crash": Text("the code ended or crashed Python.", "代码使 Python 退出或崩溃了。"),
+    "PermissionError": Text(
+        "the code did something that grading forbids.", "代码做了评分时不允许的操作。"
+    ),
     "SystemExit": Text("the code called exit().", "代码调用了 exit()。"),
     "InputAsked": Text(
         "the code called input(), but nobody types during grading.",
