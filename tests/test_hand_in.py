@@ -39,6 +39,25 @@ def test_right_work_is_ready(built, check):
     assert "100 of 100" in said
 
 
+def test_the_handouts_own_library_is_used_and_not_an_installed_one(built, check):
+    hints = check.folder / "lambda_arena/text/mistakes.toml"
+    hints.write_text(hints.read_text("utf-8").replace("Replace `raise", "Swap `raise"), "utf-8")
+    assert "Swap `raise" in check({})[1]
+
+
+def test_a_script_gets_its_own_line_numbers(built, check):
+    answer = cell_of(
+        solve(built, "character", [Answer("Character.heal", "return 1 / 0")]), "character"
+    )
+    script = "from lambda_arena import Buff" + "\n" * 100 + answer["source"]
+    number = script.split("\n").index("        return 1 / 0") + 1
+    assert f"{number} | return 1 / 0" in check({"mine.py": script.encode()}, "mine.py")[1]
+    assert (
+        f"line {number}"
+        in check({"mine.py": script.replace("1 / 0", "1 /").encode()}, "mine.py")[1]
+    )
+
+
 def test_wrong_work_gets_its_diagnosis(built, check):
     status, said = check(saved(solve(built, "character", [mistake("character", "buff-skipped")])))
     assert status == 1
@@ -51,7 +70,7 @@ def test_code_that_needs_a_deleted_cell_is_caught(built, check):
     cell_of(notebook, "heal-limit")["execution_count"] = 7
     status, said = check(saved(notebook))
     assert status == 1
-    assert "heal-limit passed when you last ran it" in said
+    assert "Character.heal passed when you last ran it" in said
     assert "NameError" in said
 
 

@@ -104,8 +104,8 @@ print(rage.decrease_duration(), rage.duration)
 #     `get_defense()` 获得，这样子类才能改写它。
 #
 # `heal(amount)` | 15
-#     Gain `amount` HP, but never go past `max_hp`. Return the HP really restored.
-#     恢复 `amount` 点生命，但不能超过 `max_hp`；返回实际恢复量。
+#     Gain `amount` HP, even from 0, but never go past `max_hp`. Return the HP really restored.
+#     恢复 `amount` 点生命（生命为 0 时也一样），但不能超过 `max_hp`；返回实际恢复量。
 #
 # `update_buffs()` | 20
 #     Age each buff by one turn. Drop those that ran out. The rest keep their order.

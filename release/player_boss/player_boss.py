@@ -254,8 +254,8 @@ class Player(Character):
 # Add the amount first. Then compare the total with what this level needs.
 # 先把经验加上，再拿总数和当前等级所需的经验比较。
 # Hint 2 · 提示 2
-# The cost depends on the level *before* it rises. Which of the two should you change first?
-# 所需经验取决于升级*之前*的等级。扣经验和升等级，应该先做哪个？
+# The cost depends on the level before it rises. Which of the two should you change first?
+# 所需经验取决于升级之前的等级。扣经验和升等级，应该先做哪个？
 # Hint 3 · 提示 3
 # Go back to question B: raise the maximum before you fill the HP.
 # 回头看看问题 B：要先提高上限，再回满生命。

@@ -89,10 +89,11 @@ for throw in THREE_WEAPONS:
 #
 # Weapon number `a` beats `b` when `(a - b) % 5` is 1 or 3, loses when it is 2 or 4, and ties at
 # 0. Put the numbers round a circle, falling, and each weapon beats the first and the third after
-# it.
+# it. In the figure, each arrow runs from winner to loser.
 #
 # 对于编号 `a` 和 `b`：`(a - b) % 5` 等于 1 或 3 时 `a` 获胜，等于 2 或 4
-# 时 `a` 落败，等于 0 时平局。把编号从大到小排成一圈，每种手势都能赢它后面的第一个和第三个。
+# 时 `a` 落败，等于 0
+# 时平局。把编号从大到小排成一圈，每种手势都能赢它后面的第一个和第三个。下图的箭头由胜方指向负方。
 
 
 # 3. Predict first · 先猜一猜
@@ -172,7 +173,7 @@ def choice_to_number(choice):
 # 返回该编号对应的手势名称。例如 `number_to_choice(1)` 是 `"paper"`。
 #
 # Hint 1 · 提示 1
-# This is the last function, backwards.
+# This is the previous function, backwards.
 # 这是上一个函数的逆运算。
 # Hint 2 · 提示 2
 # Which kind of collection finds an item by a number that starts at 0?

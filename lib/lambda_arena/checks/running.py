@@ -32,6 +32,11 @@ ERROR_HINTS: ErrorHints = {
     TypeError: "wrong-kind-of-value",
     BaseException: "crash",
 }
+MESSAGE_HINTS = {
+    "^AttributeError: 'NoneType'": "no-gear",
+    "^AttributeError: 'list'": "list-not-item",
+    "^AttributeError: type object 'super'|^TypeError: .*'(method|function)'": "missing-parentheses",
+}
 
 
 def check(target: str, errors: ErrorHints | None = None) -> Callable[[CheckFunction], None]:
@@ -144,6 +149,7 @@ class Attempt:
         self._line = places[-1] if places else None
         if isinstance(error, NotImplementedError):
             return NotStarted(Report(hint="not-started"))
+        described = traceback.format_exception_only(error)[-1].strip()
         hints = [
             hint
             for table in (self._errors if places else {}, ERROR_HINTS)
@@ -153,9 +159,10 @@ class Attempt:
         if isinstance(error, NameError | AttributeError) and not places:
             if error.name in self._target.split("."):
                 hints.insert(0, "not-defined")
-        elif isinstance(error, TypeError) and re.search("'(method|function)'", str(error)):
-            hints.insert(0, "missing-parentheses")
-        described = traceback.format_exception_only(error)[-1].strip()
+        else:
+            hints[:0] = [
+                hint for words, hint in MESSAGE_HINTS.items() if re.search(words, described)
+            ]
         return CheckFailed(
             Report(error=described.removeprefix("lambda_arena.supervision.")[:300], hint=hints[0])
         )

@@ -137,6 +137,8 @@ def _hint_from_types(actual: object, expected: object) -> Hint | None:
         return "missing-return"
     if type(actual) is float and type(expected) is int:
         return "float-result"
+    if type(actual) is type(expected) is str and "{" in str(actual) and "{" not in str(expected):
+        return "missing-f"
     if expected is not None and type(actual) is not type(expected):
         return "wrong-type"
     return None

@@ -26,7 +26,8 @@ _FIELDS = {
     "error": ("ename", "evalue", "traceback"),
 }
 # IPython's exit() would end the kernel only after the cell, and so blame the next one.
-_PRELUDE = "from sys import exit, exit as quit"
+# The student's folder joins the path last, so that their random.py cannot break the kernel.
+_PRELUDE = "from sys import exit, exit as quit; __import__('sys').path.append('')"
 
 
 def kernel_session(

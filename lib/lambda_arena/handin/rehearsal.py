@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 import time
+import traceback
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,8 +62,12 @@ def _rehearse_one(template: Template, folder: Path, names: list[str], rehearsal:
             for path in folder.iterdir():  # a copy, so that the check changes none of their files
                 if path.is_file() and path.suffix != ".ipynb" and path.stat().st_size < 2**25:
                     shutil.copy(path, scratch)
-            shutil.copytree(BLANKS.parents[1], Path(scratch, "lambda_arena"))
-            environment = os.environ | {"NBGRADER_EXECUTION": "validate"}
+            library = Path(scratch, ".library")
+            shutil.copytree(BLANKS.parents[1], library / "lambda_arena")
+            environment = os.environ | {
+                "NBGRADER_EXECUTION": "validate",
+                "PYTHONPATH": str(library),
+            }
             yield from kernel_session(
                 cells, folder=Path(scratch), environment=environment, limits=Limits()
             )
@@ -73,9 +78,13 @@ def _rehearse_one(template: Template, folder: Path, names: list[str], rehearsal:
             "%Y-%m-%d %H:%M:%S", time.localtime((folder / found.name).stat().st_mtime)
         )
         rehearsal.note(label("checked_file", name=found.name, time=saved))
+        for cell in found.work.cells if found.work.is_script else []:
+            compile(cell.source, found.name, "exec", dont_inherit=True)
         _tell(template, found, mark(template, found.work, session), rehearsal)
     except Unreadable as unreadable:
         rehearsal.fault(unreadable.cause)
+    except SyntaxError as error:
+        rehearsal.fault(label("syntax_error"), "".join(traceback.format_exception_only(error)))
     except ImportError as missing:
         rehearsal.fault(label("needs_jupyter", name=missing.name))
 
@@ -97,10 +106,13 @@ def _tell(template: Template, found: Found, marked: Marked, rehearsal: Rehearsal
             detail = "\n".join(line.strip() for line in error["evalue"].splitlines()[1:] if line)
         if slot.is_test and marked.scores[slot.name] != slot.points:
             kind = "stale_pass" if entry.cell and entry.cell.passed else "cell_fails"
-            rehearsal.fault(label(kind, cell=slot.name), "" if detail in said else detail)
+            if not detail or detail not in said:
+                rehearsal.fault(label(kind, cell=slot.method), detail)
             said.add(detail)
         elif error:
-            rehearsal.fault(label("cell_raises", cell=slot.name), detail)
+            rehearsal.fault(
+                label("cell_raises", cell=entry.source.strip().partition("\n")[0][:60]), detail
+            )
     rehearsal.note(
         label(
             "visible_score",

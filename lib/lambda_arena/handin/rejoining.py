@@ -17,7 +17,7 @@ def students_sources(template: Template, entries: list[Entry]) -> list[tuple[Ent
         holds_answer = any(slot.is_defined_in(entry.source) for slot in template.answers)
         # Pressing M or R turns a cell of code into text.
         is_code = entry.kind == "code" or holds_answer or not (entry.runs or entry.slot)
-        if not (entry.is_students and is_code):
+        if not (entry.is_students and is_code) or (entry.slot and not entry.cell):
             continue
         if not holds_answer and _FRAGMENT.match(entry.source.lstrip("\n")):
             joins = (

@@ -59,7 +59,7 @@ class Statement:
         )
         if annotated:
             return "from __future__ import annotations" + "\n" * max(self.line - 1, 1) + self.text
-        return "\n" * (self.line - 1) + self.text
+        return "#\n" * (self.line - 1) + self.text  # IPython would drop blank lines
 
     @property
     def extends(self) -> set[str]:

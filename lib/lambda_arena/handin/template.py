@@ -37,6 +37,12 @@ class Slot:
     def is_locked(self) -> bool:
         return not self.is_answer and (self.is_graded or bool(self.cell.nbgrader.get("locked")))
 
+    @cached_property
+    def method(self) -> str:
+        """What a graded cell is about: its checks' target, or else its own name."""
+        match = re.search(r"""\bcheck\(\s*["']([^"']+)["']""", self.cell.source)
+        return match[1] if match else self.name
+
     @property
     def points(self) -> float:
         return float(self.cell.nbgrader.get("points", 0))

@@ -130,7 +130,9 @@ class DuelPanel(FightPanel[tuple[Battle, Random]]):
 
     def exchange(self, game: tuple[Battle, Random], action: Action) -> None:
         battle, rng = game
-        battle.exchange(action, lambda me, foe: rng.choices(self.actions, [12, 4, 1, 2, 1])[0])
+        # The foe copies only moves that the player has made, so it needs no method that is unwritten.
+        seen = dict.fromkeys([*(turn["action"] for turn in battle.history["turns"]), action])
+        battle.exchange(action, lambda me, foe: rng.choice(["attack", "attack", *seen]))
 
     def sprites(self) -> Sequence[str]:
         return "mage", "goblin"
