@@ -151,3 +151,45 @@ def test_a_fork_takes_its_time_from_its_last_commit(course, work):
     assert (
         course.submitted / "b2/rpsls/timestamp.txt"
     ).read_text() == "2026-10-24 15:00:00.000000 UTC"
+
+    write_files(fork, {"src/game/notes.txt": b"For another problem"})
+    environment["GIT_COMMITTER_DATE"] = "2026-11-30T12:00:00Z"
+    for words in (["add", "."], [*identity, "commit", "-qm", "More"]):
+        subprocess.run(["git", *words], cwd=fork, env=environment, check=True)
+    collect(course, {}, unpacked=True)
+    assert (course.submitted / "b2/rpsls/timestamp.txt").read_text().startswith("2026-10-24")
+
+
+def test_blackboard_times_change_only_with_a_zone(course, work):
+    files = {"HW_b2_attempt_2026-10-24-12-00-00_rpsls.ipynb": work[0]}
+    for flags, hour in ((["--timezone", "+8"], "04"), ([], "04"), (["--timezone", "+1"], "11")):
+        collect(course, files, *flags)
+        assert f" {hour}:00" in (course.submitted / "b2/rpsls/timestamp.txt").read_text()
+
+
+def test_a_match_on_part_of_a_name_is_cautious_and_reported(course, work):
+    sql(course, "INSERT INTO student (id, first_name) VALUES ('20210009', 'Nine')")
+    files = {"b2-friend/x.ipynb": work[0], "20210009郑一.ipynb": work[0], "a_one/x.ipynb": work[0]}
+    said = collect(course, files | {"old-a_one/x.ipynb": work[1], "rpsls.ipynb": work[0]})
+    assert course.submitters("rpsls") == ["20210009", "a_one"]
+    assert "20210009: matched by a part of the name" in said
+    assert "named after nobody" in said
+
+
+def test_work_that_was_displaced_does_not_come_back_with_its_download(course, work):
+    old, new = ({"张三_5_assignsubmission_file/r.ipynb": each} for each in reversed(work))
+    assert ["1 older" in collect(course, files) for files in (old, new, old)] == [
+        False,
+        False,
+        True,
+    ]
+
+
+def test_a_roster_claims_those_who_were_collected_before_it(course):
+    collect(
+        course,
+        {"Ann One_8_assignsubmission_file/r.ipynb": json.dumps(solve(course, "rpsls")).encode()},
+    )
+    (course.root / "roster.csv").write_text(ROSTER, "utf-8")
+    assert "1 already known" in arena("roster", course.root / "roster.csv", "--course", course.root)
+    assert scores(course) == {"ann-one-8": 100, "b2": None, "absent": None}

@@ -55,6 +55,11 @@ def test_canvas_is_filled_in_and_scaled(graded, tmp_path):
     head = "Student,ID,SIS User ID,Section,Quiz (1),Five weapons (2)\nPoints Possible,,,,5,10.00\n"
     template.write_text(head + "张三,1,007,A,4,\n=1+1,2,b,A,3,\nCut Off,3,c,A,2,\n", "utf-8")
     flags = ["--format", "canvas", "--template", template]
+    (excused := tmp_path / "excused.csv").write_text(
+        head + "张三,1,007,A,4,EX\nB,2,b,A,3,1\n", "utf-8"
+    )
+    kept = export(graded, "--format", "canvas", "--template", excused, "--column", "five")
+    assert kept == head + "张三,1,007,A,4,EX\nB,2,b,A,3,10\n"
     assert "Five weapons (2)" in export(graded, *flags, fails=True)
     filled = export(graded, *flags, "--column", "five weapons")
     assert filled == head + "张三,1,007,A,4,8.5\n'=1+1,2,b,A,3,10\nCut Off,3,c,A,2,\n"

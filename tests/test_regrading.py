@@ -45,6 +45,8 @@ def test_only_what_changed_is_regraded_and_ids_are_text(course):
     edit_source(course, "rpsls", "choice_result-five", lambda source: source + "\n# stricter")
     assert "run `arena build`" in grade(course, fails=True)
     arena("build", "rpsls", "--course", course.root)
+    for command in ("export", "feedback", "report"):
+        assert "changed since it was graded" in arena(command, "--course", course.root, fails=True)
     assert "unchanged" not in grade(course)
 
 

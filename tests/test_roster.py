@@ -22,10 +22,10 @@ def students(course):
 def workbook():
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
-    sheet = book.create_sheet()
-    for row in (["Class list"], [], ["Student ID", "Given name", "Surname", "E-mail"]):
-        sheet.append(row)
-    for number, *rest in STUDENTS:
+    for number, *rest in STUDENTS:  # a sheet for each section
+        sheet = book.create_sheet()
+        for row in (["Class list"], [], ["Student ID", "Given name", "Surname", "E-mail"]):
+            sheet.append(row)
         sheet.append([int(number), *rest])
         sheet.cell(sheet.max_row, 1).number_format = "000"
     book.save(buffer := io.BytesIO())
@@ -95,3 +95,10 @@ def test_canvas_adds_its_ids_to_students_already_known(course):
 def test_a_bad_file_names_its_cause_and_imports_nobody(course, content, cause):
     assert cause in load(course, content, fails=True)
     assert students(course) == []
+
+
+def test_one_mailbox_name_at_two_hosts_is_two_people(course):
+    load(course, "name,email\nWei One,wei@a.example\n")
+    load(course, "name,email\nWei Two,wei@b.example\n合计,2人\n")
+    assert [row[0] for row in students(course)] == ["wei", "wei@b.example"]
+    assert "Renamed wei from Wei One" in load(course, "id,name\nwei,Someone Else\n")

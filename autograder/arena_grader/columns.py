@@ -26,6 +26,7 @@ _HEADERS = {
     "grade": "grade 成绩 评分 分数 bewertung note calificacion",
     "maximum": "maximumgrade 最高成绩 最高分 最高评分 bestwertung notemaximale calificacionmaxima",
 }
+_TOTALS = ("total", "合计", "总计", "总人数")
 _ROLES = {header: role for role, headers in _HEADERS.items() for header in headers.split()}
 _PARTICIPANT = re.compile(r"[^\W\d]+\.?(?:[ /:*]\w+)*?[\s_]*(\d+)")
 
@@ -89,7 +90,8 @@ class Columns:
             canvas_own = self.is_canvas and (
                 not self.get(row, "lms") or self.get(row, "name") == "Student, Test"
             )
-            if any(map(squashed, cells)) and cells != self.titles and not canvas_own:
+            first = next(filter(None, map(squashed, cells)), "")
+            if first not in ("", *_TOTALS) and cells != self.titles and not canvas_own:
                 yield line, row
 
     def person(self, row: Sequence[str]) -> Person:

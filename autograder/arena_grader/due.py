@@ -8,6 +8,7 @@ from arena_grader.grade.recording import Recorder
 from arena_grader.grade.submission import Result
 from arena_grader.gradebook import connect, find_assignment
 from arena_grader.late import EPOCH, LatePolicy, apply_penalties, own_deadline, penalty_of
+from arena_grader.people import Directory, Person
 from arena_grader.times import for_gradebook, in_utc, read_instant
 
 
@@ -59,7 +60,12 @@ def _set_deadline(db: sqlite3.Connection, name: str, instant: datetime | None) -
     promised = _extensions(db, name)
     db.execute("UPDATE assignment SET duedate = ? WHERE name = ?", (for_gradebook(instant), name))
     for student, deadline in promised.items():
-        _store_extension(db, name, student, deadline if instant and deadline > instant else None)
+        kept = instant is not None and deadline > instant
+        _store_extension(db, name, student, deadline if kept else None)
+        if not kept:
+            print(
+                f"Removed {student}'s extension, to {deadline} UTC: it no longer extends anything."
+            )
 
 
 def _extend(
@@ -68,8 +74,10 @@ def _extend(
     row = find_assignment(db, name)
     if student in course.submitters(name):
         db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
-    if not db.execute("SELECT 1 FROM student WHERE id = ?", (student,)).fetchone():
+    found = Directory(db).candidates(Person(student, [("login", student), ("email", student)]))
+    if len(found) != 1:
         raise ArenaError(f"there is no student {student!r}: ids are in `arena export`")
+    student = found.pop()
     if not row["duedate"]:
         raise ArenaError(f"{name} has no deadline to extend: set that first")
     if instant and instant < datetime.fromisoformat(row["duedate"]):

@@ -7,6 +7,7 @@ from typing import Any
 from arena_grader.assignment import load_assignment
 from arena_grader.course import Course
 from arena_grader.files import write_file
+from arena_grader.freshness import refuse_stale_grades
 from arena_grader.gradebook import connect
 from arena_grader.late import apply_penalties
 from arena_grader.pages import render
@@ -19,6 +20,7 @@ WIDTH, HEIGHT = 630, 200  # of the curve's plotting area, in the page's SVG
 def write_feedback(course: Course, only: str | None = None, show_hidden: bool = False) -> None:
     with course.lock(), connect(course) as db:
         for name in graded_assignments(course, db, only):
+            refuse_stale_grades(course, db, name)
             apply_penalties(course, db, name)
             points, templates = cell_points(db, name), load_assignment(course, db, name).templates
             reviewers = {each.name: Reviewer(each, points, show_hidden) for each in templates}

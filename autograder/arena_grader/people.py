@@ -10,6 +10,8 @@ from arena_grader.tables import squashed
 Alias = tuple[str, str]
 """A kind and a value. The kinds are login (any id or user name), email, canvas, moodle and name."""
 
+SENDER = "sender"  # the kind for the name in a download, until a roster claims that student
+
 
 @dataclass
 class Person:
@@ -40,10 +42,12 @@ class Directory:
         self._students: dict[Alias, set[str]] = defaultdict(set)
         self._canvas_ids: dict[str, str] = {}
         self.ids: set[str] = set()
+        self.names: dict[str, str] = {}
         self.has_roster = False  # as against students that only their submissions made
         for row in db.execute("SELECT * FROM student"):
             first, last, email = (row[key] or "" for key in ("first_name", "last_name", "email"))
             self.ids.add(row["id"])
+            self.names[row["id"]] = f"{first} {last}".strip() or email
             self.has_roster |= bool(first or last or email or row["lms_user_id"])
             known = [("login", row["id"]), ("email", email), ("canvas", row["lms_user_id"] or "")]
             known += [
@@ -93,4 +97,4 @@ class Directory:
 
 def _key(alias: Alias) -> Alias:
     kind, value = alias
-    return kind, squashed(value) if kind == "name" else value.casefold()
+    return kind, squashed(value) if kind in ("name", SENDER) else value.casefold()

@@ -13,6 +13,7 @@ from arena_grader import regions
 from arena_grader.assignment import load_assignment
 from arena_grader.course import Course
 from arena_grader.files import write_file
+from arena_grader.freshness import refuse_stale_grades
 from arena_grader.gradebook import connect
 from arena_grader.pages import render
 from arena_grader.review import Review, Reviewer
@@ -39,6 +40,7 @@ def write_report(course: Course, only: str | None = None) -> Path:
 
 
 def _part(course: Course, db: sqlite3.Connection, name: str) -> dict[str, Any]:
+    refuse_stale_grades(course, db, name)
     points, everyone = cell_points(db, name), standings(db, name)
     graded = [row for row in everyone if row.score is not None]
     passed: Counter[str] = Counter()

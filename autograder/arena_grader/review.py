@@ -7,7 +7,6 @@ test failed, only words that are known from elsewhere pass: ours, the author's a
 import ast
 import builtins
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,20 +51,12 @@ class Review:
     curves: list[Any]
 
 
-def method_of(slot: Slot) -> str:
-    """What a graded cell is about: its checks' target, or else its own name."""
-    match = re.search(r"""\bcheck\(\s*["']([^"']+)["']""", slot.cell.source)
-    return match[1] if match else slot.name
-
-
 class Reviewer:
     def __init__(
         self, template: Template, points: dict[tuple[str, str], float], show_hidden: bool = False
     ) -> None:
         self._template, self._points, self._show_hidden = template, points, show_hidden
-        self._graded = [
-            (s, method_of(s)) for s in template.slots if (template.name, s.name) in points
-        ]
+        self._graded = [(s, s.method) for s in template.slots if (template.name, s.name) in points]
         self._visible = {
             s: {name for name, _ in regions.functions(s.shown)} for s in template.tests
         }

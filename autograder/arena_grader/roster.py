@@ -7,8 +7,8 @@ from pathlib import Path
 from arena_grader.columns import Columns, header_merit
 from arena_grader.course import ArenaError, Course, printable
 from arena_grader.gradebook import connect
-from arena_grader.people import Directory, Person, is_folder_name
-from arena_grader.tables import read_table
+from arena_grader.people import SENDER, Directory, Person, is_folder_name
+from arena_grader.tables import read_table, squashed
 
 
 def import_roster(course: Course, path: Path, encoding: str | None = None) -> None:
@@ -22,6 +22,10 @@ def import_roster(course: Course, path: Path, encoding: str | None = None) -> No
         )
         for student, person in students.items():
             directory.remember(student, [("roster", student), *person.aliases])
+            db.execute("DELETE FROM arena_alias WHERE kind = ? AND student = ?", (SENDER, student))
+            was, now = directory.names.get(student, ""), person.first_name + person.last_name
+            if was and now and sorted(squashed(was)) != sorted(squashed(now)):
+                print(printable(f"Renamed {student} from {was} to {person.label}."))
             details = {"email": person.email, "lms_user_id": dict(person.aliases).get("canvas")}
             changed = {column: value for column, value in details.items() if value}
             if person.first_name or person.last_name:
@@ -95,9 +99,16 @@ def _identify(
         # An LMS's export may share nothing with an earlier roster but the names.
         trust_name = by_name and names[person.label] == 1
         aliases = [alias for alias in person.aliases if alias[0] != "name" or trust_name]
+        if names[person.label] == 1:  # they may have handed in before there was a roster
+            first, last = person.first_name, person.last_name
+            aliases += [(SENDER, first + last), (SENDER, last + first)]
         found = directory.candidates(Person(person.id, aliases))
         if len(found) > 1:
             raise ArenaError(f"{path}, row {line} could be any of {', '.join(sorted(found))}")
+        is_taken = person.id in directory.ids or person.id.casefold() in lines
+        from_email = person.id == person.email.partition("@")[0] and "login" not in dict(aliases)
+        if not found and is_taken and from_email and directory.names.get(person.id) != "":
+            person.id = person.email  # wei@a.edu and wei@b.edu are two people
         student = found.pop() if found else person.id
         if (earlier := lines.setdefault(student.casefold(), line)) != line:
             raise ArenaError(

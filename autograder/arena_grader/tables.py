@@ -55,6 +55,11 @@ def read_table(
     ]
     best, _, index, table = max(ranked, key=lambda entry: entry[:3])
     table.header = -index if best else next((i for i, row in enumerate(table.rows) if any(row)), 0)
+    if not table.encoding:  # a workbook may have a sheet for each section, under the same header
+        header = table.rows[table.header]
+        for sheet in tables:
+            if sheet is not table and header in sheet.rows[:HEADER_WITHIN]:
+                table.rows += sheet.rows[sheet.rows.index(header) + 1 :]
     return table
 
 

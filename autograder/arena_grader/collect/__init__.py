@@ -1,26 +1,22 @@
 """`arena collect`: file a download under submitted/, without ever destroying an earlier attempt."""
 
-import shutil
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from arena_grader.assignment import load_assignment
-from arena_grader.collect.choosing import Choice, choose
-from arena_grader.collect.systems import Download, sort_download
+from arena_grader.collect.choosing import choose
+from arena_grader.collect.filing import EXPLAINED, file_away
+from arena_grader.collect.systems import FOLDERS, Download, sort_download
 from arena_grader.collect.unpacking import LITTER, Item, open_download
-from arena_grader.course import LIBRARY, ArenaError, Course, printable, subfolders
-from arena_grader.files import list_files, write_file, write_files
+from arena_grader.course import LIBRARY, ArenaError, Course, printable
+from arena_grader.files import write_file
 from arena_grader.gradebook import connect
-from arena_grader.people import Directory, Person, is_folder_name
+from arena_grader.people import SENDER, Directory, Person, is_folder_name
 from arena_grader.times import find_zone
 from lambda_arena.handin.finding import may_be_work
 
-ORDER_FILE = (
-    ".attempt"  # which system's attempt a submission is, to tell a later one from an earlier
-)
 MOST_LINES = 30
 
 
@@ -54,20 +50,20 @@ def collect(
                 f"{path} holds no Canvas, Moodle or Blackboard download, "
                 f"and no student's folder{''.join(refused[:1])}"
             )
-        left, warnings, outcomes = list(download.strays), [], Counter[str]()
+        left, warnings = list(download.strays), list[str]()
+        outcomes: dict[str, list[str]] = defaultdict(list)
         with db:
-            students = _identify(download, directory, add_unknown, left)
+            students = _identify(download, directory, add_unknown, left, warnings)
         for key, student in students.items():
-            choice = choose(
-                templates,
-                list(download.senders.pop(key).attempts.values()),
-                download.system == "Canvas",
-            )
-            outcomes[_file_away(course, name, student, download.system, choice)] += 1
+            attempts = list(download.senders.pop(key).attempts.values())
+            choice = choose(templates, attempts, download.system == "Canvas")
+            outcome = file_away(course, name, student, download.system, choice, retime=bool(zone))
+            outcomes[outcome].append(student)
             left += choice.left
             warnings += [f"{student}: {warning}" for warning in choice.warnings]
+            warnings += [f"{student}: {EXPLAINED[outcome]}"] if outcome in EXPLAINED else []
 
-    counts = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.items())
+    counts = ", ".join(f"{len(students)} {outcome}" for outcome, students in outcomes.items())
     print(f"{name}, from {download.system}: {counts or 'nothing placed'}")
     if not directory.has_roster:
         print("There is no roster, so students' ids come from the download.")
@@ -95,26 +91,35 @@ def _is_wrapper(course: Course, directory: Directory, items: list[Item]) -> bool
 
 
 def _identify(
-    download: Download, directory: Directory, add_unknown: bool, left: list[Item]
+    download: Download,
+    directory: Directory,
+    add_unknown: bool,
+    left: list[Item],
+    warnings: list[str],
 ) -> dict[str, str]:
     """Each sender's student id. The files of those who cannot be told go to `left`."""
     found = {key: directory.candidates(sender.person) for key, sender in download.senders.items()}
+    sure = set().union(*found.values())
+    guessed = {key for key, students in found.items() if not students}
+    for key in guessed:
+        found[key] = directory.candidates(Person(key, download.senders[key].guesses)) - sure
     claims = Counter(
         student for students in found.values() if len(students) == 1 for student in students
     )
     identified = {}
     for key, sender in download.senders.items():
         person, students = sender.person, sorted(found[key])
-        problem = ""
+        student, problem = students[0] if students else person.id, ""
+        advice = "rename it" if download.system == FOLDERS else "import the LMS's own roster"
         if len(students) > 1:
-            problem = (
-                f"{person.label} could be {' or '.join(students)}: import the LMS's own roster"
-            )
-        elif students and claims[students[0]] > 1 and students[0] != person.id:
-            problem = f"more than one sender matches {students[0]}: import the LMS's own roster"
+            problem = f"on the roster, {person.label} could be {' or '.join(students)}: {advice}"
+        elif claims[student] > 1 and student != person.id:
+            problem = f"more than one sender matches {student} on the roster: {advice}"
+        elif not students and sender.is_loose:
+            problem = "it is in no student's folder, and is named after nobody on the roster"
         elif not students and directory.has_roster and not add_unknown:
             problem = f"{person.label} is not on the roster: add them to it, or use --add-unknown"
-        elif not is_folder_name(student := students[0] if students else person.id):
+        elif not is_folder_name(student):
             problem = f"{student!r} cannot be a folder's name"
         if problem:
             left += [
@@ -122,48 +127,14 @@ def _identify(
                 for each in sender.attempts.values()
                 for item in each.items
             ]
-        else:
-            identified[key] = student
-            directory.remember(
-                student, [alias for alias in person.aliases if alias[0] in ("canvas", "moodle")]
-            )
+            continue
+        identified[key] = student
+        if students and key in guessed:
+            warnings.append(f"{student}: matched by a part of the name {key}")
+        kept = [alias for alias in person.aliases if alias[0] in ("canvas", "moodle")]
+        kept += [(SENDER, name) for kind, name in person.aliases if kind == "name" and not students]
+        directory.remember(student, kept)
     return identified
-
-
-def _file_away(course: Course, name: str, student: str, system: str, choice: Choice) -> str:
-    folder, archive = course.submitted / student / name, course.root / "attempts" / student / name
-
-    def holds_this(place: Path) -> bool:
-        return {n: path.read_bytes() for n, path in list_files(place).items()} == choice.files
-
-    def next_slot() -> Path:
-        archive.mkdir(parents=True, exist_ok=True)
-        return next(
-            archive / str(number) for number in count(1) if not (archive / str(number)).exists()
-        )
-
-    marker = folder / ORDER_FILE
-    filed_by, _, filed_order = (
-        marker.read_text().partition("\n") if marker.exists() else ("", "", "")
-    )
-    order = {ORDER_FILE: f"{system}\n{choice.order}".encode()}
-    if filed_by == system and choice.order and choice.order < filed_order:
-        if not any(map(holds_this, subfolders(archive))):
-            write_files(next_slot(), choice.files | order)
-        return "older than what is filed (kept in attempts/)"
-    if folder.exists() and holds_this(folder):
-        write_files(folder, order)
-        return "unchanged"
-    # Built aside and renamed into place, so that a submission is never half there.
-    draft = course.submitted / f".{student}-{name}"
-    shutil.rmtree(draft, ignore_errors=True)
-    write_files(draft, choice.files | order)
-    replaced = folder.exists()
-    if replaced:
-        shutil.move(folder, next_slot())
-    folder.parent.mkdir(exist_ok=True)
-    draft.rename(folder)
-    return "replaced (the earlier kept in attempts/)" if replaced else "new"
 
 
 def _list_leftovers(course: Course, name: str, warnings: list[str], left: list[Item]) -> None:

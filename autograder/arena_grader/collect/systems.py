@@ -10,7 +10,8 @@ from itertools import takewhile
 from pathlib import Path
 
 from arena_grader.collect.unpacking import LITTER, Item
-from arena_grader.people import Person
+from arena_grader.people import Alias, Person
+from lambda_arena.handin.finding import may_be_work
 
 FOLDERS = "a folder for each student"
 
@@ -33,6 +34,8 @@ class Attempt:
 class Sender:
     person: Person
     attempts: dict[str, Attempt] = field(default_factory=dict)
+    guesses: list[Alias] = field(default_factory=list)  # to try if the whole name is unknown
+    is_loose: bool = False  # a lone file, whose name may not be anyone's
 
 
 @dataclass
@@ -150,23 +153,21 @@ def _add_blackboard(
 def _sort_folders(download: Download, items: list[Item], root: Path) -> None:
     for item in items:
         top, *below = item.parts
-        is_zip = not below and top.lower().endswith(".zip")
-        if not (below or is_zip) or "outside" in item.refusal:
+        is_loose = not below and may_be_work(top)
+        if not (below or is_loose or top.lower().endswith(".zip")) or "outside" in item.refusal:
             download.strays.append(
                 item.refused(item.refusal or "it is not in any student's folder")
             )
             continue
-        name = top[:-4] if is_zip else top
-        # GitHub Classroom puts the assignment's name first, and people add their own name or number.
-        cuts = [name[cut.end() :] for cut in re.finditer("[-_ ]", name)] + re.split("[-_ +]", name)
-        aliases = [
-            ("login", name),
-            ("email", name),
-            ("mailbox", name),
-            ("name", name),
-            *(("login", cut) for cut in cuts),
-        ]
-        attempt = download.attempt(name, Person(name, aliases))
+        name = top if below else top.rpartition(".")[0]
+        whole = [(kind, name) for kind in ("login", "email", "mailbox", "name")]
+        # GitHub Classroom puts the assignment's name first, and people add their student number.
+        parts = [name[cut.end() :] for cut in re.finditer("[-_ ]", name)] + re.findall(
+            r"\d{4,}", name
+        )
+        attempt = download.attempt(top, Person(name, whole))
+        sender = download.senders[top]
+        sender.guesses, sender.is_loose = [("login", part) for part in parts], is_loose
         attempt.items.append(item.moved(*below or [top]))
         if item.parts[-1] == ".git" and len(below) <= 2 and attempt.time is None:
             attempt.time = _last_commit(root.joinpath(*item.parts))

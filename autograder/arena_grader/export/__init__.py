@@ -2,22 +2,20 @@
 
 import json
 import os
-import sqlite3
 import stat
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena_grader.course import LIBRARY, ArenaError, Course
+from arena_grader.course import ArenaError, Course
 from arena_grader.export.lms import fill_in
 from arena_grader.export.records import as_rows, as_xlsx, records
-from arena_grader.files import folder_digest, write_file
+from arena_grader.files import write_file
+from arena_grader.freshness import refuse_stale_grades
 from arena_grader.gradebook import connect
 from arena_grader.late import apply_penalties
-from arena_grader.standings import standings
 from arena_grader.tables import csv_text
-from lambda_arena.handin.layout import listed
 
 
 @dataclass
@@ -46,12 +44,14 @@ def export(course: Course, only: str | None, request: Request) -> None:
         )
     if (request.template or request.column) and not for_lms:
         raise ArenaError("--template and --column go with --format canvas or --format moodle")
+    if output and output.suffix == ".xlsx" and kind != "xlsx":
+        raise ArenaError(f"--format {kind} does not write xlsx: choose another name for {output}")
     if kind == "xlsx" and not output:
         raise ArenaError("--format xlsx needs -o FILE")
 
     with connect(course) as db:
         for name in names:
-            _refuse_stale_grades(course, db, name)
+            refuse_stale_grades(course, db, name)
             apply_penalties(course, db, name)
         if request.template:
             text = fill_in(db, names[0], kind, request.template, request.column)
@@ -80,21 +80,3 @@ def _stdout_is_a_file() -> bool:
     with suppress(OSError):
         return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
     return False
-
-
-def _refuse_stale_grades(course: Course, db: sqlite3.Connection, name: str) -> None:
-    """Work that is waiting would go out as missing, or with the score of an earlier attempt."""
-    graded = {row.id for row in standings(db, name) if row.status != "missing"}
-    rows = db.execute("SELECT student, fingerprint FROM arena_result WHERE assignment = ?", (name,))
-    digests = {student: fingerprint.partition(" ")[0] for student, fingerprint in rows}
-    waiting = [
-        student
-        for student in course.submitters(name)
-        if student not in graded
-        or (
-            digests.get(student)
-            and digests[student] != folder_digest(course.submitted / student / name, LIBRARY)
-        )
-    ]
-    if waiting:
-        raise ArenaError(f"{name} has new work from {listed(waiting)}: run `arena grade` first")

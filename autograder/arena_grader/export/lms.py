@@ -49,6 +49,12 @@ def fill_in(
             remarks.append(f"Scores were scaled from {ours:g} points to the template's {theirs:g}.")
         score = f"{round(grade.score * (theirs / ours if theirs and ours else 1), 2):g}"
         row += [""] * (place + 1 - len(row))
+        before = tidy(row[place])
+        if before.upper() == "EX":
+            remarks.append(f"Left as it was: {student} is excused.")
+            continue
+        if before and _number(before) != float(score):
+            remarks.append(f"Changed: {student} had {before}, and now has {score}.")
         row[place] = score.replace(".", ",") if re.search(r",\d\d$", written) else score
         filled += 1
     remarks += [
@@ -99,5 +105,10 @@ def _maximum(columns: Columns, row: list[str], place: int) -> tuple[str, float |
         written = columns.get(row, "maximum") or (
             tidy(row[place + 1]) if place + 1 < len(row) else ""
         )
-    number = re.fullmatch(r"([\d., ]+?)(?:[.,](\d{1,2}|\d{5}))?", written)
-    return written, float(f"{re.sub('[., ]', '', number[1])}.{number[2] or 0}") if number else None
+    return written, _number(written)
+
+
+def _number(written: str) -> float | None:
+    """With a decimal point or comma, and maybe thousands marked by the other."""
+    parts = re.fullmatch(r"(\d[\d., ]*?)(?:[.,](\d{1,2}|\d{5}))?", written)
+    return float(f"{re.sub('[., ]', '', parts[1])}.{parts[2] or 0}") if parts else None

@@ -8,7 +8,6 @@ from typing import Any
 from arena_grader.assignment import load_assignment
 from arena_grader.course import Course, printable
 from arena_grader.late import seconds_late
-from arena_grader.review import method_of
 from arena_grader.standings import CellKey, cell_points, standings
 from lambda_arena.text import notes
 
@@ -34,7 +33,7 @@ def records(course: Course, db: sqlite3.Connection, name: str, by_method: bool) 
         for slot in template.slots:
             if (key := (template.name, slot.name)) in points:
                 # A plain course's cell may be called "score".
-                method = method_of(slot)
+                method = slot.method
                 methods[f"cell {method}" if method in COLUMNS else method].append(key)
     table = []
     for row in standings(db, name):

@@ -69,7 +69,7 @@ class Batch:
         self._course, self._db, self._assignment = course, db, assignment
         self.students = course.submitters(assignment.name)
         self._kept = course.setting("Autograde", "exclude_overwriting", {}).get(assignment.name, [])
-        self._basis = f"{assignment.digest} {limits_of(course)} {self._kept} {_grader_digest()}"
+        self._basis = f"{limits_of(course)} {self._kept} {_grader_digest()}"
         rows = db.execute(
             "SELECT student, fingerprint FROM arena_result r "
             "JOIN assignment a ON a.name = r.assignment JOIN submitted_assignment s "
@@ -115,7 +115,7 @@ class Batch:
     def _grade(self, student: str, runner: Runner) -> Graded:
         folder = self._course.submitted / student / self._assignment.name
         try:
-            handed_in = folder_digest(folder, skip=LIBRARY)
+            work_and_tests = f"{folder_digest(folder, LIBRARY)} {self._assignment.digest}"
         except OSError as error:
             return student, Result(cause=notes.LOCKED.format(reason=error.strerror)), ""
 
@@ -124,7 +124,7 @@ class Batch:
             notebooks = {
                 name: content for name, content in autograded.items() if name.endswith(".ipynb")
             }
-            return f"{handed_in} {digest_of({'basis': self._basis.encode(), **notebooks})}"
+            return f"{work_and_tests} {digest_of({'basis': self._basis.encode(), **notebooks})}"
 
         earlier = self._course.autograded / student / self._assignment.name
         if student in self._known and self._known[student] == fingerprint(
@@ -136,7 +136,11 @@ class Batch:
         except (ArenaError, OSError):
             raise  # the machine's fault, such as a full disk, and not this student's
         except Exception as error:
-            return student, Result(cause=notes.DEFEATED.format(error=repr(error)[:200])), handed_in
+            return (
+                student,
+                Result(cause=notes.DEFEATED.format(error=repr(error)[:200])),
+                work_and_tests,
+            )
         return student, result, fingerprint(result.files)
 
 

@@ -27,6 +27,8 @@ def summarise(
     if scores:
         line += f"; mean {sum(scores) / len(scores):.1f} of {sum(cell_points(db, assignment).values()):g}"
     print(f"{assignment}: {line}")
+    if late := [row.id for row in rows if row.penalty]:
+        print(f"  Late, with a penalty: {listed(late)}")
     if gone := [row.id for row in everyone if row.id not in submitted and row.score is not None]:
         print(f"  No longer in submitted/, but their grades stand: {listed(gone)}")
     rows.sort(key=lambda row: (row.status != "ungradable", not row.concerns))
