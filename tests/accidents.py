@@ -282,12 +282,12 @@ def crash_below_the_class(nb):
     answer(nb)["source"] += "\nimport os\nos._exit(1)"
 
 
-@accident(85, "graded")
+@accident(85, "graded", "input()")
 def input_in_a_method(nb):
     in_heal(nb, "input()")
 
 
-@accident(85, "graded")
+@accident(85, "graded", "exit()")
 def exit_in_a_method(nb):
     in_heal(nb, "exit()")
 
@@ -302,7 +302,7 @@ def segfault_in_a_method(nb):
     in_heal(nb, "import ctypes; ctypes.string_at(0)")
 
 
-@accident(85, "graded")
+@accident(85, "graded", "endless loop")
 def endless_printing(nb):
     in_heal(nb, "while True: print('x' * 1000)")
 
@@ -312,7 +312,7 @@ def endless_inside_c(nb):
     in_heal(nb, "sum(range(10**15))")
 
 
-@accident(85, "graded")
+@accident(85, "graded", "ran out of")
 def a_list_that_grows_for_ever(nb):
     in_heal(nb, "while True: self.buffs.append('x' * 10**7 + str(amount))")
 

@@ -19,6 +19,7 @@ def test_the_demo_grades_a_class_links_to_it_and_keeps_the_visitors_work(tmp_pat
     mine = folder / "work/you/rpsls/rpsls.ipynb"
     mine.write_text(json.dumps(read_notebook(folder / "submitted/synthetic-01/rpsls/rpsls.ipynb")))
     before = mine.read_bytes()
+    arena("new", "draft", "--course", folder)
     assert "Keeping" in arena("demo", folder, "--no-lab")
     assert mine.read_bytes() == before
     assert "1 new" in arena("collect", "rpsls", folder / "work", "--course", folder)

@@ -128,3 +128,11 @@ def test_a_full_disk_damages_nothing(classroom, tmp_path, monkeypatch):
     assert tables(course) == tables(classroom[1])
     assert read_files(course.autograded) == read_files(classroom[1].autograded)
     assert "(49 unchanged)" in grade(course)
+
+
+def test_a_folder_where_the_instructor_has_a_file_stops_nobody(course):
+    (course.source / "rpsls" / "data").write_text("ours")
+    for student in ("amy", "bo"):
+        submit(course, student, "rpsls", solve(course, "rpsls"))
+    submit(course, "amy", "rpsls", b"x", "data/mine.txt")
+    assert "1 graded, 1 ungradable" in grade(course)

@@ -16,7 +16,7 @@ from arena_grader.grade import grade
 from arena_grader.gradebook import connect
 from arena_grader.init import init
 from arena_grader.report import write_report
-from arena_grader.standings import standings
+from arena_grader.standings import graded_assignments, standings
 from arena_grader.synthetic import synthetic_work
 
 CLASS_SIZE = 20
@@ -68,8 +68,8 @@ def _submit_synthetic_class(course: Course) -> None:
 
 
 def _grade_table(course: Course) -> list[list[str]]:
-    names = course.assignments()
     with connect(course) as db:
+        names = graded_assignments(course, db, None)
         columns = [standings(db, name) for name in names]
     return [["student", *names]] + [
         [row[0].id, *(each.status if each.score is None else f"{each.score:g}" for each in row)]

@@ -103,9 +103,10 @@ def _has_work(template: Template, items: list[Item]) -> bool:
 
 def _may_be_for(template: Template, item: Item) -> bool:
     try:
-        return bool(item.refusal) or template.recognises(parse_work(item.read(), ""))
+        work = parse_work(item.read(), "")
     except (Unreadable, Unusable):
         return True
+    return template.recognises(work) and not template.is_untouched(work)
 
 
 def _readable(items: list[Item], choice: Choice) -> dict[str, tuple[Item, bytes]]:

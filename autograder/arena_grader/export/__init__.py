@@ -50,6 +50,9 @@ def export(course: Course, only: str | None, request: Request) -> None:
         raise ArenaError("--format xlsx needs -o FILE")
 
     with connect(course) as db:
+        if not only:  # a problem that is still being written has nothing to export
+            built = {name for (name,) in db.execute("SELECT name FROM assignment")}
+            names = [name for name in names if name in built or course.submitters(name)]
         for name in names:
             refuse_stale_grades(course, db, name)
             apply_penalties(course, db, name)
@@ -70,7 +73,9 @@ def export(course: Course, only: str | None, request: Request) -> None:
         kind != "json" and not text.isascii() and bool(output or _stdout_is_a_file())
     )
     if output:
-        write_file(output, as_xlsx(table) if kind == "xlsx" else (mark + text).encode())
+        write_file(
+            output, as_xlsx(table) if kind == "xlsx" else (mark + text).encode(errors="replace")
+        )
         print(f"Wrote {output}")
     else:
         sys.stdout.write(mark + text.replace("\r\n", "\n"))

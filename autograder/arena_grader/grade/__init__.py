@@ -24,6 +24,8 @@ from lambda_arena.handin import marking
 from lambda_arena.text import notes
 
 SECONDS_BETWEEN_COMMITS = 0.5
+# As when a student has a folder where the instructor has a file.
+_NAME_CLASHES = FileExistsError | IsADirectoryError | NotADirectoryError
 
 Graded = tuple[str, Result | None, str]  # the student, None if unchanged, and the fingerprint
 
@@ -133,9 +135,9 @@ class Batch:
             return student, None, ""
         try:
             result = grade_submission(self._assignment, folder, runner, self._kept)
-        except (ArenaError, OSError):
-            raise  # the machine's fault, such as a full disk, and not this student's
         except Exception as error:
+            if isinstance(error, ArenaError | OSError) and not isinstance(error, _NAME_CLASHES):
+                raise  # the machine's fault, such as a full disk, and not this student's
             return (
                 student,
                 Result(cause=notes.DEFEATED.format(error=repr(error)[:200])),

@@ -167,6 +167,8 @@ def _remove(path: Path) -> None:
         return
     with suppress(OSError, RecursionError):
         shutil.rmtree(path)
-    if path.exists():  # student code made a folder that is locked, or very deep
+    if (
+        path.exists() and os.name == "posix"
+    ):  # student code made a folder that is locked, or very deep
         subprocess.run(["chmod", "-R", "u+rwx", path], stderr=subprocess.DEVNULL)
         subprocess.run(["rm", "-rf", path], stderr=subprocess.DEVNULL)

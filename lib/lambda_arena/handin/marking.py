@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from lambda_arena.checks import REPORT_MIME
 from lambda_arena.handin.gathering import Gatherer, Step
 from lambda_arena.handin.layout import Entry, lay_out, listed
 from lambda_arena.handin.reading import SCRIPT_CELL, Work
@@ -65,9 +66,8 @@ def mark(template: Template, work: Work, session: Session) -> Marked:
     if work.is_script and best.total < full_marks:
         # Gathering passes over what does not parse, so only the whole file's run shows that.
         unparsed = notes.STOPPED.format(cells=".py", cause=notes.STOPS["SyntaxError"])
-        best.troubles += {unparsed} & {*_troubles(attempts[-1], lost_marks=False)} - {
-            *best.troubles
-        }
+        if unparsed in _troubles(attempts[-1], lost_marks=False) and unparsed not in best.troubles:
+            best.troubles.append(unparsed)
     if template.answers and not best.total and template.is_untouched(work):
         best.troubles.append(notes.UNTOUCHED)
     if any("### BEGIN SOLUTION" in cell.source for cell in work.cells):
@@ -118,7 +118,7 @@ def _troubles(marked: Marked, lost_marks: bool) -> Iterator[Text]:
     for entry, outputs in marked.outputs.items():
         is_script = entry.cell is not None and entry.cell.id == SCRIPT_CELL
         where = entry.slot.name if entry.slot else ".py" * is_script
-        kind = (error_of(outputs) or {}).get("ename", "")
+        kind = _cause(outputs)
         is_answer = is_script or (entry.slot is not None and entry.slot.is_answer)
         if where and kind in notes.STOPS:
             stopped[notes.STOPS[kind]].append(where)
@@ -129,3 +129,15 @@ def _troubles(marked: Marked, lost_marks: bool) -> Iterator[Text]:
     for cell, score in marked.scores.items():
         if score is None:
             yield notes.TOO_GENEROUS.format(cell=cell)
+
+
+def _cause(outputs: list[Output]) -> str:
+    """The name of a cell's error or, where a check caught it, of the error behind its report."""
+    for output in outputs:
+        report = output.get("data", {}).get(REPORT_MIME)
+        if (
+            isinstance(report, dict)
+            and (kind := str(report.get("error")).partition(":")[0]) in notes.STOPS
+        ):
+            return kind
+    return str((error_of(outputs) or {}).get("ename", ""))

@@ -82,6 +82,7 @@ STOPS = {
         "代码有语法错误，无法运行。",
     ),
 }
+STOPS["EndlessLoop"] = STOPS["CpuLimit"]
 STOPS["IndentationError"] = STOPS["TabError"] = STOPS["SyntaxError"]
 
 # Why a file cannot be graded
