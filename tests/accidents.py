@@ -1,6 +1,7 @@
 """What a first-year can do to a right answer to `character`, and the grade that it must get."""
 
 import json
+import sys
 from copy import deepcopy
 
 from helpers import REPO, cell_of, read_notebook, source_notebook
@@ -226,7 +227,8 @@ def scratch_shadows_builtins_that_the_answer_calls(nb):
     insert_after(nb, "character", code("max = 100"))
 
 
-@accident(100, "repaired", "gathered")
+# From Python 3.14, an annotation is not evaluated, so there is nothing to repair.
+@accident(100, "repaired" if sys.version_info < (3, 14) else "graded")
 def annotation_names_the_class_itself(nb):
     answer(nb)["source"] = answer(nb)["source"].replace(
         "(self, target)", "(self, target: Character)"

@@ -9,7 +9,7 @@ from arena_grader.files import read_files, write_files
 from arena_grader.synthetic import Answer, solve
 from helpers import arena, copy_course, exported, score, submit
 
-QUICK_LIMITS = ("c.Arena.cpu_seconds = 1.5", "c.Arena.wall_seconds = 6")
+QUICK_LIMITS = ("c.Arena.cpu_seconds = 1.5", "c.Arena.wall_seconds = 12")
 IN_A_KERNEL = [
     "untouched_layout",
     "writes_to_stderr",

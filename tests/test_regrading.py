@@ -82,7 +82,7 @@ def test_odd_folders_stop_nobody(course):
 def classroom(built, tmp_path_factory):
     """An ungraded class, and a copy of it graded without a break."""
     course = copy_course(built, tmp_path_factory.mktemp("class"))
-    for number, work in enumerate(islice(synthetic_work(course, "player_boss"), 50)):
+    for number, work in enumerate(islice(synthetic_work(course, "player_boss"), 70)):
         submit(course, f"s{number:02}", "player_boss", work)
     unbroken = copy_course(course, tmp_path_factory.mktemp("unbroken"))
     grade(unbroken)
@@ -90,7 +90,7 @@ def classroom(built, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("how", "after"), [(signal.SIGKILL, 1), (signal.SIGKILL, 30), (signal.SIGINT, 10)]
+    ("how", "after"), [(signal.SIGKILL, 1), (signal.SIGKILL, 25), (signal.SIGINT, 10)]
 )
 def test_a_run_that_is_cut_short_resumes_to_the_same_gradebook(classroom, tmp_path, how, after):
     course, unbroken = copy_course(classroom[0], tmp_path), classroom[1]
@@ -127,7 +127,7 @@ def test_a_full_disk_damages_nothing(classroom, tmp_path, monkeypatch):
     monkeypatch.undo()
     assert tables(course) == tables(classroom[1])
     assert read_files(course.autograded) == read_files(classroom[1].autograded)
-    assert "(49 unchanged)" in grade(course)
+    assert "(69 unchanged)" in grade(course)
 
 
 def test_a_folder_where_the_instructor_has_a_file_stops_nobody(course):

@@ -33,7 +33,7 @@ def hint_text(hint: Hint) -> Text:
 
 class CheckFailed(AssertionError):
     verdict = verdicts.WRONG
-    mark, colour = "✗", 31
+    mark = "✗"
 
     def __init__(self, report: Report) -> None:
         super().__init__()
@@ -67,9 +67,9 @@ class CheckFailed(AssertionError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of the library's frames."""
         heading, *rest = str(self).split("\n")
-        return [f"\x1b[1;{self.colour}m{heading}\x1b[0m", *rest]
+        return [f"\x1b[1m{heading}\x1b[0m", *rest]
 
 
 class NotStarted(CheckFailed):
     verdict = verdicts.NOT_STARTED
-    mark, colour = "○", 34
+    mark = "○"
