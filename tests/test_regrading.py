@@ -97,6 +97,7 @@ def test_a_run_that_is_cut_short_resumes_to_the_same_gradebook(classroom, tmp_pa
     run = subprocess.Popen(
         [sys.executable, "-m", "arena_grader", "grade"],
         cwd=course.root,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
         stderr=subprocess.PIPE,
         text=True,
     )
@@ -109,6 +110,7 @@ def test_a_run_that_is_cut_short_resumes_to_the_same_gradebook(classroom, tmp_pa
     run.send_signal(signal.SIGCONT)
     assert "Traceback" not in run.communicate()[1]
     assert run.returncode != 0
+    assert not list(tmp_path.glob("arena-*"))
     grade(course)
     assert tables(course) == tables(unbroken)
     assert read_files(course.autograded) == read_files(unbroken.autograded)

@@ -35,7 +35,7 @@ def import_roster(course: Course, path: Path, encoding: str | None = None) -> No
                     f"UPDATE student SET {column} = ? WHERE id = ?", (value or None, student)
                 )
     new = len(students.keys() - known)
-    print(f"{len(students)} students: {new} new, {len(students) - new} already known.")
+    print(f"Students: {new} new, {len(students) - new} already known.")
     read_as = columns.table.encoding
     # A guessed encoding shows in a name, so show one that could have gone wrong.
     student, person = max(students.items(), key=lambda entry: not entry[1].label.isascii())

@@ -12,6 +12,7 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
 from arena_grader.sandbox.confinement import Jail, Policy
@@ -24,6 +25,34 @@ if sys.platform == "linux":
 def serve() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     policy, cells, modules = json.loads(control.makefile("rb").readline())
+    try:
+        shell, jail = _warm_up(policy, cells, modules)
+    except Exception:
+        if Path(policy["scratch"]).exists():
+            raise
+        return  # the grader was killed, and another warm process has cleaned up
+    child = 0
+    try:
+        control.sendall(b"R")
+        while descriptors := socket.recv_fds(control, 1, 1)[1]:
+            child = os.fork()
+            if not child:
+                control.close()
+                _run(socket.socket(fileno=descriptors[0]), shell, jail, policy)
+            os.close(descriptors[0])
+            control.recv(1)  # the grader has what it wants, or is gone
+            ended_by, child = _end(child), 0
+            control.sendall(bytes([ended_by]))
+    except ConnectionError:
+        pass  # the grader was killed
+    if child:
+        _end(child)
+    # The grader is done with every scratch folder, and may not be there to remove them.
+    shutil.rmtree(Path(policy["scratch"]).parent, ignore_errors=True)
+    os._exit(0)
+
+
+def _warm_up(policy: Policy, cells: list[str], modules: list[str]) -> tuple[Shell, Jail]:
     sys.path.insert(0, policy["library"])
     shell = Shell.create()
     for module in modules:
@@ -37,25 +66,7 @@ def serve() -> None:
         syscalls.adopt_orphans()
     jail = Jail(policy)
     gc.freeze()  # so that a child's collections do not copy our pages
-    child = 0
-    try:
-        control.sendall(b"R")
-        while descriptors := socket.recv_fds(control, 1, 1)[1]:
-            child = os.fork()
-            if not child:
-                control.close()
-                _run(socket.socket(fileno=descriptors[0]), shell, jail, policy)
-            os.close(descriptors[0])
-            control.recv(1)  # the grader has what it wants, or is gone
-            ended_by, child = _end(child), 0
-            control.sendall(bytes([ended_by]))
-    except OSError:
-        pass  # the grader was killed
-    finally:
-        if child:
-            _end(child)
-        shutil.rmtree(policy["scratch"], ignore_errors=True)
-        os._exit(0)
+    return shell, jail
 
 
 def _run(channel: socket.socket, shell: Shell, jail: Jail, policy: Policy) -> NoReturn:
