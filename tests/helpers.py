@@ -33,10 +33,7 @@ def arena(*words, fails=False):
 
 def nbgrader(*words, cwd):
     command = [sys.executable, "-m", "nbgrader", *map(str, words)]
-    activated = os.environ | {
-        "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    }
-    done = subprocess.run(command, cwd=cwd, env=activated, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=cwd, env=activated(), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -128,3 +125,8 @@ def sql(course, query, *values):
 
 def mistake(assignment, name):
     return next(answer for answer in catalogue(assignment) if answer.mistake == name)
+
+
+def activated():
+    """The environment variables that activating this Python's environment would give."""
+    return os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}

@@ -1,12 +1,10 @@
 import json
-import os
 import shutil
 import subprocess
-import sysconfig
 
 from arena_grader.files import write_file
 from arena_grader.synthetic import solve
-from helpers import arena, mistake
+from helpers import activated, arena, mistake
 
 
 def test_the_autograder_runs_in_gradescopes_layout(course, tmp_path):
@@ -18,10 +16,7 @@ def test_the_autograder_runs_in_gradescopes_layout(course, tmp_path):
 
     def results(content):
         write_file(root / "submission" / "mine.ipynb", content)
-        activated = os.environ | {
-            "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-        }
-        subprocess.run(["bash", "run_autograder"], cwd=root, env=activated, check=True)
+        subprocess.run(["bash", "run_autograder"], cwd=root, env=activated(), check=True)
         return json.loads((root / "results" / "results.json").read_text())
 
     # The second mistake shows only in a hidden test.

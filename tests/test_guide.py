@@ -1,22 +1,17 @@
 """The instructor's guide, command by command."""
 
-import os
 import re
 import subprocess
-import sysconfig
 
-from helpers import REPO
+from helpers import REPO, activated
 
 
 def test_the_week_on_the_sample_class(tmp_path):
     commands = re.search(
         r"```sh\n(.*?)```", (REPO / "docs/instructor.md").read_text("utf-8"), re.DOTALL
     )[1]
-    activated = os.environ | {
-        "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    }
     done = subprocess.run(
-        ["sh", "-ec", commands], cwd=tmp_path, env=activated, capture_output=True, text=True
+        ["sh", "-ec", commands], cwd=tmp_path, env=activated(), capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     assert "marked this as late" in done.stdout

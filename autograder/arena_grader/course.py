@@ -12,7 +12,8 @@ from traitlets.config.loader import PyFileConfigLoader
 CONFIG_NAME = "nbgrader_config.py"
 LIBRARY = "lambda_arena"
 # What the exchange or `arena collect` puts beside a submission.
-TRAVELLING = ("timestamp.txt", "submission_secret.txt")
+TIME_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
+TRAVELLING = (TIME_FILE, SECRET_FILE)
 LATE_MARK = "marked_late.txt"
 
 

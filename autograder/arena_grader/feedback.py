@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from arena_grader.assignment import load_assignment
-from arena_grader.course import Course
+from arena_grader.course import SECRET_FILE, TIME_FILE, Course
 from arena_grader.files import write_file
 from arena_grader.freshness import refuse_stale_grades
 from arena_grader.gradebook import connect
@@ -55,12 +55,12 @@ def write_feedback(course: Course, only: str | None = None, show_hidden: bool = 
 def _address(graded: Path, folder: Path) -> bool:
     """Add what `release_feedback` needs. Returns whether the exchange knows this submission."""
     # It stops at the first folder that lacks either file, so work from an LMS gets stand-ins.
-    for name, stand_in in (("timestamp.txt", ""), ("submission_secret.txt", secrets.token_hex())):
+    for name, stand_in in ((TIME_FILE, ""), (SECRET_FILE, secrets.token_hex())):
         if (graded / name).exists():
             write_file(folder / name, (graded / name).read_bytes())
         elif not (folder / name).exists():
             write_file(folder / name, stand_in.encode())
-    return (graded / "submission_secret.txt").exists()
+    return (graded / SECRET_FILE).exists()
 
 
 def _telling_curve(curves: Any) -> dict[str, Any] | None:

@@ -17,6 +17,7 @@ from arena_grader.standings import Standing
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.checks.failure import hint_text
 from lambda_arena.handin.reading import Cell, cell_from
+from lambda_arena.handin.running import data_of, error_of
 from lambda_arena.handin.statements import statements
 from lambda_arena.handin.template import Slot, Template
 from lambda_arena.replay import CURVES_MIME
@@ -56,7 +57,7 @@ class Reviewer:
         self, template: Template, points: dict[tuple[str, str], float], show_hidden: bool = False
     ) -> None:
         self._template, self._points, self._show_hidden = template, points, show_hidden
-        self._graded = [(s, s.method) for s in template.slots if (template.name, s.name) in points]
+        self._graded = [s for s in template.slots if (template.name, s.name) in points]
         self._visible = {
             s: {name for name, _ in regions.functions(s.shown)} for s in template.tests
         }
@@ -89,8 +90,8 @@ class Reviewer:
         own_lines = {line.strip() for cell in code for line in cell.source.split("\n")}
 
         methods: dict[str, Method] = {}
-        for slot, about in self._graded:
-            method = methods.setdefault(about, Method(about))
+        for slot in self._graded:
+            method = methods.setdefault(slot.method, Method(slot.method))
             earned, possible = (
                 standing.cells.get((name, slot.name), 0),
                 self._points[name, slot.name],
@@ -106,16 +107,16 @@ class Reviewer:
         comments = [
             (cell, text) for (notebook, cell), text in standing.comments.items() if notebook == name
         ]
-        curves = [data for cell in raw for data in _data(cell.get("outputs", []), CURVES_MIME)]
+        curves = [data for cell in raw for data in data_of(cell.get("outputs", []), CURVES_MIME)]
         return Review(
             list(methods.values()), code, comments, curves[-1].get("curves", []) if curves else []
         )
 
     def _failure(self, slot: Slot, outputs: list[Any], own_lines: set[str]) -> Failure | None:
-        error = next((output for output in outputs if output["output_type"] == "error"), None)
+        error = error_of(outputs)
         if error is None:
             return None  # partial credit, or a manual score
-        report: dict[str, Any] = next(_data(outputs, REPORT_MIME), {})
+        report: dict[str, Any] = next(data_of(outputs, REPORT_MIME), {})
         hidden = (
             slot.shown != slot.cell.source and str(report.get("check")) not in self._visible[slot]
         )
@@ -127,9 +128,8 @@ class Reviewer:
         if self._show_hidden:
             failure.error, failure.test = described, slot.cell.source * hidden
         elif isinstance(getattr(builtins, kind, None), type):
-            failure.error = (
-                kind  # a message may quote a hidden input, from this test or an earlier one
-            )
+            # A message may quote a hidden input, from this test or an earlier one.
+            failure.error = kind
         if str(report.get("line")) in own_lines:
             failure.line = report["line"]
         if self._show_hidden or not hidden:
@@ -147,12 +147,6 @@ class Reviewer:
         if isinstance(hint, list) and len(hint) == 2 and {*map(str, hint)} <= self._authors_words:
             return Text(*hint)
         return None
-
-
-def _data(outputs: list[Any], mime: str) -> Iterator[dict[str, Any]]:
-    for output in outputs:
-        if isinstance(data := output.get("data", {}).get(mime), dict):
-            yield data
 
 
 def _strings(source: str) -> Iterator[str]:

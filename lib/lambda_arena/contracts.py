@@ -11,6 +11,7 @@ from types import FrameType
 from typing import Any
 
 from lambda_arena.match import WEAPONS
+from lambda_arena.patching import profiled
 from lambda_arena.supervision import EndlessLoop, Printed, is_notebook_code, supervised
 from lambda_arena.text import Text
 from lambda_arena.text.labels import label
@@ -58,14 +59,9 @@ class BrokenCode(BaseException):
 @contextmanager
 def playing() -> Iterator[Printed]:
     """Whatever goes wrong in this block is raised as BrokenCode."""
-    tracer = sys.getprofile()
     try:
-        with supervised(vars(sys.modules["__main__"])) as printed:
-            sys.setprofile(_hold_to_contract)
-            try:
-                yield printed
-            finally:
-                sys.setprofile(tracer)
+        with supervised(vars(sys.modules["__main__"])) as printed, profiled(_hold_to_contract):
+            yield printed
     except (BrokenCode, KeyboardInterrupt):
         raise
     except BaseException as error:

@@ -1,8 +1,10 @@
 """Swap names for a while. `unittest.mock` does this too, but costs the grader milliseconds."""
 
 import random
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from types import FrameType
 from typing import Any
 
 
@@ -31,3 +33,14 @@ def seeded_random(seed: float) -> Iterator[None]:
         yield
     finally:
         random.setstate(state)
+
+
+@contextmanager
+def profiled(hook: Callable[[FrameType, str, Any], object] | None) -> Iterator[None]:
+    """Tell `hook` of each call and return in this thread, then put back whatever listened before."""
+    before = sys.getprofile()
+    sys.setprofile(hook)
+    try:
+        yield
+    finally:
+        sys.setprofile(before)

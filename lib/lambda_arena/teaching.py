@@ -1,10 +1,11 @@
 """Views for lectures: what code does, without its source."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from types import FrameType
+
+from lambda_arena.patching import profiled
 
 
 class Table:
@@ -90,10 +91,8 @@ def trace() -> Iterator[None]:
         elif event == "return" and open_calls and open_calls[-1][0] is frame:
             lines[open_calls.pop()[1]] += f" → {result!r}"
 
-    tracer = sys.getprofile()
-    sys.setprofile(follow)
     try:
-        yield
+        with profiled(follow):
+            yield
     finally:
-        sys.setprofile(tracer)
         print("\n".join(lines))

@@ -1,7 +1,7 @@
 """`arena collect`: file a download under submitted/, without ever destroying an earlier attempt."""
 
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -51,19 +51,19 @@ def collect(
                 f"and no student's folder{''.join(refused[:1])}"
             )
         left, warnings = list(download.strays), list[str]()
-        outcomes: dict[str, list[str]] = defaultdict(list)
+        outcomes: Counter[str] = Counter()
         with db:
             students = _identify(download, directory, add_unknown, left, warnings)
         for key, student in students.items():
             attempts = list(download.senders.pop(key).attempts.values())
             choice = choose(templates, attempts, download.system == "Canvas")
             outcome = file_away(course, name, student, download.system, choice, retime=bool(zone))
-            outcomes[outcome].append(student)
+            outcomes[outcome] += 1
             left += choice.left
             warnings += [f"{student}: {warning}" for warning in choice.warnings]
             warnings += [f"{student}: {EXPLAINED[outcome]}"] if outcome in EXPLAINED else []
 
-    counts = ", ".join(f"{len(students)} {outcome}" for outcome, students in outcomes.items())
+    counts = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items())
     print(f"{name}, from {download.system}: {counts or 'nothing placed'}")
     if not directory.has_roster:
         print("There is no roster, so students' ids come from the download.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from arena_grader.collect.systems import Attempt
 from arena_grader.collect.unpacking import LITTER, STUDENT_BYTES, Item, Unusable, with_zips_opened
-from arena_grader.course import LATE_MARK, TRAVELLING
+from arena_grader.course import LATE_MARK, TIME_FILE, TRAVELLING
 from arena_grader.files import Files
 from arena_grader.times import as_timestamp
 from lambda_arena.handin.finding import find_work, may_be_work
@@ -85,7 +85,7 @@ def choose(templates: list[Template], attempts: list[Attempt], one_file_each: bo
         ]
         choice.files["nothing_usable.txt"] = "".join(reasons).encode()
     if latest.time:
-        choice.files["timestamp.txt"] = as_timestamp(latest.time)
+        choice.files[TIME_FILE] = as_timestamp(latest.time)
     if latest.late:
         choice.files[LATE_MARK] = b"Canvas marked this submission as late.\n"
     return choice

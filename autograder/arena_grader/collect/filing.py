@@ -5,12 +5,11 @@ from itertools import count
 from pathlib import Path
 
 from arena_grader.collect.choosing import Choice
-from arena_grader.course import Course, subfolders
+from arena_grader.course import TIME_FILE, Course, subfolders
 from arena_grader.files import Files, list_files, write_files
 from lambda_arena.handin.finding import may_be_work
 
 ORDER_FILE = ".attempt"  # the system and its attempt, to tell a later one from an earlier
-TIME_FILE = "timestamp.txt"
 EXPLAINED = {
     "replaced": "this replaced earlier work, which is now in attempts/",
     "older": "submitted/ already holds newer work, so this is only in attempts/",

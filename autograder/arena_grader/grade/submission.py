@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 from arena_grader.assignment import Assignment
-from arena_grader.course import LATE_MARK, LIBRARY, TRAVELLING, ArenaError
+from arena_grader.course import LATE_MARK, LIBRARY, TIME_FILE, TRAVELLING, ArenaError
 from arena_grader.files import Files, list_files
 from arena_grader.sandbox.runner import Runner
 from arena_grader.standings import CellKey
@@ -52,7 +52,7 @@ def grade_submission(
         files={name: paths.pop(name).read_bytes()[:1000] for name in TRAVELLING if name in paths}
     )
     try:
-        result.timestamp = read_timestamp(result.files.get("timestamp.txt", b""))
+        result.timestamp = read_timestamp(result.files.get(TIME_FILE, b""))
     except ArenaError as error:
         result.troubles.append(notes.NO_TIME.format(reason=error))
 

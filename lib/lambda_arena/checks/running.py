@@ -11,6 +11,7 @@ from types import CodeType, FrameType
 from lambda_arena.checks import tally
 from lambda_arena.checks.failure import REPORT_MIME, CheckFailed, Hint, NotStarted, Report
 from lambda_arena.checks.test import Test, show
+from lambda_arena.patching import profiled
 from lambda_arena.supervision import EndlessLoop, InputAsked, supervised, under_grading
 from lambda_arena.text import verdicts
 
@@ -76,18 +77,15 @@ class Attempt:
         self._borrowed = False
 
         error = None
-        tracer = sys.getprofile()
         with ExitStack() as undo, supervised(function.__globals__) as printed:
             self.test = Test(function.__globals__, undo, use_stand_ins)
             try:
-                sys.setprofile(self._trace)
-                function(self.test)
+                with profiled(self._trace):
+                    function(self.test)
             except KeyboardInterrupt:
                 raise
             except BaseException as raised:
                 error = raised
-            finally:
-                sys.setprofile(tracer)
         self.printed = printed.text
         self.failure = self._explain(error)
 

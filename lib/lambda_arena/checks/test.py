@@ -12,7 +12,7 @@ from types import FrameType
 from typing import Any
 
 from lambda_arena.checks.failure import CheckFailed, Hint, Report
-from lambda_arena.patching import replaced_items, seeded_random
+from lambda_arena.patching import profiled, replaced_items, seeded_random
 from lambda_arena.supervision import captured
 
 _short = reprlib.Repr()
@@ -120,12 +120,8 @@ class Test:
         """Call a random function many times. It is seeded, so a regrade gives the same mark."""
         with seeded_random(0), captured():
             first = function()
-            tracer = sys.getprofile()
-            sys.setprofile(None)  # one traced call is enough to show the student's line
-            try:
+            with profiled(None):  # one traced call is enough to show the student's line
                 return [first, *(function() for _ in range(count - 1))]
-            finally:
-                sys.setprofile(tracer)
 
 
 def _returning(result: object) -> Callable[..., object]:

@@ -9,7 +9,7 @@ from lambda_arena.checks import REPORT_MIME
 from lambda_arena.handin.gathering import Gatherer, Step
 from lambda_arena.handin.layout import Entry, lay_out, listed
 from lambda_arena.handin.reading import SCRIPT_CELL, Work
-from lambda_arena.handin.running import Output, Session, error_of, run_to_end
+from lambda_arena.handin.running import Output, Session, data_of, error_of, run_to_end
 from lambda_arena.handin.template import Slot, Template
 from lambda_arena.text import Text, notes
 
@@ -133,11 +133,7 @@ def _troubles(marked: Marked, lost_marks: bool) -> Iterator[Text]:
 
 def _cause(outputs: list[Output]) -> str:
     """The name of a cell's error or, where a check caught it, of the error behind its report."""
-    for output in outputs:
-        report = output.get("data", {}).get(REPORT_MIME)
-        if (
-            isinstance(report, dict)
-            and (kind := str(report.get("error")).partition(":")[0]) in notes.STOPS
-        ):
+    for report in data_of(outputs, REPORT_MIME):
+        if (kind := str(report.get("error")).partition(":")[0]) in notes.STOPS:
             return kind
     return str((error_of(outputs) or {}).get("ename", ""))

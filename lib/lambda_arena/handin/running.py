@@ -1,6 +1,6 @@
 """Run a list of cells to its end, whatever they do to the process that runs them."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -40,6 +40,12 @@ def error_output(name: str, message: str) -> Output:
 
 def error_of(outputs: list[Output]) -> Output | None:
     return next((output for output in outputs if output["output_type"] == "error"), None)
+
+
+def data_of(outputs: list[Output], mime: str) -> Iterator[dict[str, Any]]:
+    for output in outputs:
+        if isinstance(data := output.get("data", {}).get(mime), dict):
+            yield data
 
 
 def run_to_end(session: Session, cells: list[str]) -> list[list[Output]]:
