@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.files import Files, read_files
 from arena_grader.init import KIT
 from arena_grader.library import needed_files
+from arena_grader.sandbox.runner import limits_of
+from lambda_arena.guard.limits import HANDOUT_FILE
 
 
 @dataclass
@@ -52,6 +54,7 @@ def make_handout(course: Course, assignment: str) -> Handout:
     if library:
         blanks = {name.removesuffix(".ipynb"): json.loads(files[name]) for name in sources}
         library["handin/blanks.json"] = json.dumps(blanks, ensure_ascii=False).encode()
+        library[HANDOUT_FILE] = json.dumps(asdict(limits_of(course))).encode()
         files.update({f"{LIBRARY}/{name}": content for name, content in library.items()})
         files.setdefault("README.md", (KIT / "docs" / "student.md").read_bytes())
         for name, blank in blanks.items():

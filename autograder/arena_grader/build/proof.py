@@ -6,9 +6,9 @@ from functools import partial
 from arena_grader.build.handout import Handout
 from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.sandbox.runner import Runner
-from lambda_arena.handin.marking import score_of
 from lambda_arena.handin.reading import cell_from
 from lambda_arena.handin.running import error_of, run_to_end
+from lambda_arena.handin.scoring import score_of
 from lambda_arena.handin.template import Slot
 
 

@@ -16,8 +16,9 @@ from arena_grader.standings import CellKey
 from arena_grader.times import read_timestamp
 from lambda_arena.handin.finding import find_work, may_be_work
 from lambda_arena.handin.layout import lay_out, listed
-from lambda_arena.handin.marking import Marked, mark
+from lambda_arena.handin.marking import mark
 from lambda_arena.handin.reading import Unreadable, Work, read_work
+from lambda_arena.handin.scoring import Marked
 from lambda_arena.handin.template import Slot, Template
 from lambda_arena.text import Text, notes
 

@@ -23,7 +23,8 @@ from arena_grader.files import Files, write_files
 from arena_grader.init import KIT
 from arena_grader.sandbox.confinement import Policy, landlock_version
 from arena_grader.sandbox.forked import WarmProcess
-from lambda_arena.handin.running import Limits, Output
+from lambda_arena.guard.limits import Limits
+from lambda_arena.handin.running import Output
 
 # All that is passed on from the instructor's environment.
 _INHERITED = (
@@ -50,6 +51,7 @@ def limits_of(course: Course) -> Limits:
     for name, value in chosen.items():
         if not isinstance(value, int | float) or value <= 0:
             raise ArenaError(f"c.Arena.{name} in {CONFIG_NAME} must be a number above 0")
+    chosen["check_seconds"] = course.setting("Arena", "cpu_seconds", Limits.check_seconds)
     return Limits(**chosen)
 
 

@@ -17,7 +17,8 @@ import psutil
 from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.connect import write_connection_file
 
-from lambda_arena.handin.running import Limits, Output, Stopped
+from lambda_arena.guard.limits import Limits
+from lambda_arena.handin.running import Output, Stopped
 
 _FIELDS = {
     "stream": ("name", "text"),

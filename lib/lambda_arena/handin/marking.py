@@ -3,28 +3,15 @@
 import builtins
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.handin.gathering import Gatherer, Step
-from lambda_arena.handin.layout import Entry, lay_out, listed
+from lambda_arena.handin.layout import lay_out, listed
 from lambda_arena.handin.reading import SCRIPT_CELL, Work
-from lambda_arena.handin.running import Output, Session, data_of, error_of, run_to_end
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.handin.running import Output, Session, data_of, error_of
+from lambda_arena.handin.scoring import Marked, Scorer
+from lambda_arena.handin.template import Template
 from lambda_arena.text import Text, notes
-
-
-@dataclass
-class Marked:
-    entries: list[Entry]
-    outputs: dict[Entry, list[Output]]
-    scores: dict[str, float | None]  # by test cell; None needs a human
-    repairs: list[Text] = field(default_factory=list)
-    troubles: list[Text] = field(default_factory=list)
-
-    @property
-    def total(self) -> float:
-        return sum(filter(None, self.scores.values()))
 
 
 def mark(template: Template, work: Work, session: Session) -> Marked:
@@ -35,34 +22,22 @@ def mark(template: Template, work: Work, session: Session) -> Marked:
     ]
     full_marks = sum(slot.points for slot in template.tests)
 
-    def attempt(steps: list[Step]) -> Marked:
-        outputs: dict[Entry, list[Output]] = defaultdict(list)
-        for step, produced in zip(
-            steps, run_to_end(session, [step.source for step in steps]), strict=True
-        ):
-            if step.entry:
-                outputs[step.entry] += produced
-        tests = [
-            (entry.slot, outputs[entry]) for entry in entries if entry.slot and entry.slot.is_test
-        ]
-        return Marked(
-            entries, dict(outputs), {slot.name: score_of(slot, seen) for slot, seen in tests}
-        )
+    scorer = Scorer(template, session)
 
     # A .py file is a program, and running all of it is only the last resort.
     tried = [Gatherer(template, entries).program(trusting=True) if work.is_script else as_written]
-    attempts = [first := attempt(tried[0])]
+    attempts = [first := scorer.score(entries, tried[0])]
     if first.total < full_marks:
         for steps in _second_chances(template, first, as_written):
             if steps not in tried and attempts[-1].total < full_marks:
                 tried.append(steps)
-                attempts.append(attempt(steps))
+                attempts.append(scorer.score(entries, steps))
     best = max(attempts, key=lambda marked: marked.total)
 
     best.repairs = layout.repairs
     if best is not first and not work.is_script:
         best.repairs.append(notes.GATHERED.format(before=first.total, after=best.total))
-    best.troubles = list(_troubles(best, lost_marks=best.total < full_marks))
+    best.troubles = [*scorer.troubles, *_troubles(best, lost_marks=best.total < full_marks)]
     if work.is_script and best.total < full_marks:
         # Gathering passes over what does not parse, so only the whole file's run shows that.
         unparsed = notes.STOPPED.format(cells=".py", cause=notes.STOPS["SyntaxError"])
@@ -95,22 +70,6 @@ def _second_chances(
         yield gatherer.program(trusting=False)
         yield gatherer.program(trusting=True)
         yield as_written
-
-
-def score_of(slot: Slot, outputs: list[Output]) -> float | None:
-    """nbgrader's rule, except that stderr fails only a test that itself writes there."""
-    for output in outputs:
-        if output["output_type"] == "error":
-            return 0
-        if output.get("name") == "stderr" and "stderr" in slot.cell.source:
-            return 0
-        if output["output_type"] == "execute_result":
-            try:
-                credit = float(output["data"].get("text/plain", ""))
-            except (TypeError, ValueError):
-                return slot.points
-            return None if credit > slot.points else credit if credit >= 0 else slot.points
-    return slot.points
 
 
 def _troubles(marked: Marked, lost_marks: bool) -> Iterator[Text]:

@@ -10,10 +10,12 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lambda_arena.guard.limits import handout_limits
 from lambda_arena.handin.finding import Found, find_work
-from lambda_arena.handin.marking import Marked, mark
+from lambda_arena.handin.marking import mark
 from lambda_arena.handin.reading import Unreadable, cell_from, read_work
-from lambda_arena.handin.running import Limits, Output, error_of
+from lambda_arena.handin.running import Output, error_of
+from lambda_arena.handin.scoring import Marked
 from lambda_arena.handin.template import Slot, Template
 from lambda_arena.text import Text
 from lambda_arena.text.labels import label
@@ -69,7 +71,7 @@ def _rehearse_one(template: Template, folder: Path, names: list[str], rehearsal:
                 "PYTHONPATH": str(library),
             }
             yield from kernel_session(
-                cells, folder=Path(scratch), environment=environment, limits=Limits()
+                cells, folder=Path(scratch), environment=environment, limits=handout_limits()
             )
 
     try:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from typing import Any
 
 from lambda_arena.text import notes
@@ -14,15 +13,6 @@ Session = Callable[[list[str]], Generator[list[Output], None, None]]
 """Runs cells in a fresh Python, and yields each one's outputs. It raises Stopped if that dies."""
 
 MOST_STOPS = 40
-
-
-@dataclass(frozen=True)
-class Limits:
-    cpu_seconds: float = 5  # for each cell
-    wall_seconds: float = 30  # for each cell
-    memory_mb: int = 400
-    output_kb: int = 1000  # for each cell
-    file_mb: int = 20
 
 
 class Stopped(Exception):

@@ -1,0 +1,25 @@
+"""The course's limits, which travel with a handout so that the screen and the grade agree."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+# `arena build` writes this into each handout.
+HANDOUT_FILE = "guard/limits.json"
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float = 5  # for each cell
+    wall_seconds: float = 30  # for each cell
+    memory_mb: int = 400
+    output_kb: int = 1000  # for each cell
+    file_mb: int = 20
+    check_seconds: float = 1  # of CPU time, for each check
+
+
+@cache
+def handout_limits() -> Limits:
+    path = Path(__file__).parents[1] / HANDOUT_FILE
+    return Limits(**json.loads(path.read_bytes())) if path.exists() else Limits()
