@@ -1,12 +1,27 @@
+import gc
+
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 
 from arena_grader.course import Course
 from helpers import arena, copy_course
+from lambda_arena.checks import tally
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_checks_run_yet():
+    tally._latest.clear()
+
+
+@pytest.fixture(autouse=True, scope="module")
+def garbage_stays_with_its_module():
+    """Otherwise whichever test runs next is blamed for a file or socket left open."""
+    yield
+    gc.collect()
 
 
 @pytest.fixture(scope="session")

@@ -31,7 +31,7 @@ def test_the_curve_draws_the_history_on_the_axes_given():
     assert list(ax.lines[-1].get_ydata()) == [210, 210]
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("chinese_font", [True, False])
 @pytest.mark.parametrize("name", ["小明", "🐍", "_$\\x$", "a\nb"])
 def test_no_missing_glyph_or_font_warning(monkeypatch, caplog, chinese_font, name):
