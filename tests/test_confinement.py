@@ -1,6 +1,8 @@
 """Student code against files, a loopback listener and processes that these tests set up."""
 
+import ctypes
 import json
+import os
 import socket
 
 import psutil
@@ -12,7 +14,8 @@ from arena_grader.sandbox import confinement
 from arena_grader.synthetic import solve
 from helpers import REPO, arena, read_notebook, submit
 
-needs_landlock = pytest.mark.skipif(bool(confinement.shortfall()), reason=confinement.shortfall())
+GAPS = confinement.shortfall(use_kernel=True)
+needs_landlock = pytest.mark.skipif(bool(GAPS), reason=GAPS)
 
 
 def outcomes(course, cells, *flags):
@@ -66,6 +69,64 @@ def test_what_is_denied(course, tmp_path, monkeypatch, flags):
     assert course.gradebook.stat().st_mode == mode
 
 
+@pytest.fixture
+def ipc():
+    """C calls that each reach a segment, semaphore or queue of this test's own."""
+    libc, private, remove = ctypes.CDLL("librt.so.1"), 0, 0
+    memory = libc.shmget(private, 4096, 0o600)
+    semaphore = libc.semget(private, 1, 0o600)
+    queue = libc.msgget(private, 0o600)
+    name = f"/arena-test-{os.getpid()}".encode()
+    posix_queue = libc.mq_open(name, os.O_CREAT | os.O_RDWR, 0o600, None)
+    assert -1 not in (memory, semaphore, queue, posix_queue)
+    yield [
+        f"shmat({memory}, None, 0)",
+        f"shmctl({memory}, 2, ctypes.create_string_buffer(999))",
+        f"semctl({semaphore}, 0, 12)",
+        f"msgsnd({queue}, b'message!', 0, 0)",
+        f"mq_open({name}, 0)",
+        f"mq_unlink({name})",
+    ]
+    libc.shmctl(memory, remove, None)
+    libc.semctl(semaphore, 0, remove)
+    libc.msgctl(queue, remove, None)
+    libc.mq_close(posix_queue)
+    libc.mq_unlink(name)
+
+
+@needs_landlock
+@pytest.mark.parametrize("flags", [[], ["--kernel"]])
+def test_pipes_work_but_no_channel_leads_out(course, tmp_path_factory, ipc, flags):
+    folder = tmp_path_factory.mktemp("s")  # a socket's path must be short
+    mailbox, door = str(folder / "mailbox"), str(folder / "door")
+    working = [
+        "import ctypes; from socket import *; libc = ctypes.CDLL('librt.so.1', use_errno=True)",
+        "a, b = socketpair(); send_fds(a, [b'x'], [0]); assert recv_fds(b, 1, 1)[1]",
+        "import asyncio; asyncio.new_event_loop().close()",
+        "!echo 42 > o.txt",
+        "said = !cat o.txt\nassert said == ['42']",
+        "said = %system cat o.txt\nassert said == ['42']",
+        "!exit 3\nassert _exit_code == 3",
+    ]
+    denied = [
+        f"socket(AF_UNIX, SOCK_DGRAM).sendto(b'x', {mailbox!r})",
+        f"socketpair(AF_UNIX, SOCK_DGRAM)[0].sendto(b'x', {mailbox!r})",
+        f"socketpair(AF_UNIX, SOCK_RAW)[0].sendto(b'x', {mailbox!r})",
+        f"socket(AF_UNIX).connect({door!r})",
+        *(f"if libc.{call} == -1: raise OSError(ctypes.get_errno(), '')" for call in ipc),
+    ]
+    with (
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagrams,
+        socket.create_server(door, family=socket.AF_UNIX),
+    ):
+        datagrams.bind(mailbox)
+        errors = outcomes(course, working + denied, *flags)
+    assert dict(zip(working + denied, errors, strict=True)) == {
+        **dict.fromkeys(working),
+        **dict.fromkeys(denied, "PermissionError"),
+    }
+
+
 def test_no_process_or_file_is_left_for_the_next_student(course):
     marker = f"sleep-{course.root.parent.name}"
     sleeper = f"[sys.executable, '-c', 'import time; time.sleep(60)', {marker!r}]"
@@ -91,3 +152,16 @@ def test_output_is_capped(course):
 def test_a_machine_without_landlock_says_so(monkeypatch):
     monkeypatch.setattr(confinement, "landlock_version", lambda: 0)
     assert "UNCONFINED" in confinement.shortfall()
+
+
+@pytest.mark.parametrize("setrlimit", ["lambda *_: None", "lambda *_: int('refused')"])
+def test_a_memory_limit_that_is_ignored_or_refused_is_reported(monkeypatch, setrlimit):
+    system = f"import resource; resource.setrlimit = {setrlimit}"
+    monkeypatch.setattr(confinement, "_MEMORY_PROBE", system + confinement._MEMORY_PROBE)
+    assert "memory_mb" in confinement.shortfall()
+    assert "memory_mb" not in confinement.shortfall(use_kernel=True)
+
+
+@needs_landlock
+def test_linux_enforces_the_memory_limit():
+    assert confinement.shortfall() == ""

@@ -1,6 +1,7 @@
 """What student code may touch: Python and system libraries to read, and one folder to write."""
 
 import os
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,16 @@ SYSTEM = (
     *("/dev/urandom", "/dev/zero", "/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat"),
     "/sys/devices/system/cpu",
 )
+# Exits with 0 only if the limit that Jail sets can be set, and then stops an allocation.
+_MEMORY_PROBE = """
+import resource
+resource.setrlimit(resource.RLIMIT_DATA, (2**26, 2**26))
+try:
+    bytes(2**27)
+except MemoryError:
+    raise SystemExit(0)
+raise SystemExit(1)
+"""
 
 
 class Policy(TypedDict):
@@ -36,17 +47,36 @@ def landlock_version() -> int:
         return 0
 
 
-def shortfall() -> str:
+def shortfall(use_kernel: bool = False) -> str:
     """What this machine cannot confine, for the instructor to know. Empty if nothing."""
+    gaps = [_access_gap()]
+    # A kernel's memory is watched from outside, and without fork every run is in a kernel.
+    if not use_kernel and hasattr(os, "fork") and not _can_cap_memory():
+        gaps.append(
+            "This system cannot enforce c.Arena.memory_mb, so one submission can fill its memory: "
+            "`arena grade --kernel` is slower, but does enforce it."
+        )
+    return " ".join(filter(None, gaps))
+
+
+def _can_cap_memory() -> bool:
+    probe = [sys.executable, "-I", "-S", "-c", _MEMORY_PROBE]
+    return subprocess.run(probe, capture_output=True).returncode == 0
+
+
+def _access_gap() -> str:
     version = landlock_version()
     if not version:
         return "Landlock is not available here, so student code runs UNCONFINED, with your files and network."
     from arena_grader.sandbox.syscalls import CAN_FILTER
 
-    gaps = ["empty files outside its folder"] * (version < 3) + ["signal your processes"] * (
-        version < 6
-    )
-    gaps += ["use the network and change file modes"] * (not CAN_FILTER)
+    gaps = []
+    if version < 3:
+        gaps.append("empty files outside its folder")
+    if version < 6:
+        gaps.append("signal your processes")
+    if not CAN_FILTER:
+        gaps.append("use the network and shared memory, and change file modes")
     return f"On this system, student code can still {', '.join(gaps)}." if gaps else ""
 
 

@@ -1,28 +1,54 @@
-"""What Landlock leaves open, shut with seccomp and prctl: UDP, Unix sockets, file modes and root."""
+"""What Landlock leaves open, shut with seccomp and prctl: sockets, IPC, file modes and root."""
 
 import ctypes
 import errno
 import platform
 import socket
 import struct
+from typing import NamedTuple
 
 _SET_PARENT_DEATH_SIGNAL, _SET_SECCOMP, _SET_SUBREAPER = 1, 22, 36
-_LOAD, _JUMP_IF_EQUAL, _JUMP_IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
+_LOAD, _AND, _JUMP_IF_EQUAL, _JUMP_IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
-_NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT = 0, 4, 16
+_NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT, _SECOND_ARGUMENT = 0, 4, 16, 24
 _IO_URING_SETUP, _FOREIGN_ABI = 425, 0x40000000
+_SOCKET_TYPE_BITS = 0xF  # the others are flags, such as close-on-exec
 
-# For each machine: its audit number, socket, prlimit64, and the calls that change a file's mode,
-# owner, times or extended attributes.
-_NEWER = [452, 463, 466]
+_Program = list[tuple[int, int, int, int]]
+
+
+class _Calls(NamedTuple):
+    """One machine's numbers."""
+
+    architecture: int
+    socket: int
+    socketpair: int
+    connect: int
+    prlimit: int
+    ipc: list[int]  # System V memory, semaphores and queues, and POSIX queues
+    file_changes: list[int]  # to a file's mode, owner, times or extended attributes
+
+
+_NEWER_FILE_CHANGES = [452, 463, 466]
 _MACHINES = {
-    "x86_64": (
-        0xC000003E,
-        41,
-        302,
-        [90, 91, 92, 93, 94, 132, 188, 189, 190, 197, 198, 199, 235, 260, 261, 268, 280],
+    "x86_64": _Calls(
+        architecture=0xC000003E,
+        socket=41,
+        socketpair=53,
+        connect=42,
+        prlimit=302,
+        ipc=[29, 30, 31, *range(64, 72), 220, *range(240, 246)],
+        file_changes=[*range(90, 95), 132, 188, 189, 190, 197, 198, 199, 235, 260, 261, 268, 280],
     ),
-    "aarch64": (0xC00000B7, 198, 261, [5, 6, 7, 14, 15, 16, 52, 53, 54, 55, 88]),
+    "aarch64": _Calls(
+        architecture=0xC00000B7,
+        socket=198,
+        socketpair=199,
+        connect=203,
+        prlimit=261,
+        ipc=list(range(180, 198)),
+        file_changes=[5, 6, 7, 14, 15, 16, 52, 53, 54, 55, 88],
+    ),
 }
 
 CAN_FILTER = platform.machine() in _MACHINES and struct.calcsize("P") == 8
@@ -30,30 +56,56 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def filter_calls(unix_sockets: bool) -> None:
-    architecture, socket_call, prlimit, file_changes = _MACHINES[platform.machine()]
-    denied = (_RETURN, 0, 0, _FAIL_WITH | errno.EACCES)
-    allowed = (_RETURN, 0, 0, _ALLOW)
-    program = [(_LOAD, 0, 0, _ARCHITECTURE), (_JUMP_IF_EQUAL, 1, 0, architecture), denied]
-    program += [(_LOAD, 0, 0, _NUMBER), (_JUMP_IF_AT_LEAST, 0, 1, _FOREIGN_ABI), denied]
-    program += [(_JUMP_IF_EQUAL, 0, 1, _IO_URING_SETUP), denied]
-    for number in file_changes + _NEWER:
-        # These report success and do nothing, so that shutil.copy still works in the scratch folder.
-        program += [(_JUMP_IF_EQUAL, 0, 1, number), (_RETURN, 0, 0, _FAIL_WITH)]
-    # ZeroMQ asks netlink for the network interfaces, and survives only this way of refusing.
-    sockets = {socket.AF_NETLINK: (_RETURN, 0, 0, _FAIL_WITH | errno.EOPNOTSUPP)}
-    sockets[socket.AF_UNIX] = allowed if unix_sockets else denied
-    for number, verdicts in ((socket_call, sockets), (prlimit, {0: allowed})):
-        program += [
-            (_JUMP_IF_EQUAL, 0, 2 * len(verdicts) + 2, number),
-            (_LOAD, 0, 0, _FIRST_ARGUMENT),
-        ]
-        for argument, verdict in verdicts.items():
-            program += [(_JUMP_IF_EQUAL, 0, 1, argument), verdict]
-        program.append(denied)
-    program.append(allowed)
+    """With `unix_sockets`, the process may listen on them, as a kernel must. None may connect."""
+    program = _program(_MACHINES[platform.machine()], unix_sockets)
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in program))
     header = ctypes.create_string_buffer(struct.pack("HP", len(program), ctypes.addressof(code)))
     _prctl(_SET_SECCOMP, 2, ctypes.addressof(header))
+
+
+def _program(calls: _Calls, unix_sockets: bool) -> _Program:
+    allowed, denied = [(_RETURN, 0, 0, _ALLOW)], _failing_with(errno.EACCES)
+    # A datagram socket, even one of a pair, can send to any path.
+    streams_only = [
+        (_LOAD, 0, 0, _SECOND_ARGUMENT),
+        (_AND, 0, 0, _SOCKET_TYPE_BITS),
+        *_choose({socket.SOCK_STREAM: allowed}, denied),
+    ]
+    families: dict[int, _Program] = {
+        socket.AF_UNIX: streams_only if unix_sockets else denied,
+        # ZeroMQ asks netlink for the network interfaces, and survives only this way of refusing.
+        socket.AF_NETLINK: _failing_with(errno.EOPNOTSUPP),
+    }
+    first_argument = (_LOAD, 0, 0, _FIRST_ARGUMENT)
+    verdicts = {
+        **dict.fromkeys([_IO_URING_SETUP, calls.connect, *calls.ipc], denied),
+        # These report success and do nothing, so that shutil.copy still works in the scratch folder.
+        **dict.fromkeys(calls.file_changes + _NEWER_FILE_CHANGES, _failing_with(0)),
+        calls.socket: [first_argument, *_choose(families, denied)],
+        calls.socketpair: [first_argument, *_choose({socket.AF_UNIX: streams_only}, denied)],
+        calls.prlimit: [first_argument, *_choose({0: allowed}, denied)],
+    }
+    return [
+        (_LOAD, 0, 0, _ARCHITECTURE),
+        (_JUMP_IF_EQUAL, 1, 0, calls.architecture),
+        *denied,
+        (_LOAD, 0, 0, _NUMBER),
+        (_JUMP_IF_AT_LEAST, 0, 1, _FOREIGN_ABI),
+        *denied,
+        *_choose(verdicts, allowed),
+    ]
+
+
+def _choose(cases: dict[int, _Program], otherwise: _Program) -> _Program:
+    """Branch on the value that was last loaded. Every branch must end in a verdict."""
+    program: _Program = []
+    for value, branch in cases.items():
+        program += [(_JUMP_IF_EQUAL, 0, len(branch), value), *branch]
+    return program + otherwise
+
+
+def _failing_with(error: int) -> _Program:
+    return [(_RETURN, 0, 0, _FAIL_WITH | error)]
 
 
 def drop_root_powers() -> None:
