@@ -11,6 +11,8 @@ from lambda_arena.handin.layout import listed
 from lambda_arena.text import Text
 
 CellKey = tuple[str, str]  # the notebook's name and the cell's
+# Among a result's notes while its manual scores are those of an earlier file.
+RESUBMITTED = "resubmitted"
 
 _SUBMITTED = """
 FROM submitted_assignment s JOIN submitted_notebook n ON n.assignment_id = s.id
@@ -30,6 +32,7 @@ class Standing:
     repairs: list[Text] = field(default_factory=list)
     troubles: list[Text] = field(default_factory=list)
     remarks: list[Text] = field(default_factory=list)
+    is_resubmitted: bool = False  # since those outdated scores were given
 
     @property
     def id(self) -> str:
@@ -52,12 +55,18 @@ class Standing:
     @property
     def concerns(self) -> list[str]:
         """What a human should look at."""
-        waiting = [f"Needs a manual grade: {', '.join(self.unmarked)}."] if self.unmarked else []
+        concerns = [note.en for note in self.troubles]
+        is_partly_marked = len(self.unmarked) < len(self.cells)
+        if self.unmarked and (self.score is not None or is_partly_marked):
+            concerns.append(f"Needs a manual grade: {', '.join(self.unmarked)}.")
         if self.outdated:
-            waiting.append(
-                f"Regraded since it was marked by hand, and those marks still count: {listed(self.outdated)}."
+            event = "New work has come in" if self.is_resubmitted else "Regraded"
+            fate = "are kept" if self.score is None else "still count"
+            concerns.append(
+                f"{event} since it was marked by hand, and those marks {fate}: "
+                f"{listed(self.outdated)}. Look at them again in Formgrader."
             )
-        return [note.en for note in self.troubles] + (waiting if self.score is not None else [])
+        return concerns
 
 
 def cell_points(db: sqlite3.Connection, assignment: str) -> dict[CellKey, float]:
@@ -82,8 +91,10 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
         key,
     ):
         found[student].cells[notebook, cell] = 0 if score is None else score + (extra or 0)
-        found[student].unmarked += [cell] * (score is None)
-        found[student].outdated += [cell] * outdated
+        if score is None:
+            found[student].unmarked.append(cell)
+        if outdated:
+            found[student].outdated.append(cell)
         scored[student] |= score is not None
     for student, notebook, cell, comment in db.execute(
         f"SELECT student_id, notebook.name, c.name, manual_comment {_SUBMITTED} "
@@ -101,9 +112,11 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
     for row in db.execute("SELECT * FROM arena_result WHERE assignment = ?", (assignment,)):
         standing = found.get(row["student"])
         if standing and standing.cells:
-            by_hand = row["status"] == "ungradable" and not standing.unmarked + standing.outdated
+            by_hand = row["status"] == "ungradable" and not standing.unmarked
             standing.status = "graded" if by_hand else row["status"]
-            for kind, said in json.loads(row["notes"]).items():
+            notes = json.loads(row["notes"])
+            standing.is_resubmitted = notes.pop(RESUBMITTED, False)
+            for kind, said in notes.items():
                 setattr(standing, kind, [Text(*words) for words in said])
     return list(found.values())
 

@@ -6,6 +6,7 @@ import sqlite3
 
 from arena_grader.grade.submission import Result
 from arena_grader.gradebook import find_assignment
+from arena_grader.standings import RESUBMITTED
 from arena_grader.times import for_gradebook
 
 
@@ -32,13 +33,33 @@ class Recorder:
         """Manual scores, extra credit, comments and extensions are never touched."""
         db = self._db
         said = {kind: getattr(result, kind) for kind in ("repairs", "troubles", "remarks")}
-        said["troubles"] = [result.cause] * bool(result.cause) + said["troubles"]
+        if result.cause:
+            said["troubles"] = [result.cause, *result.troubles]
+        if self._has_marks_for_other_work(student, fingerprint):
+            said[RESUBMITTED] = True
         db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
         db.execute(
             "INSERT OR REPLACE INTO arena_result VALUES (?, ?, ?, ?, ?)",
             (self._name, student, result.status, json.dumps(said), fingerprint),
         )
         self.open_submission(student, result)
+
+    def _has_marks_for_other_work(self, student: str, fingerprint: str) -> bool:
+        """Whether a manual score was given to an earlier file, and not looked at since."""
+        earlier = self._db.execute(
+            "SELECT fingerprint, notes, max(needs_manual_grade) FROM arena_result r "
+            "JOIN submitted_assignment s ON s.assignment_id = ? AND s.student_id = r.student "
+            "JOIN submitted_notebook n ON n.assignment_id = s.id "
+            "JOIN grade ON grade.notebook_id = n.id "
+            "WHERE r.assignment = ? AND r.student = ? AND manual_score IS NOT NULL",
+            (self._id, self._name, student),
+        )
+        known, said, is_waiting = earlier.fetchone()
+        if said is None:
+            return False
+        # A fingerprint starts with the work's digest, and is empty if the work could not be opened.
+        digests = {each.split()[0] for each in (known, fingerprint) if each}
+        return len(digests) > 1 or (bool(is_waiting) and RESUBMITTED in json.loads(said))
 
     def open_submission(self, student: str, result: Result) -> None:
         """Write nbgrader's rows. With an empty result, they wait for work that is yet to come."""
