@@ -36,10 +36,10 @@ def isolate(source: str, given: str = "") -> Isolated:
         name = "" if part.kind == "other" else _name_in(lines[part.head])
         if part.error:
             handed_out = handed_out or _definitions(given)
-            if name:
+            if name and f"{owner}.{name}" not in handed_out:
                 name = _name_meant(lines[part.head], owner, handed_out, defined) or name
-            function = name if part.kind == "function" else ""
-            slips.append(word(part.error, typed, part.start, part.end, function))
+            first_word = re.split(r"\W", lines[part.start].strip())[0]
+            slips.append(word(part.error, typed, part.start, part.end, name or first_word))
             ours = handed_out.get(f"{owner}.{name}", [])
             own = lines[part.start : part.end]
             if part.kind == "class":
@@ -78,8 +78,6 @@ def _definitions(source: str) -> dict[str, list[str]]:
 
 def _name_meant(head: str, owner: str, handed_out: dict[str, list[str]], defined: set[str]) -> str:
     """The handout's name for a definition whose own was hit by the slip."""
-    if re.match(r"\s*(async +)?(def|class) +\w+ *(\(|:?$)", plain(head)):
-        return ""
     heads = {
         lines[0].strip(): key.removeprefix(f"{owner}.")
         for key, lines in handed_out.items()

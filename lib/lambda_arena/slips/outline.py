@@ -16,7 +16,7 @@ MOST_TRIES = 60  # at closing a string or a bracket whose lines run on at the ma
 
 _DEF = re.compile(r"(async +)?def\b")
 _CLASS = re.compile(r"class +\w")
-_METHOD = re.compile(r"[^(=]*\( *self\b")
+_METHOD = re.compile(r".*\(\W*self\b(?!\.\w)")
 _DECORATOR = re.compile(r"@\w")
 # The last is a stray character in the indentation.
 _BELONGS_INSIDE = re.compile(r"^return\b|\bself\.|\bsuper\(|^\S{1,3}  +\w")
@@ -205,7 +205,7 @@ class Outline:
         # The slip may be in the word `def` itself.
         first_word = re.split(r"\W", code)[0]
         is_other_block = keyword.iskeyword(first_word) or first_word in ("match", "case")
-        return bool(re.fullmatch(r"[^=.]+\(.*\)( *->.*)?:", code)) and not is_other_block
+        return bool(re.fullmatch(r".+\(.*\)( *->.*)?:", code)) and not is_other_block
 
     def _is_method(self, index: int) -> bool:
         return bool(_METHOD.match(self._code[index])) and self._is_function(index)

@@ -21,10 +21,10 @@ class Slip:
     line: int  # from 1
     advice: Text
     words: Text  # the place, the line's text and the advice
-    function: str = ""  # the one that it is in
+    defines: str  # the name of the function, class or variable that it is in
 
 
-def word(error: SyntaxError, lines: list[str], start: int, end: int, function: str = "") -> Slip:
+def word(error: SyntaxError, lines: list[str], start: int, end: int, defines: str = "") -> Slip:
     """`error` counts its lines from `start`, and is about lines[start:end]."""
     index = min(start + max(error.lineno or 1, 1), end) - 1
     column = error.offset or 0
@@ -42,7 +42,7 @@ def word(error: SyntaxError, lines: list[str], start: int, end: int, function: s
     if len(shown) > LONGEST_QUOTE:
         shown = shown[:LONGEST_QUOTE] + "…"
     words = typos.AT.format(line=index + 1, column=max(column, 1), text=shown, advice=advice)
-    return Slip(index + 1, advice, words, function)
+    return Slip(index + 1, advice, words, defines)
 
 
 def _code_of(line: str) -> str:
