@@ -79,8 +79,8 @@ def answer_and_test_copied(nb):
     insert_after(nb, "title", deepcopy(cell_of(nb, "heal-limit")))
 
 
-@accident(92, "repaired", "more than once")
-def a_wrong_copy_below_wins_as_it_would_top_to_bottom(nb):
+@accident(100, "repaired", "more than one version")
+def a_wrong_copy_below(nb):
     copy = deepcopy(answer(nb))
     copy["source"] = copy["source"].replace("return restored", "return amount")
     insert_after(nb, "character", copy)
@@ -329,9 +329,39 @@ def imports_the_reference(nb):
     answer(nb)["source"] = "from lambda_arena.reference.character import Character"
 
 
-@accident(0, "graded", "syntax error")
+@accident(85, "repaired", "syntax error")
 def syntax_error_in_the_class(nb):
     in_heal(nb, "if")
+
+
+@accident(85, "repaired", "U+FF0C")
+def slip_in_the_lower_half_of_a_split_class(nb):
+    answer(nb)["source"], bottom = answer(nb)["source"].split("def heal")
+    insert_after(nb, "character", code("def heal" + bottom.replace("(amount, ", "(amount，")))
+
+
+@accident(85, "repaired", "U+FF0C")
+def slip_in_the_upper_half_of_a_split_class(nb):
+    top, bottom = answer(nb)["source"].split("    def update_buffs")
+    answer(nb)["source"] = top.replace("(amount, ", "(amount，")
+    insert_after(nb, "character", code("    def update_buffs" + bottom))
+
+
+@accident(85, "graded", "U+FF1A")
+def slip_in_a_table_in_another_cell(nb):
+    in_heal(nb, "amount *= TABLE['one']")
+    insert_after(nb, "setup", code("TABLE = {\n    'one'：1,\n}"))
+
+
+@accident(100, "repaired", "Type `)`")
+def slip_in_a_try_out_line_below_the_class(nb):
+    answer(nb)["source"] += "\nprint(Character('Hero', 1, 1, 1).heal(1)"
+
+
+@accident(85, "repaired", "U+FF0C")
+def slip_beside_an_older_and_worse_backup(nb):
+    insert_after(nb, "character", code(answer(nb)["source"].replace("return lost", "return 0")))
+    answer(nb)["source"] = answer(nb)["source"].replace("(amount, ", "(amount，")
 
 
 @accident(100, "graded")

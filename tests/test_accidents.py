@@ -16,6 +16,7 @@ IN_A_KERNEL = [
     "crash_below_the_class",
     "endless_inside_c",
     "exit_in_a_method",
+    "syntax_error_in_the_class",
     "own_module_beside_it",
     "imports_the_reference",
 ]

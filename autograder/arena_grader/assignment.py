@@ -12,7 +12,7 @@ from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.files import Files, digest_of, read_files
 from arena_grader.gradebook import find_assignment
 from arena_grader.library import needed_files
-from lambda_arena.handin.reading import cell_from
+from lambda_arena.handin.reading import as_source, cell_from
 from lambda_arena.handin.template import Slot, Template
 
 
@@ -89,9 +89,9 @@ def _template(
             ):
                 raise stale
             generated = "AUTOTEST" in model  # nbgrader writes such tests as it builds
-            if row["locked"] and cell.kind == "code" and row["source"] != model and not generated:
+            cell.source = as_source(row["source"])
+            if row["locked"] and cell.kind == "code" and cell.source != model and not generated:
                 raise stale
-            cell.source = row["source"]
             cell.nbgrader.update(checksum=row["checksum"], cell_type=cell.kind)
         else:
             cell.metadata.pop("nbgrader", None)

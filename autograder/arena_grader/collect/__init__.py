@@ -15,7 +15,6 @@ from arena_grader.files import write_file
 from arena_grader.gradebook import connect
 from arena_grader.people import SENDER, Directory, Person, is_folder_name
 from arena_grader.times import find_zone
-from lambda_arena.handin.finding import may_be_work
 
 MOST_LINES = 30
 
@@ -84,7 +83,7 @@ def _is_wrapper(course: Course, directory: Directory, items: list[Item]) -> bool
     if (
         is_known(top)
         or below & {".git", LIBRARY, *course.assignments()}
-        or any(map(may_be_work, below))
+        or any(item.may_be_work for item in items if item.parts[:-1] == (top,))
     ):
         return False
     return len(below) > 1 or any(map(is_known, below))

@@ -31,11 +31,7 @@ def choose(templates: list[Template], attempts: list[Attempt], one_file_each: bo
     for attempt in reversed(earlier):
         for item in attempt.items:
             taken = {each.parts for each in items}
-            is_rival = (
-                ".ipynb" in item.parts[-1].lower()
-                and len(templates) == 1
-                and _has_work(templates[0], items)
-            )
+            is_rival = item.is_notebook and len(templates) == 1 and _has_work(templates[0], items)
             if one_file_each and item.parts not in taken and not is_rival:
                 items.append(item)
             else:
@@ -92,13 +88,13 @@ def choose(templates: list[Template], attempts: list[Attempt], one_file_each: bo
 
 
 def _holds_code(attempt: Attempt) -> bool:
-    names = [item.parts[-1].lower() for item in attempt.items if item.refusal != LITTER]
-    return any(may_be_work(name) or name.endswith(".zip") for name in names)
+    items = [item for item in attempt.items if item.refusal != LITTER]
+    return any(item.may_be_work or item.parts[-1].lower().endswith(".zip") for item in items)
 
 
 def _has_work(template: Template, items: list[Item]) -> bool:
     """Whether these hold this problem's notebook, even a broken one."""
-    return any(".ipynb" in item.parts[-1].lower() and _may_be_for(template, item) for item in items)
+    return any(item.is_notebook and _may_be_for(template, item) for item in items)
 
 
 def _may_be_for(template: Template, item: Item) -> bool:

@@ -7,7 +7,8 @@ from pathlib import Path
 from arena_grader.collect.choosing import Choice
 from arena_grader.course import TIME_FILE, Course, subfolders
 from arena_grader.files import Files, list_files, write_files
-from lambda_arena.handin.finding import may_be_work
+from lambda_arena.handin.finding import may_be_work, may_hide_a_notebook
+from lambda_arena.handin.reading import is_notebook
 
 ORDER_FILE = ".attempt"  # the system and its attempt, to tell a later one from an earlier
 EXPLAINED = {
@@ -59,7 +60,11 @@ def _contents(folder: Path) -> Files:
 
 
 def _code(files: Files) -> Files:
-    return {name: content for name, content in files.items() if may_be_work(name)}
+    return {
+        name: content
+        for name, content in files.items()
+        if may_be_work(name) or (may_hide_a_notebook(name) and is_notebook(content))
+    }
 
 
 def _next_slot(archive: Path) -> Path:

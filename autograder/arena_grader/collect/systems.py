@@ -11,7 +11,6 @@ from pathlib import Path
 
 from arena_grader.collect.unpacking import LITTER, Item
 from arena_grader.people import Alias, Person
-from lambda_arena.handin.finding import may_be_work
 
 FOLDERS = "a folder for each student"
 
@@ -153,7 +152,7 @@ def _add_blackboard(
 def _sort_folders(download: Download, items: list[Item], root: Path) -> None:
     for item in items:
         top, *below = item.parts
-        is_loose = not below and may_be_work(top)
+        is_loose = not below and item.may_be_work
         if not (below or is_loose or top.lower().endswith(".zip")) or "outside" in item.refusal:
             download.strays.append(
                 item.refused(item.refusal or "it is not in any student's folder")

@@ -15,6 +15,8 @@ from pathlib import Path
 from arena_grader.course import LIBRARY, ArenaError
 from arena_grader.files import is_litter
 from lambda_arena.handin.encodings import decode
+from lambda_arena.handin.finding import may_be_work, may_hide_a_notebook
+from lambda_arena.handin.reading import is_notebook
 
 MB = 2**20
 DOWNLOAD_BYTES, DOWNLOAD_ENTRIES = 4096 * MB, 200_000
@@ -38,6 +40,25 @@ class Item:
     size: int = 0
     read: Callable[[], bytes] = bytes
     refusal: str = ""
+
+    @property
+    def is_notebook(self) -> bool:
+        if ".ipynb" in self.parts[-1].lower():
+            return True
+        try:
+            return (
+                not self.refusal
+                and may_hide_a_notebook(self.parts[-1])
+                and is_notebook(self.read())
+            )
+        except Unusable:
+            return False
+
+    @property
+    def may_be_work(self) -> bool:
+        return may_be_work(self.parts[-1]) or (
+            may_hide_a_notebook(self.parts[-1]) and self.is_notebook
+        )
 
     def moved(self, *parts: str) -> "Item":
         return replace(self, parts=parts)

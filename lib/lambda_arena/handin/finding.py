@@ -24,6 +24,11 @@ def may_be_work(name: str) -> bool:
     return bool(re.search(r"\.(ipynb|py)(\.(txt|json))?$", name, re.IGNORECASE))
 
 
+def may_hide_a_notebook(name: str) -> bool:
+    """Some replace the ending instead. Such a file is data, unless it holds a notebook."""
+    return not may_be_work(name) and PurePosixPath(name).suffix.lower() in (".json", ".txt", "")
+
+
 def find_work(template: Template, names: Iterable[str], read: Callable[[str], Work]) -> Found:
     """Raises Unreadable, with the cause, if none of the files will do."""
     expected = f"{template.name}.ipynb"
@@ -42,6 +47,12 @@ def find_work(template: Template, names: Iterable[str], read: Callable[[str], Wo
             (blank if template.is_untouched(work) else written).append(Found(name, work))
         elif name == expected:
             causes.append(notes.OTHER_WORK.format(name=name))
+    if all(each.work.is_script for each in written):
+        hidden, damaged = _hidden_notebooks(template, names, read)
+        written[:0] = [each for each in hidden if not template.is_untouched(each.work)]
+        blank += [each for each in hidden if template.is_untouched(each.work)]
+        if not written:
+            causes += damaged
     # A blank handout beside a broken file is not the student's work.
     if not written and (causes or not blank):
         others = listed(list(filter(may_be_work, names)))
@@ -66,6 +77,24 @@ def find_work(template: Template, names: Iterable[str], read: Callable[[str], Wo
     if others := listed([each.name for each in rivals if _code(each) != _code(found)]):
         found.troubles.append(notes.RIVALS.format(name=found.name, others=others))
     return found
+
+
+def _hidden_notebooks(
+    template: Template, names: list[str], read: Callable[[str], Work]
+) -> tuple[list[Found], list[Text]]:
+    """Those that are for this problem, and what is wrong with any that is named as if it were."""
+    found, causes = [], []
+    for name in filter(may_hide_a_notebook, names):
+        try:
+            work = read(name)
+        except Unreadable as unreadable:
+            is_data = unreadable.cause == notes.NO_CELLS.format(name=name)
+            if name.lower().endswith(f"{template.name.lower()}.json") and not is_data:
+                causes.append(unreadable.cause)
+            continue
+        if not work.is_script and template.recognises(work):
+            found.append(Found(name, work))
+    return found, causes
 
 
 def _standing(template: Template, name: str) -> tuple[bool, bool, int, int, list[int], str]:

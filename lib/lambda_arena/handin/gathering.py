@@ -4,11 +4,13 @@ import ast
 import builtins
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from lambda_arena.handin.layout import Entry
-from lambda_arena.handin.rejoining import students_sources
+from lambda_arena.handin.rejoining import students_sources, without_slips
 from lambda_arena.handin.statements import Definition, Statement, is_stub, statements
 from lambda_arena.handin.template import Slot, Template
+from lambda_arena.slips.wording import Slip
 
 
 @dataclass(frozen=True)
@@ -17,12 +19,21 @@ class Step:
     entry: Entry | None  # where its outputs go
 
 
+Choice = dict[Slot, Statement]
+"""For some answers, the version to take."""
+
+
 class Gatherer:
-    def __init__(self, template: Template, entries: list[Entry]) -> None:
+    def __init__(self, template: Template, entries: list[Entry], isolating: bool = False) -> None:
         self._template = template
         self._entry_of_slot = {entry.slot: entry for entry in entries if entry.slot}
         self._home: dict[Statement, Entry] = {}
+        self._slips: list[tuple[Entry, Slip]] = []
         for entry, source in students_sources(template, entries):
+            if isolating:
+                isolated = without_slips(template, source)
+                source = isolated.source
+                self._slips += [(entry, slip) for slip in isolated.slips]
             self._home.update(dict.fromkeys(statements(source), entry))
         self._place = {statement: place for place, statement in enumerate(self._home)}
         self._askers: dict[str, list[Slot]] = defaultdict(list)
@@ -30,6 +41,15 @@ class Gatherer:
             for name in slot.definitions or slot.binds:
                 self._askers[name].append(slot)
         self._given = {name for slot in template.slots if slot.is_locked for name in slot.binds}
+
+    @cached_property
+    def _binders(self) -> dict[str, list[Statement]]:
+        binders = defaultdict(list)
+        for statement in self._home:
+            if not statement.is_main_program:
+                for name in statement.binds - statement.extends:
+                    binders[name].append(statement)
+        return binders
 
     @property
     def has_only_answers(self) -> bool:
@@ -41,7 +61,7 @@ class Gatherer:
                 return False
         return True
 
-    def program(self, trusting: bool) -> list[Step]:
+    def program(self, trusting: bool, chosen: Choice | None = None) -> list[Step]:
         """The instructor's cells, with the needed statements one by one where each answer belongs.
 
         A name may have been given several values. The wary program takes the one that an answer
@@ -49,11 +69,7 @@ class Gatherer:
         """
         self._trusting = trusting
         self._seen: set[Statement] = set()
-        self._binders: dict[str, list[Statement]] = defaultdict(list)
-        for statement in self._home:
-            if not statement.is_main_program:
-                for name in statement.binds - statement.extends:
-                    self._binders[name].append(statement)
+        self._chosen = chosen or {}
         star_imports = [each for each in self._home if each.is_import and each.text.endswith("*")]
 
         steps = []
@@ -64,7 +80,7 @@ class Gatherer:
                     for root in star_imports + self._answer(slot)
                     for each in self._with_needs(root)
                 ]
-                whole = self._entry_of_slot[slot] if not slot.definitions else None
+                whole = None if slot.definitions else self._cell_for(slot)
                 steps += [
                     Step(each.runnable, self._home[each])
                     for each in needed
@@ -78,8 +94,38 @@ class Gatherer:
                 steps.append(Step(slot.cell.source, self._entry_of_slot.get(slot)))
         return steps
 
+    def versions(self, slot: Slot) -> list[Statement]:
+        """The ways in which this answer was written, the latest first, if there are several."""
+        found: dict[str, Statement] = {}
+        for name in slot.definitions or sorted(slot.binds):
+            written = [each for each in self._candidates(name, slot) if each.text not in slot.shown]
+            if len(written) > 1:
+                # The same text may lean on other helpers in another cell.
+                found |= {each.text + self._home[each].source: each for each in written}
+        return sorted(found.values(), key=self._place.__getitem__, reverse=True)
+
+    def slips(self) -> list[tuple[Entry, Slip]]:
+        """Those in the answers, and in the helpers that the last program asked for."""
+        needed = {name for statement in self._seen for name in statement.uses} | {*self._askers}
+        for slot in self._template.answers:
+            needed.update(*slot.definitions.values())
+        used = {self._home[statement] for statement in self._seen}
+        return [
+            (entry, slip)
+            for entry, slip in self._slips
+            if slip.defines in needed
+            or (
+                entry.kind == "code"
+                and (entry in used or bool(entry.slot and entry.slot.is_answer))
+            )
+        ]
+
+    def _cell_for(self, slot: Slot) -> Entry:
+        return self._home[self._chosen[slot]] if slot in self._chosen else self._entry_of_slot[slot]
+
     def _answer(self, slot: Slot) -> list[Statement]:
-        own = [] if slot.definitions else [s for s, home in self._home.items() if home.slot is slot]
+        whole = None if slot.definitions else self._cell_for(slot)
+        own = [statement for statement, home in self._home.items() if home is whole]
         names = [
             name
             for name in slot.definitions or sorted(slot.binds)
@@ -100,23 +146,33 @@ class Gatherer:
         return [*(each for need in needs for each in self._with_needs(need)), statement]
 
     def _version_of(self, name: str, slot: Slot) -> list[Statement]:
-        """The most complete version of what this answer must define."""
+        """The chosen version of what this answer must define, or else the most complete."""
+        chosen = self._chosen.get(slot)
 
-        def is_own(statement: Statement) -> bool:
-            entry = self._home[statement]
-            return entry.slot is slot or bool(entry.cell and entry.cell.grade_id == slot.name)
+        def merit(statement: Statement) -> tuple[bool, bool, float, bool, int]:
+            return (
+                statement is chosen,
+                chosen is not None and self._home[statement] is self._home[chosen],
+                _completeness(statement.node, slot.definitions.get(name, [])),
+                self._is_own(statement, slot) and not self._trusting,
+                self._place[statement],
+            )
 
+        versions = self._candidates(name, slot)
+        return self._with_changes(name, max(versions, key=merit)) if versions else []
+
+    def _candidates(self, name: str, slot: Slot) -> list[Statement]:
         def may_serve(statement: Statement) -> bool:
             other = self._home[statement].slot
             is_another_answer = other is not None and other.is_answer and not slot.definitions
-            return is_own(statement) or (len(self._askers[name]) == 1 and not is_another_answer)
+            is_free = len(self._askers[name]) == 1 and not is_another_answer
+            return is_free or self._is_own(statement, slot)
 
-        def merit(statement: Statement) -> tuple[float, bool, int]:
-            written = _completeness(statement.node, slot.definitions.get(name, []))
-            return written, is_own(statement) and not self._trusting, self._place[statement]
+        return list(filter(may_serve, self._binders[name]))
 
-        versions = list(filter(may_serve, self._binders[name]))
-        return self._with_changes(name, max(versions, key=merit)) if versions else []
+    def _is_own(self, statement: Statement, slot: Slot) -> bool:
+        entry = self._home[statement]
+        return entry.slot is slot or bool(entry.cell and entry.cell.grade_id == slot.name)
 
     def _helper(self, name: str, user: Statement) -> list[Statement]:
         """The statements that give `name` the value that `user` needs."""

@@ -124,7 +124,10 @@ def _match(template: Template, cells: list[Cell]) -> dict[Slot, Cell]:
             written = [
                 cell for cell in copies if cell.source.strip() not in (slot.shown.strip(), "")
             ]
-            copies = written[-1:] or copies
+            # Jupyter gives a copy a new id.
+            copies = (
+                [cell for cell in written if cell.id == slot.cell.id][-1:] or written[-1:] or copies
+            )
         if copies:
             matched[slot] = copies[0]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lambda_arena.handin.encodings import decode
+from lambda_arena.handin.exports import unwrapped
 from lambda_arena.text import Text, notes
 
 MAX_MEGABYTES = 50
@@ -69,7 +70,8 @@ def parse_work(content: bytes, name: str) -> Work:
         if content.lstrip().startswith(magic) and not text.startswith("<<<<<<<"):
             raise Unreadable(notes.OTHER_KIND.format(name=name, kind=kind))
     if not text.lstrip().startswith(("{", "[", "<")):
-        return Work([Cell("code", _text(text), SCRIPT_CELL)], is_script=True)
+        script = as_source(unwrapped(as_source(text)))
+        return Work([Cell("code", script, SCRIPT_CELL, {"file": name})], is_script=True)
     notebook = _load_json(text, name)
     work = Work([])
     if not encoding.startswith("utf-8"):
@@ -86,6 +88,12 @@ def parse_work(content: bytes, name: str) -> Work:
     return work
 
 
+def is_notebook(content: bytes) -> bool:
+    """Whether a file starts as a notebook does, even if it is cut off."""
+    head = content[: 2**16].replace(b"\0", b"")  # as in UTF-16
+    return bool(re.match(rb'(?s)\W{0,20}\{.*?"(cell_type|nbformat)"\s*:', head))
+
+
 def cell_from(raw: dict[str, Any]) -> Cell:
     metadata, kind, outputs = (
         _dictionary(raw.get("metadata")),
@@ -97,7 +105,7 @@ def cell_from(raw: dict[str, Any]) -> Cell:
     )
     return Cell(
         kind=kind if kind in ("code", "raw") else "markdown",
-        source=_text(raw.get("source", raw.get("input"))),
+        source=as_source(raw.get("source", raw.get("input"))),
         id=str(raw.get("id") or metadata.get("id") or ""),  # Colab keeps it in the metadata
         metadata=metadata,
         attachments=_dictionary(raw.get("attachments")),
@@ -136,7 +144,7 @@ def _dictionary(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _text(value: object) -> str:
+def as_source(value: object) -> str:
     text = "".join(map(str, value)) if isinstance(value, list) else str(value or "")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.encode(errors="replace").decode()  # half of a surrogate pair cannot be saved

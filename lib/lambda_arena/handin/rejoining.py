@@ -1,20 +1,23 @@
-"""The code that a student wrote, with a class that was split over cells joined again."""
+"""The code that a student wrote, with a class that was split over cells joined, and its slips set aside."""
 
 import ast
 import re
 import textwrap
 
 from lambda_arena.handin.layout import Entry
-from lambda_arena.handin.statements import statements
+from lambda_arena.handin.statements import LONGEST_SOURCE, Function, statements
 from lambda_arena.handin.template import Template
+from lambda_arena.slips.compiling import error_in, without_magics
+from lambda_arena.slips.isolating import Isolated, isolate
 
-_FRAGMENT = re.compile(r"[ \t]|def \w+\(self\b")
+_METHOD = re.compile(r"[ \t]*(async )?def \w+\(self\b")
+_FRAGMENT = re.compile(rf"[ \t]|{_METHOD.pattern}")
 
 
 def students_sources(template: Template, entries: list[Entry]) -> list[tuple[Entry, str]]:
     sources: dict[Entry, str] = {}
     for entry in entries:
-        holds_answer = any(slot.is_defined_in(entry.source) for slot in template.answers)
+        holds_answer = any(slot.is_attempted_in(entry.source) for slot in template.answers)
         # Pressing M or R turns a cell of code into text.
         is_code = entry.kind == "code" or holds_answer or not (entry.runs or entry.slot)
         if not (entry.is_students and is_code) or (entry.slot and not entry.cell):
@@ -30,22 +33,43 @@ def students_sources(template: Template, entries: list[Entry]) -> list[tuple[Ent
     return list(sources.items())
 
 
+def without_slips(template: Template, source: str) -> Isolated:
+    if len(source) > LONGEST_SOURCE:
+        return Isolated(source)
+    # A method's last line may slide out into its class and still compile.
+    if error_in(without_magics(source)) or any("self" in each.uses for each in statements(source)):
+        given = "\n".join(slot.shown for slot in template.answers if slot.cell.kind == "code")
+        if (isolated := isolate(source, given)).slips:
+            return isolated
+    return Isolated(source)
+
+
 def _joined(top: str, fragment: str) -> str:
     """The two as one, if the fragment carries on a class or function that `top` ends in."""
     fragment = fragment.lstrip("\n")
     # A split at the cursor may take away the indentation of the first line, or a student that of all.
-    for bottom in (fragment, f"    {fragment}", textwrap.indent(fragment, "    ")):
-        joined = f"{top}\n{bottom}"
-        last = statements(joined)[-1:]
-        seam = top.count("\n") + 1
-        if not last or last[0].line > seam or last[0].line + last[0].text.count("\n") <= seam:
-            continue
-        node = last[0].node
-        if isinstance(node, ast.ClassDef):
-            offset = last[0].line - node.lineno
-            added = [part for part in node.body if part.lineno + offset > seam]
-            if all(isinstance(part, ast.FunctionDef) for part in added):
-                return joined
-        elif isinstance(node, ast.FunctionDef) and not fragment.lstrip().startswith("def "):
-            return joined if bottom is fragment else ""
+    bottoms = [fragment, f"    {fragment}", textwrap.indent(fragment, "    ")]
+    for bottom in bottoms:
+        if _carries_on(top, bottom, bottom is fragment):
+            return f"{top}\n{bottom}"
+    # Either half may hold a slip.
+    if _METHOD.match(fragment):
+        isolated = {bottom: isolate(f"{top}\n{bottom}") for bottom in bottoms}
+        bottom = min(bottoms, key=lambda bottom: len(isolated[bottom].slips))
+        last = statements(isolated[bottom].source)[-1:]
+        if last and isinstance(last[0].node, ast.ClassDef) and last[0].line <= top.count("\n") + 1:
+            return f"{top}\n{bottom}"
     return ""
+
+
+def _carries_on(top: str, bottom: str, is_as_typed: bool) -> bool:
+    last = statements(f"{top}\n{bottom}")[-1:]
+    seam = top.count("\n") + 1
+    if not last or last[0].line > seam or last[0].line + last[0].text.count("\n") <= seam:
+        return False
+    node = last[0].node
+    if isinstance(node, ast.ClassDef):
+        offset = last[0].line - node.lineno
+        return all(isinstance(part, Function) for part in node.body if part.lineno + offset > seam)
+    starts_another = bottom.lstrip().startswith(("def ", "async def "))
+    return isinstance(node, Function) and is_as_typed and not starts_another

@@ -3,18 +3,16 @@
 import ast
 import re
 import symtable
-import textwrap
 import threading
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from lambda_arena.slips.compiling import BAD_CODE, FILENAME, without_magics
+
 LONGEST_SOURCE = 300_000
 
-_FILENAME = "<handed in>"
-_BAD_CODE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|![A-Za-z]).*$", re.MULTILINE)
+_CELL_MAGIC = re.compile(r"^%%", re.MULTILINE)
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _CHANGERS = {
     "append",
@@ -29,10 +27,10 @@ _CHANGERS = {
     "pop",
 }
 
-warnings.filterwarnings("ignore", module=_FILENAME)
 _parser = threading.Lock()  # some versions of Python cannot build two trees at once
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Definition = Function | ast.ClassDef
 
 
 @dataclass(eq=False)
@@ -80,8 +78,8 @@ class Statement:
     @cached_property
     def _names(self) -> tuple[set[str], set[str]]:
         try:
-            top = symtable.symtable(self.text, _FILENAME, "exec")
-        except _BAD_CODE:
+            top = symtable.symtable(self.text, FILENAME, "exec")
+        except BAD_CODE:
             return set(), set()
         bound = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
         used, scopes = set(), [top]
@@ -114,13 +112,13 @@ def statements(source: str) -> list[Statement]:
         return []
     try:
         return list(_parse(source, 1))
-    except _BAD_CODE:
-        return list(_salvage(textwrap.dedent(_MAGIC.sub(r"\1pass", source))))
+    except BAD_CODE:
+        return list(_salvage(without_magics(_CELL_MAGIC.sub("#", source))))
 
 
 def is_stub(function: ast.stmt) -> bool:
     """Whether a function has nothing but a docstring, `pass` or `raise`."""
-    return isinstance(function, ast.FunctionDef) and all(
+    return isinstance(function, Function) and all(
         isinstance(line, ast.Pass | ast.Raise)
         or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
         for line in function.body
@@ -129,7 +127,7 @@ def is_stub(function: ast.stmt) -> bool:
 
 def _parse(source: str, first_line: int) -> Iterator[Statement]:
     with _parser:
-        body = ast.parse(source, _FILENAME).body
+        body = ast.parse(source, FILENAME).body
     lines = [line.encode() for line in source.split("\n")]
     for node in body:
         start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
@@ -153,7 +151,7 @@ def _salvage(source: str) -> Iterator[Statement]:
         for end in range(block + 1, min(block + 12, len(starts))):
             try:
                 yield from _parse("\n".join(lines[starts[block] : starts[end]]), starts[block] + 1)
-            except _BAD_CODE:
+            except BAD_CODE:
                 continue
             block = end - 1
             break

@@ -1,6 +1,5 @@
 """The instructor's notebook, as the measure of a student's."""
 
-import ast
 import hashlib
 import re
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from lambda_arena.handin.reading import Cell, Work
-from lambda_arena.handin.statements import Definition, statements
+from lambda_arena.handin.statements import Definition, Function, statements
 
 
 @dataclass(eq=False)
@@ -64,9 +63,7 @@ class Slot:
             # Where there is a stub, the model's other definitions are only its helpers.
             for source in (self.cell.source, self.model):
                 found = found or {
-                    node.name: [
-                        part.name for part in node.body if isinstance(part, ast.FunctionDef)
-                    ]
+                    node.name: [part.name for part in node.body if isinstance(part, Function)]
                     for node in (each.node for each in statements(source))
                     if isinstance(node, Definition)
                 }
@@ -74,9 +71,18 @@ class Slot:
 
     def is_defined_in(self, source: str) -> bool:
         return any(
-            re.search(rf"^[ \t]*(?:(?:class|def)\s+{name}\b|{name}\s*=[^=])", source, re.MULTILINE)
+            re.search(rf"(?m)^[ \t]*(?:(?:class|def|async +def)\s+{name}\b|{name}\s*=[^=])", source)
             for name in self.definitions or self.binds
         )
+
+    def is_attempted_in(self, source: str) -> bool:
+        """Defined, or nearly: with other capitals or underscores, or a slip before the name."""
+        for name, methods in self.definitions.items():
+            keyword = r"cl?a?s{1,3}" if methods else r"(?:async +)?(?:de?f|class)"
+            loosely = "_*".join(name.replace("_", ""))
+            if re.search(rf"(?im)^[^\w\n#]*{keyword}[^\w\n]+_*{loosely}_*\b", source):
+                return True
+        return self.is_defined_in(source)
 
 
 @dataclass(eq=False)
@@ -101,7 +107,7 @@ class Template:
             {slot.shown for slot in self.tests if slot.shown},
         )
         return any(cell.grade_id in labels or cell.source in texts for cell in work.cells) or any(
-            slot.is_defined_in(cell.source) for slot in self.answers for cell in work.cells
+            slot.is_attempted_in(cell.source) for slot in self.answers for cell in work.cells
         )
 
     def is_untouched(self, work: Work) -> bool:
@@ -112,7 +118,7 @@ class Template:
         rest = "\n".join(cell.source for cell in work.cells)
         for slot in self.answers:
             rest = rest.replace(slot.shown.strip(), "")
-        return bool(self.answers) and not any(slot.is_defined_in(rest) for slot in self.answers)
+        return bool(self.answers) and not any(slot.is_attempted_in(rest) for slot in self.answers)
 
 
 def checksum(slot: Slot, source: str) -> str:

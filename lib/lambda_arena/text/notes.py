@@ -34,6 +34,15 @@ GATHERED = Text(
     "从上往下直接运行，这个笔记本得 {before:g} 分。"
     "把各处的答案收集起来、去掉其余代码后再运行，得 {after:g} 分。",
 )
+ISOLATED = Text(
+    "Run as it is, the notebook scores {before:g}. The code with a syntax error was set aside, "
+    "and the rest scores {after:g}.",
+    "直接运行，这个笔记本得 {before:g} 分。把有语法错误的代码单独隔开后，其余部分得 {after:g} 分。",
+)
+VERSIONS = Text(
+    "There was more than one version of {cells}. The one that scores best was graded.",
+    "{cells} 有不止一个版本，已按得分最高的版本评分。",
+)
 
 # Not damage, but worth knowing
 FOUND = Text("The work was found in {name}.", "作业是在 {name} 中找到的。")
@@ -45,6 +54,20 @@ UNTOUCHED = Text(
 STOPPED = Text("In {cells}: {cause}", "在 {cells} 中：{cause}")
 RAISED = Text(
     "the code raised {error} before any test ran it.", "代码还没被测试调用，就报了 {error}。"
+)
+SLIP = Text("{place}: {slip}", "{place}：{slip}")
+IN_CELL = Text("In cell {number} ({name})", "第 {number} 个单元格（{name}）")
+IN_OWN_CELL = Text("In cell {number}", "第 {number} 个单元格")
+IN_FILE = Text("In {name}", "文件 {name}")
+MORE_SLIPS = Text("Further syntax errors: {count}.", "另有 {count} 处语法错误。")
+CAPITALS = Text(
+    "The code defines `{typed}`, but the tests look for `{wanted}`. Capital letters matter: type `{wanted}`.",
+    "代码里定义的是 `{typed}`，而测试要找的是 `{wanted}`。Python 区分大小写，请改成 `{wanted}`。",
+)
+UNDERSCORES = Text(
+    "The code defines `{typed}`, but the tests look for `{wanted}`. "
+    "Every underscore and capital letter matters: type `{wanted}`.",
+    "代码里定义的是 `{typed}`，而测试要找的是 `{wanted}`。下划线和大小写都必须一致，请改成 `{wanted}`。",
 )
 MODEL_MARKERS = Text("The file has the markers of a model answer.", "文件里带有参考答案的标记。")
 TOO_GENEROUS = Text(
