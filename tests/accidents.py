@@ -358,6 +358,13 @@ def slip_in_a_try_out_line_below_the_class(nb):
     answer(nb)["source"] += "\nprint(Character('Hero', 1, 1, 1).heal(1)"
 
 
+@accident(100, "repaired", "gathered")
+def method_patched_in_from_the_next_cell(nb):
+    patch = "def heal(self, amount):\n    return self.mine(amount)\n\n\nCharacter.heal = heal"
+    answer(nb)["source"] = answer(nb)["source"].replace("def heal", "def mine")
+    insert_after(nb, "character", code(patch), code("Buff = 1"))
+
+
 @accident(85, "repaired", "U+FF0C")
 def slip_beside_an_older_and_worse_backup(nb):
     insert_after(nb, "character", code(answer(nb)["source"].replace("return lost", "return 0")))

@@ -52,12 +52,12 @@ def _joined(top: str, fragment: str) -> str:
     for bottom in bottoms:
         if _carries_on(top, bottom, bottom is fragment):
             return f"{top}\n{bottom}"
-    # Either half may hold a slip.
-    if _METHOD.match(fragment):
+    may_go_on = _METHOD.match(fragment) and "class " in top
+    if may_go_on and any(error_in(without_magics(half)) for half in (top, fragment)):
         isolated = {bottom: isolate(f"{top}\n{bottom}") for bottom in bottoms}
         bottom = min(bottoms, key=lambda bottom: len(isolated[bottom].slips))
-        last = statements(isolated[bottom].source)[-1:]
-        if last and isinstance(last[0].node, ast.ClassDef) and last[0].line <= top.count("\n") + 1:
+        *above, below = isolated[bottom].source.split("\n", top.count("\n") + 1)
+        if _carries_on("\n".join(above), below, is_as_typed=False):
             return f"{top}\n{bottom}"
     return ""
 

@@ -14,7 +14,7 @@ _BARE_MAGIC = re.compile(r"\s*(pip|conda|cd|ls|cat|run|matplotlib|time|timeit) +
 _CLASS_SLID_IN = re.compile(r"\n*( +)class .*:\n+(?!\1 ) ")
 _TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
 _MAGIC = re.compile(
-    r"^([ \t]*)(?:(?:[\w, ]+= *)?(?:%{1,2}[A-Za-z]|![A-Za-z./]).*|\?{1,2}[\w.]+|[\w.]+\?{1,2}) *$",
+    r"^([ \t]*)(?:(?:\w[\w, ]*= *)?(?:%{1,2}[A-Za-z]|![A-Za-z./]).*|\?{1,2}[\w.]+|[\w.]+\?{1,2}) *$",
     re.MULTILINE,
 )
 

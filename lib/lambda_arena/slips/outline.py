@@ -12,6 +12,7 @@ from typing import Literal
 
 from lambda_arena.slips.compiling import FILENAME, error_in
 
+LONGEST_HEAD = 300
 MOST_TRIES = 60  # at closing a string or a bracket whose lines run on at the margin
 
 _DEF = re.compile(r"(async +)?def\b")
@@ -56,7 +57,7 @@ def block_error(lines: list[str], indent: str) -> SyntaxError | None:
 class Outline:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
-        looks = [plain(line) for line in lines]
+        looks = [plain(line[:LONGEST_HEAD]) for line in lines]
         self._depth = [len(line) - len(line.lstrip()) for line in looks]
         self._code = [re.sub(r"(^|\s+)#[^'\"]*$|^#.*", "", line.lstrip()) for line in looks]
 

@@ -9,7 +9,7 @@ AT = Text(
 
 LOOKALIKE = Text(
     "Python cannot read `{character}` ({code}). Switch to English input and type `{plain}` instead.",
-    "Python 不认识 `{character}`（{code}）。请切换到英文输入法，改成 `{plain}`。",
+    "Python 不认识 `{character}`（{code}）。请切换到英文输入法，改成半角的 `{plain}` 即可。",
 )
 FOREIGN = Text(
     "Python cannot read `{character}` ({code}). Delete it, or put it inside quotes.",
