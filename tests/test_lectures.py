@@ -12,6 +12,7 @@ from lambda_arena.battle import PLAYER_ACTIONS, fight
 from lambda_arena.campaign import Cast
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
+from visible import rpsls_answers_in
 
 LECTURES = sorted((REPO / "notebooks").glob("lecture_*.ipynb"))
 each_lecture = pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
@@ -27,6 +28,12 @@ def test_no_line_of_a_graded_answer_is_shown(built, path):
                 for line in region.text.split("\n")
                 if len(line.strip()) > 20 and line.strip() in shown
             ]
+
+
+@each_lecture
+def test_no_answer_to_rpsls_is_shown_in_other_words(path):
+    shown = "\n".join(cell["source"] for cell in read_notebook(path)["cells"])
+    assert not rpsls_answers_in(shown)
 
 
 @each_lecture
