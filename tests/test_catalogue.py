@@ -1,9 +1,13 @@
 """Every model-written answer gets the marks and the diagnosis that it should."""
 
+from random import Random
+
 import pytest
 
 from arena_grader.synthetic import catalogue, solve, unfinished
 from helpers import POINTS, failures_of
+from lambda_arena import Buff
+from visible import visible_failures_of
 
 ANSWERS = [(assignment, answer) for assignment in POINTS for answer in catalogue(assignment)]
 
@@ -25,10 +29,27 @@ def test_the_catalogue_is_large_enough():
 
 @cases([pair for pair in ANSWERS if pair[1].mistake])
 def test_a_wrong_answer_loses_only_its_own_marks_and_is_diagnosed(built, assignment, answer):
-    failures = failures_of(solve(built, assignment, [answer]), assignment)
+    notebook = solve(built, assignment, [answer])
+    failures = failures_of(notebook, assignment)
     reports = [failure.report for failure in failures.values()]
     assert {report["target"] for report in reports} == {answer.target}
     assert reports[0]["hint"] == answer.mistake
+
+    seen = visible_failures_of(built, notebook, assignment, only=answer.target)
+    if answer.mistake == "examples-only":
+        assert not seen
+    else:
+        assert seen == set(failures), "a cell loses its marks, and the student cannot see why"
+
+
+@cases([pair for pair in ANSWERS if pair[1].mistake == "buff-order"])
+def test_a_lost_order_never_passes_by_luck(built, assignment, answer):
+    notebook, rng, clutter = solve(built, assignment, [answer]), Random(0), []
+    for _ in range(25):
+        # Objects hash by address, so leave other holes in memory each time.
+        clutter += rng.sample([Buff("Clutter") for _ in range(60)], rng.randrange(60))
+        seen = visible_failures_of(built, notebook, assignment, only=answer.target)
+        assert seen == {"update_buffs-several"}
 
 
 @cases([pair for pair in ANSWERS if not pair[1].mistake])

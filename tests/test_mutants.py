@@ -1,4 +1,4 @@
-"""Cosmic Ray's mutants of the model answers: each is caught, or cannot differ on graded input.
+"""Cosmic Ray's mutants of the model answers: a visible check catches each that can differ.
 
 `pytest tests/test_mutants.py -s` prints the figures.
 """
@@ -12,6 +12,7 @@ from arena_grader import regions
 from arena_grader.synthetic import Answer, solve
 from helpers import POINTS, failures_of, source_notebook
 from lambda_arena import supervision
+from visible import visible_failures_of
 
 plugins = pytest.importorskip("cosmic_ray.plugins")
 mutating = pytest.importorskip("cosmic_ray.mutating")
@@ -49,7 +50,10 @@ def test_every_mutant_is_caught_or_equivalent(built, assignment, monkeypatch):
                 count += 1
                 with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
                     notebook = solve(built, assignment, [Answer(region.owner, body)])
-                    survivors += [line] * (not failures_of(notebook, assignment, only=region.owner))
+                    seen = visible_failures_of(built, notebook, assignment, only=region.owner)
+                    assert seen == set(failures_of(notebook, assignment, only=region.owner)), line
+                if not seen:
+                    survivors.append(line)
     print(
         f"\n{assignment}: {count} mutants, {count - len(survivors)} caught, {len(survivors)} equivalent"
     )

@@ -6,8 +6,10 @@ from collections import Counter
 
 import pytest
 
+from arena_grader.files import read_files
 from helpers import POINTS, REPO, cell_of, run_cell, source_notebook
 from lambda_arena.text.mistakes import MISTAKES
+from visible import rpsls_answers_in
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
 each_problem = pytest.mark.parametrize("assignment", POINTS)
@@ -58,3 +60,10 @@ def test_every_hint_that_is_named_exists_and_every_hint_is_used():
     assert set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)) <= MISTAKES.keys()
     assert not [name for name in MISTAKES if f'"{name}"' not in text]
     assert all(CHINESE.search(words.zh) and words.en.isascii() for words in MISTAKES.values())
+
+
+def test_the_rpsls_handout_shows_no_answer_in_other_words(built):
+    handout = read_files(built.release / "rpsls")
+    assert "lambda_arena/props.py" in handout
+    for name, content in handout.items():
+        assert not rpsls_answers_in(content.decode()), name

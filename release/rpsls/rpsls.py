@@ -212,10 +212,11 @@ def random_computer_choice():
 #
 # Judge the two names that it is given. Add 1 to the winner's global, `HUMAN_SCORE` or
 # `COMPUTER_SCORE`; on a tie, change neither. Then print the outcome. The wording is yours, as
-# long as a reader can tell the three outcomes apart.
+# long as a reader can tell the three outcomes apart and it names no wrong winner.
 #
 # 根据传入的两个名称判定胜负。给胜方的全局变量（`HUMAN_SCORE` 或
-# `COMPUTER_SCORE`）加 1，平局则都不变，然后打印结果。措辞不限，只要能看出是三种结果中的哪一种。
+# `COMPUTER_SCORE`）加
+# 1，平局则都不变，然后打印结果。措辞不限，只要能看出是三种结果中的哪一种，并且没有说错赢家。
 #
 # Call 调用 | `(a - b) % 5` | Effect 效果 | Prints, say 输出示例
 # `choice_result("paper", "rock")` | 1 | `HUMAN_SCORE` +1 | `Human wins!`
