@@ -1,13 +1,14 @@
 """What the three problem notebooks promise their reader."""
 
 import ast
+import builtins
 import re
 from collections import Counter
 
 import pytest
 
 from arena_grader.files import read_files
-from helpers import POINTS, REPO, cell_of, run_cell, source_notebook
+from helpers import POINTS, REPO, cell_of, read_notebook, run_cell, source_notebook
 from lambda_arena.text.mistakes import MISTAKES
 from visible import rpsls_answers_in
 
@@ -48,6 +49,18 @@ def test_predictions_give_what_python_prints(assignment, capsys):
     for code, answer in questions:
         run_cell(code, {})
         assert capsys.readouterr().out.strip() == answer
+
+
+def test_no_check_needs_a_builtin_that_a_student_may_have_overwritten():
+    notebooks = [
+        *map(source_notebook, POINTS),
+        read_notebook(REPO / "autograder/arena_grader/new.ipynb"),
+    ]
+    for cell in (cell for notebook in notebooks for cell in notebook["cells"]):
+        if cell["metadata"].get("nbgrader", {}).get("grade"):
+            nodes = ast.walk(ast.parse(cell["source"]))
+            names = {node.id for node in nodes if isinstance(node, ast.Name) and node.id.islower()}
+            assert not names & set(dir(builtins)), cell["id"]
 
 
 def test_every_hint_that_is_named_exists_and_every_hint_is_used():

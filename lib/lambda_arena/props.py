@@ -1,5 +1,6 @@
 """Stage props for the three problems' checks. None of them holds a rule that is graded."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -57,6 +58,11 @@ def announcement(test: Test, judge: Judge, human: str, computer: str) -> Announc
     new_game(test)
     with seeded_random(0):
         return Announcement(test.printed(judge, human, computer), human, computer)
+
+
+def repeats_in(draws: list[object]) -> int:
+    """How many draws are the same as the one before."""
+    return sum(map(operator.eq, draws, draws[1:]))
 
 
 def all_weapons_drawn(test: Test, draws: list[object]) -> None:
