@@ -20,7 +20,7 @@ def test_the_autograder_runs_in_gradescopes_layout(course, tmp_path):
         return json.loads((root / "results" / "results.json").read_text())
 
     # The second mistake shows only in a hidden test.
-    answers = [mistake("character", "buff-skipped"), mistake("character", "maximum-fixed")]
+    answers = [mistake("character", "buff-skipped"), mistake("character", "examples-only")]
     graded = results(json.dumps(solve(course, "character", answers)).encode())
     assert graded["score"] == sum(test["score"] for test in graded["tests"]) == 82
     assert sum(test["max_score"] for test in graded["tests"]) == 100

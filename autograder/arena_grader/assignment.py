@@ -30,6 +30,12 @@ class Assignment:
             slot.cell.source for slot in slots if slot.cell.kind == "code" and not slot.is_answer
         ]
 
+    @property
+    def given_cells(self) -> list[str]:
+        """As students see them, and without the tests."""
+        slots = [slot for template in self.templates for slot in template.slots]
+        return [s.shown for s in slots if s.cell.kind == "code" and not (s.is_answer or s.is_test)]
+
     @cached_property
     def digest(self) -> str:
         cells = [(t.name, s.cell.source, s.cell.nbgrader) for t in self.templates for s in t.slots]

@@ -7,7 +7,7 @@ from typing import Any
 from arena_grader.assignment import load_assignment
 from arena_grader.course import SECRET_FILE, TIME_FILE, Course
 from arena_grader.files import write_file
-from arena_grader.freshness import refuse_stale_grades
+from arena_grader.freshness import refuse_stale_grades, sealed_notebooks
 from arena_grader.gradebook import connect
 from arena_grader.late import apply_penalties
 from arena_grader.pages import render
@@ -23,7 +23,10 @@ def write_feedback(course: Course, only: str | None = None, show_hidden: bool = 
             refuse_stale_grades(course, db, name)
             apply_penalties(course, db, name)
             points, templates = cell_points(db, name), load_assignment(course, db, name).templates
-            reviewers = {each.name: Reviewer(each, points, show_hidden) for each in templates}
+            sealed = sealed_notebooks(db, name)
+            reviewers = {
+                each.name: Reviewer(each, points, sealed, show_hidden) for each in templates
+            }
             submitted = [row for row in standings(db, name) if row.status != "missing"]
             from_exchange = 0
             for standing in submitted:

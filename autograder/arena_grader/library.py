@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 import lambda_arena
@@ -10,6 +11,7 @@ from arena_grader.files import Files
 from lambda_arena.handin.statements import statements
 
 _HOME = Path(lambda_arena.__file__).parent.parent
+_THEIRS = ("__init__.py", "props.py", "items.py", "match.py")
 
 
 def needed_files(cells: Iterable[str]) -> Files:
@@ -27,6 +29,16 @@ def needed_files(cells: Iterable[str]) -> Files:
                 for data in path.parent.glob(f"{path.stem}.*"):
                     files[data.relative_to(_HOME).as_posix()] = data.read_bytes()
     return {name.removeprefix(f"{LIBRARY}/"): content for name, content in files.items()}
+
+
+def with_our_checks(library: Files) -> Files:
+    """The assignment's copy may be an earlier release's, but checks must report to this grader."""
+    return _checks() | library | {n: c for n, c in _checks().items() if n not in _THEIRS}
+
+
+@cache
+def _checks() -> Files:
+    return needed_files(["import lambda_arena.checks.witness"])
 
 
 def _imports(source: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from arena_grader import regions
 from arena_grader.assignment import load_assignment
 from arena_grader.course import Course
 from arena_grader.files import write_file
-from arena_grader.freshness import refuse_stale_grades
+from arena_grader.freshness import refuse_stale_grades, sealed_notebooks
 from arena_grader.gradebook import connect
 from arena_grader.pages import render
 from arena_grader.review import Review, Reviewer
@@ -46,7 +46,7 @@ def _part(course: Course, db: sqlite3.Connection, name: str) -> dict[str, Any]:
     passed: Counter[str] = Counter()
     found: dict[tuple[str, Text], Misconception] = {}
     for template in load_assignment(course, db, name).templates:
-        reviewer = Reviewer(template, points)
+        reviewer = Reviewer(template, points, sealed_notebooks(db, name))
         for standing in graded:
             review = reviewer.review(course.autograded / standing.id / name, standing)
             for method in review.methods:

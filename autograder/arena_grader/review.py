@@ -1,23 +1,25 @@
 """What a graded notebook shows, method by method, with hidden tests kept hidden.
 
-Its outputs came from a process that ran student code beside the hidden tests. So where a hidden
-test failed, only words that are known from elsewhere pass: ours, the author's and the student's.
+Values and lines are taken only from a process that never held a hidden test. From any other, as
+when stock nbgrader did the grading, all that passes is the author's hint and the kind of error.
 """
 
 import ast
 import builtins
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from arena_grader import regions
+from arena_grader.freshness import notebooks_digest
 from arena_grader.standings import Standing
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.checks.failure import hint_text
+from lambda_arena.guard.outputs import data_of, error_of
+from lambda_arena.handin.comparisons import parse_cell, written_hints
 from lambda_arena.handin.reading import Cell, cell_from
-from lambda_arena.handin.running import data_of, error_of
 from lambda_arena.handin.statements import statements
 from lambda_arena.handin.template import Slot, Template
 from lambda_arena.replay import CURVES_MIME
@@ -54,8 +56,14 @@ class Review:
 
 class Reviewer:
     def __init__(
-        self, template: Template, points: dict[tuple[str, str], float], show_hidden: bool = False
+        self,
+        template: Template,
+        points: dict[tuple[str, str], float],
+        sealed: Container[str],
+        show_hidden: bool = False,
     ) -> None:
+        """`sealed` is `freshness.sealed_notebooks`."""
+        self._sealed = sealed
         self._template, self._points, self._show_hidden = template, points, show_hidden
         self._graded = [s for s in template.slots if (template.name, s.name) in points]
         self._visible = {
@@ -64,17 +72,17 @@ class Reviewer:
         self._given = {slot.cell.source for slot in template.slots if not slot.is_answer} | {""}
         locked = [slot for slot in template.slots if slot.is_locked and slot.cell.kind == "code"]
         self._authors_words = {text for slot in locked for text in _strings(slot.cell.source)}
-        shown = "\n".join(slot.shown for slot in template.slots)
-        self._secret_words = {text for text in self._authors_words if text not in shown}
+        # Any string of a hidden test could be passed off as a hint, by a process that has read it.
+        self._shown_words = {text for slot in locked for text in _strings(slot.shown)}
+        trees = filter(None, (parse_cell(slot.cell.source, "") for slot in locked))
+        self._written_hints = [hint for tree in trees for hint in written_hints(tree)]
 
     def review(self, folder: Path, standing: Standing) -> Review:
         name = self._template.name
-        path = folder / f"{name}.ipynb"
-        raw = (
-            json.loads(path.read_bytes())["cells"]
-            if path.exists() and standing.score is not None
-            else []
-        )
+        notebooks = {path.name: path.read_bytes() for path in folder.glob("*.ipynb")}
+        content = notebooks.get(f"{name}.ipynb") if standing.score is not None else None
+        raw = json.loads(content)["cells"] if content else []
+        is_sealed = notebooks_digest(notebooks) in self._sealed
         cells = [cell_from(cell) for cell in raw]
         outputs = {
             cell.grade_id: each.get("outputs", []) for cell, each in zip(cells, raw, strict=True)
@@ -87,7 +95,6 @@ class Reviewer:
             and not cell.nbgrader.get("locked")
             and (cell.nbgrader.get("solution") or not cell.nbgrader.get("grade"))
         ]
-        own_lines = {line.strip() for cell in code for line in cell.source.split("\n")}
 
         methods: dict[str, Method] = {}
         for slot in self._graded:
@@ -100,7 +107,7 @@ class Reviewer:
             method.possible += possible
             method.waiting |= slot.name in standing.unmarked
             if slot.is_test and earned < possible:
-                failure = self._failure(slot, outputs.get(slot.name, []), own_lines)
+                failure = self._failure(slot, outputs.get(slot.name, []), is_sealed)
                 said = [each.hint for each in method.failures if not each.test]
                 if failure and (failure.hint is None or failure.hint not in said):
                     method.failures.append(failure)
@@ -109,43 +116,40 @@ class Reviewer:
         ]
         curves = [data for cell in raw for data in data_of(cell.get("outputs", []), CURVES_MIME)]
         return Review(
-            list(methods.values()), code, comments, curves[-1].get("curves", []) if curves else []
+            list(methods.values()),
+            code,
+            comments,
+            curves[-1].get("curves", []) if curves and is_sealed else [],
         )
 
-    def _failure(self, slot: Slot, outputs: list[Any], own_lines: set[str]) -> Failure | None:
+    def _failure(self, slot: Slot, outputs: list[Any], is_sealed: bool) -> Failure | None:
         error = error_of(outputs)
         if error is None:
             return None  # partial credit, or a manual score
         report: dict[str, Any] = next(data_of(outputs, REPORT_MIME), {})
-        hidden = (
-            slot.shown != slot.cell.source and str(report.get("check")) not in self._visible[slot]
+        is_visible = str(report.get("check")) in self._visible[slot] and not report.get("hidden")
+        hidden = slot.has_hidden_part and not is_visible
+        failure = Failure(
+            hidden, self._hint(report.get("hint"), is_sealed) or notes.STOPS.get(error["ename"])
         )
-        failure = Failure(hidden, self._hint(report.get("hint")) or notes.STOPS.get(error["ename"]))
         described = (
             str(report.get("error", "")) if report else f"{error['ename']}: {error['evalue']}"
         )
-        kind = described.partition(":")[0]
-        if self._show_hidden:
-            failure.error, failure.test = described, slot.cell.source * hidden
-        elif isinstance(getattr(builtins, kind, None), type):
-            # A message may quote a hidden input, from this test or an earlier one.
-            failure.error = kind
-        if str(report.get("line")) in own_lines:
-            failure.line = report["line"]
-        if self._show_hidden or not hidden:
+        if self._show_hidden or (is_sealed and report and not hidden):
             fields = ("claim", "call", "checked", "expected", "actual")
             failure.details = {key: str(report[key])[:300] for key in fields if report.get(key)}
-        # A list shared by mistake can carry a hidden test's values into a visible one.
-        for key, value in list(failure.details.items()):
-            if not self._show_hidden and any(word in value for word in self._secret_words):
-                del failure.details[key]
+            failure.error, failure.line = described, str(report.get("line", ""))[:300]
+            failure.test = slot.cell.source if hidden else ""
+        elif isinstance(getattr(builtins, kind := described.partition(":")[0], None), type):
+            failure.error = kind  # its message may quote a hidden input
         return failure
 
-    def _hint(self, hint: object) -> Text | None:
-        if isinstance(hint, str) and (hint in MISTAKES or hint in self._authors_words):
-            return hint_text(hint)
-        if isinstance(hint, list) and len(hint) == 2 and {*map(str, hint)} <= self._authors_words:
-            return Text(*hint)
+    def _hint(self, hint: Any, is_sealed: bool) -> Text | None:
+        words = tuple(map(str, hint)) if isinstance(hint, list) and len(hint) == 2 else str(hint)
+        allowed = self._authors_words if is_sealed else self._shown_words
+        is_authors = {*([words] if isinstance(words, str) else words)} <= allowed
+        if hint and (words in MISTAKES or words in self._written_hints or is_authors):
+            return hint_text(words)  # type: ignore[arg-type]
         return None
 
 

@@ -10,9 +10,11 @@ from reprlib import repr as brief
 from types import FrameType
 from typing import Any
 
+from lambda_arena.guard.cells import left_behind
+from lambda_arena.guard.clock import EndlessLoop
 from lambda_arena.match import WEAPONS
 from lambda_arena.patching import profiled
-from lambda_arena.supervision import EndlessLoop, Printed, is_notebook_code, supervised
+from lambda_arena.supervision import Printed, is_notebook_code, supervised
 from lambda_arena.text import Text
 from lambda_arena.text.labels import label
 
@@ -71,6 +73,8 @@ def playing() -> Iterator[Printed]:
 def _hold_to_contract(frame: FrameType, event: str, value: object) -> None:
     # Checked as each method returns, so that its caller is not blamed for its result.
     code = frame.f_code
+    if event == "call" and is_notebook_code(frame) and (why := left_behind(code.co_qualname)):
+        raise BrokenCode(why)
     if event != "return" or code.co_name not in _RESULTS or not is_notebook_code(frame):
         return
     if not dis.opname[code.co_code[frame.f_lasti]].startswith("RETURN"):

@@ -1,38 +1,27 @@
 """Run a student's code so that it cannot hang, prompt, quit or write to stderr."""
 
 import builtins
-import ctypes
 import os
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from types import FrameType
 from typing import NoReturn, ParamSpec, TypeVar
 
+from lambda_arena.guard.clock import time_limit
 from lambda_arena.patching import replaced_attributes, replaced_items
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-CPU_SECONDS = 1.0
 KEPT_CHARACTERS = 2000
-
-_sleep = time.sleep
-_deadlines: dict[int, float] = {}  # by thread: widgets call back from their own
-_watchdog: threading.Thread | None = None
-
-
-# These pass through a student's `except Exception`.
-class EndlessLoop(BaseException):
-    pass
 
 
 class InputAsked(BaseException):
-    pass
+    """Passes through the `except Exception` of a loop that asks until it gets an answer."""
 
 
 class Printed:
@@ -77,11 +66,18 @@ def captured() -> Iterator[Printed]:
 
 
 @contextmanager
-def supervised(namespace: dict[str, object]) -> Iterator[Printed]:
+def supervised(
+    namespace: dict[str, object], target: str = "", seconds: float | None = None
+) -> Iterator[Printed]:
     """Guard code whose globals are `namespace`."""
-    _start_watchdog()
-    thread = threading.get_ident()
-    sleep = {"sleep": _skip_sleep} if namespace.get("sleep") is _sleep else {}
+    guarded, sleep_elsewhere = threading.get_ident(), time.sleep
+
+    def skip_sleep(seconds: float) -> None:
+        # A dramatic pause is no mistake, but a check may call it thousands of times.
+        if threading.get_ident() != guarded or time.sleep is not skip_sleep:
+            sleep_elsewhere(seconds)
+
+    sleep = {"sleep": skip_sleep} if namespace.get("sleep") is time.sleep else {}
     # IPython's own exit() would shut the kernel down.
     exits = {
         name: sys.exit
@@ -91,48 +87,12 @@ def supervised(namespace: dict[str, object]) -> Iterator[Printed]:
     with (
         captured() as printed,
         replaced_attributes(builtins, input=refuse_input),
-        replaced_attributes(time, sleep=_skip_sleep),
+        replaced_attributes(time, sleep=skip_sleep),
         replaced_items(namespace, **exits, **sleep),
+        time_limit(target, seconds),
     ):
-        _deadlines[thread] = time.process_time() + CPU_SECONDS
-        try:
-            yield printed
-        finally:
-            _deadlines.pop(thread, None)
+        yield printed
 
 
 def refuse_input(prompt: object = "") -> NoReturn:
     raise InputAsked("input() was called, but nobody is there to type")
-
-
-def _skip_sleep(seconds: float) -> None:
-    # A dramatic pause is no mistake, but a check may call it thousands of times.
-    if threading.get_ident() not in _deadlines:
-        _sleep(seconds)
-
-
-def _start_watchdog() -> None:
-    global _watchdog
-    if _watchdog is None or not _watchdog.is_alive():
-        _watchdog = threading.Thread(target=_watch, name="lambda-arena-watchdog", daemon=True)
-        _watchdog.start()
-
-
-def _watch() -> None:
-    # A thread works where signals do not: on Windows, and outside the main thread.
-    while True:
-        _sleep(0.05)
-        for thread, deadline in list(_deadlines.items()):
-            if time.process_time() > deadline:
-                _interrupt(thread)
-
-
-def _interrupt(thread: int) -> None:
-    stack = [frame for frame, _ in traceback.walk_stack(sys._current_frames().get(thread))]
-    if any(frame.f_code.co_name == "_find_and_load" for frame in stack):
-        _deadlines[thread] += 0.1  # a slow import is not the student's loop
-    elif thread in _deadlines:
-        # Sent again on every tick, in case a bare `except:` swallows it.
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(
-            ctypes.c_ulong(thread), ctypes.py_object(EndlessLoop)
-        )

@@ -17,11 +17,12 @@ from arena_grader.files import read_files, write_file, write_files, zip_bytes
 
 
 def build(course: Course, only: str | None = None, force: bool = False) -> None:
+    unsealed = {}
     with course.lock():
         handouts = [make_handout(course, assignment) for assignment in course.assignments(only)]
         for handout in handouts:
             refuse_leaks(course, handout.assignment, handout.source_cells, handout.files)
-            prove_marks(course, handout)
+            unsealed[handout.assignment] = prove_marks(course, handout)
             if not force:
                 _refuse_to_overwrite_work(course, handout)
         stock.create_gradebook(course.gradebook)
@@ -32,6 +33,11 @@ def build(course: Course, only: str | None = None, force: bool = False) -> None:
             _publish(course, handout)
     for handout in handouts:
         _advise_on_order(course, handout)
+        if cells := unsealed[handout.assignment]:
+            print(
+                f"{handout.assignment}: a forger could claim the marks of {', '.join(cells)}. "
+                "Give each a hidden test.equal whose expected value is spelt out."
+            )
 
 
 def check_release(course: Course, only: str | None = None) -> None:

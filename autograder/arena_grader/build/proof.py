@@ -3,57 +3,66 @@
 import json
 from functools import partial
 
+from arena_grader import regions
 from arena_grader.build.handout import Handout
 from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.sandbox.runner import Runner
+from lambda_arena.handin.model import ModelFails, run_model, sealed_exam, why
 from lambda_arena.handin.reading import cell_from
-from lambda_arena.handin.running import error_of, run_to_end
-from lambda_arena.handin.scoring import score_of
-from lambda_arena.handin.template import Slot
+from lambda_arena.handin.scoring import Marked, Scorer
+from lambda_arena.handin.template import Slot, Template
 
 
-def prove_marks(course: Course, handout: Handout) -> None:
+def prove_marks(course: Course, handout: Handout) -> list[str]:
+    """Returns the cells with checks whose marks a forger could still claim."""
     support = {
         n: c
         for n, c in handout.files.items()
         if not n.startswith(f"{LIBRARY}/") and n not in handout.sources
     }
+    unsealed = []
     with Runner(course, handout.library, []) as runner:
-        for name, source in handout.sources.items():
-            sources = {
-                cell.grade_id: cell.source for cell in map(cell_from, source.cells) if cell.grade_id
-            }
-            cells = [
-                cell
-                for cell in map(cell_from, json.loads(handout.files[name])["cells"])
-                if cell.kind == "code"
+        session = partial(runner.session, support)
+        for name in handout.sources:
+            template = _template(course, handout, name)
+            try:
+                exam = sealed_exam(template, runner.limits, session)
+                _require(run_model(template, Scorer(exam, session)), "model answer", 1)
+                _require(run_model(template, Scorer(exam, session), blank=True), "blank", 0)
+            except ModelFails as failure:
+                raise ArenaError(f"{handout.assignment}, {failure}") from None
+            unsealed += [
+                slot.name
+                for slot in template.tests
+                if not (exam.is_plain or (slot in exam.second and exam.second[slot].is_sealed))
             ]
-            slots = [Slot(cell, cell.source) for cell in cells]
-            model = [sources.get(slot.name, slot.shown) for slot in slots]
-            blank = [
-                slot.shown if slot.is_answer else text
-                for slot, text in zip(slots, model, strict=True)
-            ]
-            for who, program, share in (("model answer", model, 1), ("blank", blank, 0)):
-                results = run_to_end(partial(runner.session, support), program)
-                for slot, outputs in zip(slots, results, strict=True):
-                    where = f"{handout.assignment}, cell {slot.name or slot.cell.id}"
-                    error = error_of(outputs)
-                    why = (
-                        f" ({error['ename']}: {' '.join(error['evalue'].split())[:160]})"
-                        if error
-                        else ""
-                    )
-                    if share and error and slot.name and not slot.is_test:
-                        raise ArenaError(f"{where}: the model answer fails here{why}")
-                    if slot.is_test and (score := score_of(slot, outputs)) != share * slot.points:
-                        got = "too much" if score is None else f"{score:g}"
-                        raise ArenaError(f"{where}: the {who} gets {got} of {slot.points:g}{why}")
-                    if (
-                        share
-                        and slot.is_test
-                        and any(each.get("name") == "stderr" for each in outputs)
-                    ):
-                        raise ArenaError(
-                            f"{where}: the model answer writes to stderr, which nbgrader scores as 0"
-                        )
+    return unsealed
+
+
+def _template(course: Course, handout: Handout, name: str) -> Template:
+    sources = {
+        c.grade_id: c.source for c in map(cell_from, handout.sources[name].cells) if c.grade_id
+    }
+    slots = []
+    for cell in map(cell_from, json.loads(handout.files[name])["cells"]):
+        source = sources.get(cell.grade_id, cell.source)
+        if cell.nbgrader.get("solution"):
+            slots.append(Slot(cell, cell.source, source))
+        else:
+            cell.source = source
+            slots.append(Slot(cell, regions.without_hidden_tests(course, source)))
+    return Template(name, slots, {})
+
+
+def _require(marked: Marked, who: str, share: int) -> None:
+    for entry in marked.entries:
+        if not (slot := entry.slot) or not slot.name:
+            continue
+        where, error = f"cell {slot.name}: the {who}", why(marked, entry)
+        if share and error and not slot.is_test:
+            raise ModelFails(f"{where} fails here{error}")
+        if slot.is_test and (score := marked.scores[slot.name]) != share * slot.points:
+            got = "too much" if score is None else f"{score:g}"
+            raise ModelFails(f"{where} gets {got} of {slot.points:g}{error}")
+        if share and slot.is_test and any(o.get("name") == "stderr" for o in marked.outputs[entry]):
+            raise ModelFails(f"{where} writes to stderr, which nbgrader scores as 0")

@@ -3,25 +3,26 @@
 import os
 import sqlite3
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from functools import cache
 from itertools import islice
-from pathlib import Path
 
 from arena_grader.assignment import Assignment, load_assignment
 from arena_grader.course import LIBRARY, ArenaError, Course, subfolders
 from arena_grader.files import Files, digest_of, folder_digest, read_files, write_files
+from arena_grader.freshness import grader_digest, notebooks_digest
 from arena_grader.grade.recording import Recorder
-from arena_grader.grade.submission import Result, grade_submission
+from arena_grader.grade.submission import Result, grade_submission, sealed_exams
 from arena_grader.grade.summary import summarise
 from arena_grader.gradebook import connect
 from arena_grader.late import apply_penalties
 from arena_grader.sandbox.confinement import shortfall
 from arena_grader.sandbox.runner import Runner, limits_of
-from lambda_arena.handin import marking
-from lambda_arena.text import notes
+from lambda_arena.handin.exam import Exam
+from lambda_arena.handin.template import Template
+from lambda_arena.text import notes, verdicts
 
 SECONDS_BETWEEN_COMMITS = 0.5
 # As when a student has a folder where the instructor has a file.
@@ -52,12 +53,12 @@ def grade(
                 print(
                     f"Warning: {folder.name!a} is not graded: rename it in UTF-8.", file=sys.stderr
                 )
-        if warning := shortfall():
+        if warning := shortfall(use_kernel):
             print(f"Warning: {warning}", file=sys.stderr)
         for assignment in assignments:
             started = time.monotonic()
-            batch = Batch(course, db, assignment, force)
-            unchanged = batch.run(jobs or cores or 1, use_kernel)
+            batch = Batch(course, db, assignment, force, use_kernel)
+            unchanged = batch.run(jobs or cores or 1)
             apply_penalties(course, db, assignment.name)
             summarise(db, assignment.name, batch.students, unchanged, time.monotonic() - started)
 
@@ -66,12 +67,23 @@ class Batch:
     """One assignment's submissions. Threads grade them; only the calling thread writes."""
 
     def __init__(
-        self, course: Course, db: sqlite3.Connection, assignment: Assignment, force: bool
+        self,
+        course: Course,
+        db: sqlite3.Connection,
+        assignment: Assignment,
+        force: bool,
+        use_kernel: bool,
     ) -> None:
         self._course, self._db, self._assignment = course, db, assignment
         self.students = course.submitters(assignment.name)
         self._kept = course.setting("Autograde", "exclude_overwriting", {}).get(assignment.name, [])
-        self._basis = f"{limits_of(course)} {self._kept} {_grader_digest()}"
+        self._use_kernel = use_kernel
+        self._exams: dict[Template, Exam] = {}
+        self._sealing = threading.Lock()
+        shown = [slot.shown for template in assignment.templates for slot in template.tests]
+        models = [slot.model for template in assignment.templates for slot in template.answers]
+        basis = limits_of(course), self._kept, use_kernel, shown, models, grader_digest()
+        self._basis = digest_of({"basis": repr(basis).encode()})
         rows = db.execute(
             "SELECT student, fingerprint FROM arena_result r "
             "JOIN assignment a ON a.name = r.assignment JOIN submitted_assignment s "
@@ -80,7 +92,7 @@ class Batch:
         )
         self._known = {} if force else dict(rows.fetchall())
 
-    def run(self, jobs: int, use_kernel: bool) -> int:
+    def run(self, jobs: int) -> int:
         """Returns how many submissions were unchanged."""
         assignment, unchanged, committed = self._assignment, 0, time.monotonic()
         recorder = Recorder(self._db, assignment.name)
@@ -89,7 +101,7 @@ class Batch:
         with (
             ThreadPoolExecutor(jobs) as pool,
             Runner(
-                self._course, assignment.library, assignment.instructors_cells, use_kernel
+                self._course, assignment.library, assignment.given_cells, self._use_kernel
             ) as runner,
         ):
             results = _as_finished(
@@ -123,18 +135,17 @@ class Batch:
 
         def fingerprint(autograded: Files) -> str:
             """Covers the graded notebooks too, in case they were deleted or stock nbgrader rewrote them."""
-            notebooks = {
-                name: content for name, content in autograded.items() if name.endswith(".ipynb")
-            }
-            return f"{work_and_tests} {digest_of({'basis': self._basis.encode(), **notebooks})}"
+            return f"{work_and_tests} {self._basis} {notebooks_digest(autograded)}"
 
         earlier = self._course.autograded / student / self._assignment.name
         if student in self._known and self._known[student] == fingerprint(
             read_files(earlier, skip=LIBRARY)
         ):
             return student, None, ""
+        with self._sealing:
+            self._exams = self._exams or sealed_exams(self._assignment, runner)
         try:
-            result = grade_submission(self._assignment, folder, runner, self._kept)
+            result = grade_submission(self._assignment, self._exams, folder, runner, self._kept)
         except Exception as error:
             if isinstance(error, ArenaError | OSError) and not isinstance(error, _NAME_CLASHES):
                 raise  # the machine's fault, such as a full disk, and not this student's
@@ -143,6 +154,10 @@ class Batch:
                 Result(cause=notes.DEFEATED.format(error=repr(error)[:200])),
                 work_and_tests,
             )
+        if (
+            verdicts.KILLED in result.troubles
+        ):  # the machine's fault, perhaps: grade it again next time
+            return student, result, f"{work_and_tests} - {notebooks_digest(result.files)}"
         return student, result, fingerprint(result.files)
 
 
@@ -165,14 +180,3 @@ def _with_progress(results: Iterator[Graded], name: str, total: int) -> Iterator
     from tqdm import tqdm
 
     yield from tqdm(results, name, total, leave=False, unit=" submissions")
-
-
-@cache
-def _grader_digest() -> str:
-    """A new version of the grader regrades."""
-    folders = [
-        Path(__file__).parent,
-        Path(__file__).parents[1] / "sandbox",
-        Path(marking.__file__).parent,
-    ]
-    return digest_of({folder.name: digest_of(read_files(folder)).encode() for folder in folders})

@@ -14,9 +14,11 @@ from arena_grader.files import Files, list_files
 from arena_grader.sandbox.runner import Runner
 from arena_grader.standings import CellKey
 from arena_grader.times import read_timestamp
+from lambda_arena.handin.exam import Exam
 from lambda_arena.handin.finding import find_work, may_be_work
 from lambda_arena.handin.layout import lay_out, listed
 from lambda_arena.handin.marking import mark
+from lambda_arena.handin.model import ModelFails, sealed_exam
 from lambda_arena.handin.reading import Unreadable, Work, read_work
 from lambda_arena.handin.scoring import Marked
 from lambda_arena.handin.template import Slot, Template
@@ -44,8 +46,20 @@ class Result:
         return "ungradable" if self.cause else "repaired" if self.repairs else "graded"
 
 
+def sealed_exams(assignment: Assignment, runner: Runner) -> dict[Template, Exam]:
+    session = partial(runner.session, assignment.support)
+    try:
+        return {each: sealed_exam(each, runner.limits, session) for each in assignment.templates}
+    except ModelFails as failure:
+        raise ArenaError(f"{assignment.name}, {failure}") from None
+
+
 def grade_submission(
-    assignment: Assignment, folder: Path, runner: Runner, kept: list[str]
+    assignment: Assignment,
+    exams: dict[Template, Exam],
+    folder: Path,
+    runner: Runner,
+    kept: list[str],
 ) -> Result:
     """`kept` names the instructor's files of which the student's own version counts."""
     paths = list_files(folder, skip=LIBRARY)
@@ -78,7 +92,7 @@ def grade_submission(
             files = theirs | {
                 n: c for n, c in assignment.support.items() if n not in kept or n not in theirs
             }
-            marked = mark(template, found.work, partial(runner.session, files))
+            marked = mark(template, found.work, partial(runner.session, files), exams[template])
             result.files |= files
             result.repairs += marked.repairs
             result.troubles += found.troubles + marked.troubles

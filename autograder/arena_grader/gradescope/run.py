@@ -11,7 +11,8 @@ from typing import Any
 from arena_grader.assignment import Assignment, load_assignment
 from arena_grader.course import Course
 from arena_grader.files import write_file, write_files
-from arena_grader.grade.submission import Result, grade_submission
+from arena_grader.freshness import notebooks_digest
+from arena_grader.grade.submission import Result, grade_submission, sealed_exams
 from arena_grader.gradebook import connect
 from arena_grader.review import Method, Reviewer
 from arena_grader.sandbox.confinement import shortfall
@@ -31,7 +32,7 @@ def run(root: Path) -> dict[str, Any]:
     )
     with Runner(course, assignment.library, []) as runner:
         full, visible = (
-            grade_submission(each, root / "submission", runner, [])
+            grade_submission(each, sealed_exams(each, runner), root / "submission", runner, [])
             for each in (assignment, as_shown)
         )
     said = [
@@ -78,7 +79,8 @@ def _methods(
                 (template.name, slot.name): points[template.name, slot.name]
                 for slot in template.tests
             }
-            yield from Reviewer(template, automatic).review(Path(folder), standing).methods
+            reviewer = Reviewer(template, automatic, {notebooks_digest(result.files)})
+            yield from reviewer.review(Path(folder), standing).methods
 
 
 def _test(method: Method, scope: str, visibility: str) -> dict[str, Any]:

@@ -1,5 +1,5 @@
 """Where students' code runs.
 
-The modules that run beside it (warm, shell, kernel_launcher, confinement and syscalls) must not
-import `lambda_arena`: there, that name belongs to the assignment's own copy, which has no answer.
+To the modules that run beside it (warm, shell, kernel_launcher, confinement and syscalls),
+`lambda_arena` is the assignment's own copy, which has no answer, with our checks and guards put in.
 """

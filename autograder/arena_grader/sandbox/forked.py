@@ -1,20 +1,27 @@
 """The grader's end of a warm process."""
 
+import ctypes
 import json
-import signal
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Generator, Mapping
-from contextlib import suppress
+from collections import deque
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from arena_grader.course import ArenaError
 from arena_grader.sandbox.confinement import Policy
-from lambda_arena.handin.running import Output, Stopped
+from lambda_arena.guard.outputs import LONGEST_RECORD, Output
+from lambda_arena.handin.running import Job, Stopped, stopped_by
 
-_START = "from arena_grader.sandbox.warm import serve; serve()"
+# It starts in the library's folder. Bytecode left there would make a later start differ.
+_START = (
+    "import os, sys, IPython.core.interactiveshell; sys.dont_write_bytecode = True; "
+    "sys.path.insert(0, os.getcwd()); from arena_grader.sandbox.warm import serve; serve()"
+)
+_FIXED_ADDRESSES = 0x40000
 _SHAPES: dict[str, dict[str, Any]] = {
     "stream": {"name": str, "text": str},
     "display_data": {"data": dict, "metadata": dict},
@@ -25,11 +32,15 @@ _SHAPES: dict[str, dict[str, Any]] = {
 
 class WarmProcess:
     def __init__(
-        self, policy: Policy, environment: Mapping[str, str], cells: list[str], modules: list[str]
+        self,
+        policy: Policy,
+        environment: Mapping[str, str],
+        cells: list[str],
+        modules: Sequence[str],
     ) -> None:
         self._limits = policy["limits"]
         self._control, theirs = socket.socketpair()
-        with theirs:
+        with theirs, _fixed_addresses():
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _START, str(theirs.fileno())],
                 cwd=policy["library"],
@@ -39,64 +50,94 @@ class WarmProcess:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C is the grader's to handle
             )
-        self._control.sendall(json.dumps([policy, cells, modules]).encode() + b"\n")
-        if not self._control.recv(1):
-            raise ArenaError("the process that runs notebooks could not start: try --kernel")
+        with suppress(OSError):
+            self._control.sendall(json.dumps([policy, cells, modules]).encode() + b"\n")
+            if self._control.recv(1):
+                return
+        self.close()
+        raise self._failure_to_start(
+            "the process that runs notebooks could not start: try --kernel"
+        )
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def session(self, cells: list[str]) -> Generator[list[Output], None, None]:
+    def session(self, jobs: list[Job], needs_loop: bool) -> Generator[list[Output], None, None]:
         channel, theirs = socket.socketpair()
-        with theirs:
-            socket.send_fds(self._control, [b"F"], [theirs.fileno()])
-        replies, cause, started = self._replies(channel), "", False
+        stop, started = None, False
         try:
-            channel.sendall(json.dumps(cells).encode() + b"\n")
+            with theirs:
+                socket.send_fds(self._control, [b"F"], [theirs.fileno()])
+            channel.sendall(json.dumps([needs_loop, [job.source for job in jobs]]).encode() + b"\n")
+            replies = self._replies(channel, [Job(""), *jobs])
             next(replies)  # sent once the process is confined
             started = True
-            for _ in cells:
-                yield next(replies)
+            yield from replies
+            return
         except TimeoutError:
-            cause = "WallLimit"
-        except (OSError, ValueError, RecursionError):
-            cause = "Crash"
+            stop = Stopped("WallLimit")
+        except (ValueError, RecursionError):
+            stop = Stopped("Crash")
+        except OSError:
+            pass
         finally:
             channel.close()
             ended_by = self._finish()
-        if not started:
-            raise ArenaError("a confined process could not start, so nothing more was graded")
-        if cause:
-            raise Stopped("CpuLimit" if ended_by == bytes([signal.SIGPROF]) else cause)
+        if started:
+            raise stop or stopped_by(ended_by)
+        raise self._failure_to_start(
+            "a confined process could not start, so nothing more was graded", ended_by
+        )
 
-    def _replies(self, channel: socket.socket) -> Generator[list[Output], None, None]:
-        lines: list[bytes] = [b""]
-        while True:
-            deadline = time.monotonic() + self._limits["wall_seconds"]
-            while len(lines) == 1:
+    def _failure_to_start(self, complaint: str, ended_by: int = 0) -> Exception:
+        stop = stopped_by(ended_by or -(self._process.poll() or 0))
+        return stop if str(stop) == "Killed" else ArenaError(complaint)
+
+    def _replies(self, channel: socket.socket, jobs: list[Job]) -> Iterator[list[Output]]:
+        lines, rest = deque[bytes](), bytearray()
+        for job in jobs:
+            deadline = time.monotonic() + self._limits["wall_seconds"] + job.spare_seconds
+            while not lines:
                 channel.settimeout(max(deadline - time.monotonic(), 0.001))
-                received = channel.recv(2**18)
-                if not received or len(lines[0]) > self._limits["output_kb"] * 1000 + 2**21:
+                if not (received := channel.recv(2**16)):
                     raise ConnectionError
-                lines = (lines[0] + received).split(b"\n")
-            yield _checked(json.loads(lines.pop(0)))
+                if len(rest) > self._limits["output_kb"] * 1000 + LONGEST_RECORD:
+                    raise ValueError
+                rest += received
+                if b"\n" in received:
+                    *whole, rest = rest.split(b"\n")
+                    lines.extend(map(bytes, whole))
+            yield _checked(json.loads(lines.popleft()))
 
-    def _finish(self) -> bytes:
-        try:
+    def _finish(self) -> int:
+        """The signal that ended the child or, taking the child with it, the warm process."""
+        with suppress(OSError):
             self._control.sendall(b"E")
             if ended_by := self._control.recv(1):
-                return ended_by
-        except OSError:
-            pass
-        self._process.wait()
-        return b""
+                return ended_by[0]
+        return -self._process.wait()
 
     def close(self) -> None:
         with suppress(OSError):
             self._control.shutdown(socket.SHUT_RDWR)
         self._process.wait()
         self._control.close()
+
+
+@contextmanager
+def _fixed_addresses() -> Iterator[None]:
+    """A set of objects is ordered by their addresses, so start processes without random ones."""
+    if sys.platform != "linux":
+        yield
+        return
+    personality = ctypes.CDLL(None).personality  # it acts on this thread alone
+    before = personality(0xFFFFFFFF)
+    personality(before | _FIXED_ADDRESSES)
+    try:
+        yield
+    finally:
+        personality(before)
 
 
 def _checked(outputs: Any) -> list[Output]:

@@ -21,10 +21,12 @@ import lambda_arena
 from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
 from arena_grader.files import Files, write_files
 from arena_grader.init import KIT
+from arena_grader.library import with_our_checks
 from arena_grader.sandbox.confinement import Policy, landlock_version
 from arena_grader.sandbox.forked import WarmProcess
 from lambda_arena.guard.limits import Limits
-from lambda_arena.handin.running import Output
+from lambda_arena.guard.outputs import Output
+from lambda_arena.handin.running import Job
 
 # All that is passed on from the instructor's environment.
 _INHERITED = (
@@ -39,7 +41,7 @@ _INHERITED = (
 )
 # What the cells of our own problems import while grading.
 _PRELOADED = (
-    LIBRARY,
+    f"{LIBRARY}.checks.witness",
     f"{LIBRARY}.panels.replays",
     f"{LIBRARY}.reference.enemies",
     "IPython.display",
@@ -59,17 +61,16 @@ class Runner:
     def __init__(
         self, course: Course, library: Files, cells: list[str], use_kernel: bool = False
     ) -> None:
-        """`library` is the assignment's lambda_arena; `cells` are the instructor's, to compile early."""
-        self._limits = limits_of(course)
+        """`library` is the assignment's lambda_arena; `cells` are given ones, to compile early."""
+        self.limits = limits_of(course)
         self._use_kernel = use_kernel or not hasattr(os, "fork")
         self._cells = cells
-        self._modules = [module for module in _PRELOADED if library]
         packages = [Path(str(package.__file__)).parent for package in (arena_grader, lambda_arena)]
         folders = [course.root, course.source, course.submitted, course.autograded, course.feedback]
         self._secret = [str(path) for path in (*packages, KIT, *folders, course.gradebook)]
         self._root = Path(tempfile.mkdtemp(prefix="arena-"))
         (self._root / "library").mkdir()
-        write_files(self._root / "library" / LIBRARY, library)
+        write_files(self._root / "library" / LIBRARY, with_our_checks(library))
         self._local = threading.local()
         self._processes: list[WarmProcess] = []
         self._closed = False
@@ -83,7 +84,7 @@ class Runner:
             process.close()
         _remove(self._root)
 
-    def session(self, files: Files, cells: list[str]) -> Generator[list[Output], None, None]:
+    def session(self, files: Files, jobs: list[Job]) -> Generator[list[Output], None, None]:
         """With `files` bound, a Session that starts in a folder holding just those."""
         if self._closed:
             raise ArenaError("grading was stopped")
@@ -93,29 +94,30 @@ class Runner:
         if not self._use_kernel and not (local.process and local.process.is_alive):
             local.scratch.mkdir(exist_ok=True)
             local.process = WarmProcess(
-                self._policy(local.scratch), _environment(local.scratch), self._cells, self._modules
+                self._policy(local.scratch), _environment(local.scratch), self._cells, _PRELOADED
             )
             self._processes.append(local.process)
         for leftover in local.scratch.iterdir():
             _remove(leftover)
-        if any("matplotlib" in cell or ".plot" in cell or "seaborn" in cell for cell in cells):
+        code = "".join(job.source for job in jobs)
+        code += "".join(str(content) for name, content in files.items() if name.endswith(".py"))
+        if any(word in code for word in ("matplotlib", ".plot", "seaborn")):
             files = files | _font_cache()
         write_files(local.scratch, files)
-        yield from (
-            self._in_kernel(local.scratch, cells)
-            if self._use_kernel
-            else local.process.session(cells)
-        )
+        if self._use_kernel:
+            yield from self._in_kernel(local.scratch, jobs)
+        else:
+            yield from local.process.session(jobs, needs_loop="asyncio" in code or "await" in code)
 
-    def _in_kernel(self, scratch: Path, cells: list[str]) -> Generator[list[Output], None, None]:
+    def _in_kernel(self, scratch: Path, jobs: list[Job]) -> Generator[list[Output], None, None]:
         from lambda_arena.handin.kernel import kernel_session
 
         launcher = ["-m", "arena_grader.sandbox.kernel_launcher", json.dumps(self._policy(scratch))]
         return kernel_session(
-            cells,
+            jobs,
             folder=scratch,
             environment=_environment(scratch),
-            limits=self._limits,
+            limits=self.limits,
             launcher=launcher,
             private=scratch,
         )
@@ -125,7 +127,7 @@ class Runner:
             scratch=str(scratch),
             library=str(self._root / "library"),
             secret=[*self._secret, str(self._root)],
-            limits=asdict(self._limits),
+            limits=asdict(self.limits),
             confined=landlock_version() > 0,
         )
 

@@ -1,6 +1,7 @@
 """An IPython shell that keeps each cell's outputs in the notebook format, without a kernel."""
 
 import ast
+import asyncio
 import base64
 import builtins
 import io
@@ -8,20 +9,23 @@ import json
 import linecache
 import subprocess
 import sys
-import traceback
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from inspect import CO_COROUTINE
 from types import CodeType
-from typing import Any, NoReturn
+from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from lambda_arena.guard.outputs import RECORD_MIME, raised
+from lambda_arena.supervision import refuse_input
+
 KEPT_PRINTED = 20_000
-
-
-class InputAsked(BaseException):
-    """Passes through the `except Exception` of a loop that asks until it gets an answer."""
 
 
 class Outputs:
@@ -44,6 +48,9 @@ class Outputs:
             self.items.append({"output_type": "stream", "name": name, "text": text})
 
     def show(self, kind: str, data: dict[str, Any], metadata: Any, **more: object) -> None:
+        if RECORD_MIME in data:  # it decides a score, so there is always room for it
+            self.items.append({"output_type": kind, "data": data, "metadata": {}})
+            return
         if self._room < 0 and kind == "display_data":
             return
         text = json.dumps(
@@ -108,6 +115,7 @@ class Shell(InteractiveShell):
     outputs = Outputs(0)
     source = ""
     _history: list[str]
+    _loop: asyncio.AbstractEventLoop | None = None
     _prepared: dict[str, list[CodeType] | None] = {}  # noqa: RUF012  (there is one shell)
 
     @classmethod
@@ -121,7 +129,7 @@ class Shell(InteractiveShell):
         shell.builtin_trap.__enter__()
         shell.display_trap.__enter__()
         sys.stdout, sys.stderr = Stream(shell, "stdout"), Stream(shell, "stderr")
-        builtins.input = _refuse_input
+        builtins.input = refuse_input
         shell.user_ns.update(exit=sys.exit, quit=sys.exit)
         return shell
 
@@ -142,53 +150,50 @@ class Shell(InteractiveShell):
             return None  # `ls` and `pwd` are magics even without the %
         name = f"<cell {len(self._prepared)}>"
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-        body, flags = ast.parse(source, name).body, self.compile.flags
+        body, flags = (
+            ast.parse(source, name).body,
+            self.compile.flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT,
+        )
         last = [body.pop()] if body and isinstance(body[-1], ast.Expr) else []
         code = [compile(ast.Module(body, []), name, "exec", flags, dont_inherit=True)]
         return code + [
             compile(ast.Interactive(last), name, "single", flags, dont_inherit=True) for _ in last
         ]
 
+    def start_loop(self) -> None:
+        """Run each cell inside an event loop, as a kernel does."""
+        self._loop = asyncio.new_event_loop()
+        asyncio.set_event_loop(self._loop)
+        asyncio.run = partial(_run_beside, asyncio.run)  # a .py file has every right to call it
+
     def run(self, source: str, room: int) -> list[dict[str, Any]]:
         self.outputs, self.source = Outputs(room), source
-        parts = self.prepare(source)
         # Some courses' tests read the cell above through these.
         self._history.append(source)
         self.user_ns.update(In=self._history, _ih=self._history, _i=self._history[-2])
-        try:
-            if parts is None:
-                self.run_cell(source)
-            for part in parts or ():
-                exec(part, self.user_ns)
-        except BaseException:
-            self.showtraceback()
-        if parts is not None:
-            self.events.trigger("post_execute")  # shows matplotlib's figures
+        if self._loop:
+            self._loop.run_until_complete(self._execute(source))
+        else:
+            with suppress(StopIteration):
+                self._execute(source).send(None)
         return self.outputs.items
 
-    def showtraceback(self, exc_tuple: Any = None, *args: Any, **named: Any) -> None:
-        # IPython's own coloured traceback takes longer than grading a notebook.
-        error = (exc_tuple or sys.exc_info())[1]
+    async def _execute(self, source: str) -> None:
+        parts = self.prepare(source)
         try:
-            message = str(error)
-        except Exception:
-            message = ""
-        if hasattr(error, "_render_traceback_"):
-            lines = error._render_traceback_()  # type: ignore[union-attr]
-        else:
-            frames = traceback.extract_tb(getattr(error, "__traceback__", None), limit=-20)
-            lines = traceback.format_list(
-                [frame for frame in frames if frame.filename.startswith("<")]
-            )
-            lines += traceback.format_exception_only(error)
-        self.outputs.items.append(
-            {
-                "output_type": "error",
-                "ename": type(error).__name__,
-                "evalue": message[:2000],
-                "traceback": [line.rstrip()[:2000] for line in lines[:50]],
-            }
-        )
+            if parts is None:
+                await self.run_cell_async(source, transformed_cell=self.transform_cell(source))
+            for part in parts or ():
+                running = eval(part, self.user_ns)
+                if part.co_flags & CO_COROUTINE:
+                    await running
+        except BaseException as error:
+            self.outputs.items.append(raised(error))
+        self.events.trigger("post_execute")  # shows matplotlib's figures
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **named: Any) -> None:
+        if error := (exc_tuple or sys.exc_info())[1]:
+            self.outputs.items.append(raised(error))
 
     def showsyntaxerror(self, *args: Any, **named: Any) -> None:
         self.showtraceback()
@@ -205,5 +210,6 @@ class Shell(InteractiveShell):
         pass
 
 
-def _refuse_input(prompt: object = "") -> NoReturn:
-    raise InputAsked("input() was called, but nobody is there to type")
+def _run_beside(run: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(run, *arguments, **named).result()

@@ -1,6 +1,7 @@
 """The warm process: IPython loaded once, and forked for each run.
 
-It is handed a socket for each run and never reads from it, so it holds no student's work.
+It is handed a socket for each run and never reads from it, so it holds no student's work and
+no hidden test.
 """
 
 import gc
@@ -53,7 +54,6 @@ def serve() -> None:
 
 
 def _warm_up(policy: Policy, cells: list[str], modules: list[str]) -> tuple[Shell, Jail]:
-    sys.path.insert(0, policy["library"])
     shell = Shell.create()
     for module in modules:
         with suppress(Exception):
@@ -84,7 +84,10 @@ def _run(channel: socket.socket, shell: Shell, jail: Jail, policy: Policy) -> No
             signal.setitimer,
             json.JSONEncoder().encode,
         )
-        cells = json.loads(channel.makefile("rb").readline())
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        needs_loop, cells = json.loads(channel.makefile("rb").readline())
+        if needs_loop:
+            shell.start_loop()
         channel.set_inheritable(False)
         channel.sendall(b"[]\n")
         for cell in cells:

@@ -23,6 +23,8 @@ class Report(TypedDict, total=False):
     line_number: int
     line: str
     hint: Hint
+    note: tuple[str, str]  # words that fit only this failure, in place of the hint
+    hidden: bool
 
 
 def hint_text(hint: Hint) -> Text:
@@ -54,8 +56,8 @@ class CheckFailed(AssertionError):
         if report.get("claim"):
             lines.append(f"  {report['claim']}")
         lines += [f"  {label.en:<9} {label.zh}  {value}" for label, value in rows if value]
-        if "hint" in report:
-            hint = hint_text(report["hint"])
+        if words_for_it := report.get("note") or report.get("hint"):
+            hint = hint_text(words_for_it)
             lines.append("")
             lines += [
                 f"  {label}: {words}"
@@ -73,3 +75,7 @@ class CheckFailed(AssertionError):
 class NotStarted(CheckFailed):
     verdict = verdicts.NOT_STARTED
     mark = "○"
+
+
+class CellNotRun(CheckFailed):
+    verdict = verdicts.CELL_NOT_RUN

@@ -1,25 +1,38 @@
 """The progress view: how each method's checks went in this kernel."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from html import escape
 
 from lambda_arena.checks.failure import CheckFailed
-from lambda_arena.text import Text, verdicts
+from lambda_arena.guard.cells import left_behind
+from lambda_arena.text import Text, as_html, verdicts
 
 _latest: dict[str, dict[str, Text]] = defaultdict(dict)
+# For each target: its notebook's globals, and the class or function that was checked.
+_checked: dict[str, tuple[dict[str, object], object]] = {}
 
 _MARKS = {
     verdicts.PASSED: ("✓", "#009e73"),
     verdicts.PARTLY: ("◐", "#d98a00"),
     verdicts.WRONG: ("✗", "#d55e00"),
+    verdicts.CELL_NOT_RUN: ("✗", "#d55e00"),
     verdicts.NOT_STARTED: ("○", "#888"),
     verdicts.NOT_RUN: ("○", "#888"),
 }
 
 
-def record(target: str, check: str, failure: CheckFailed | None) -> None:
-    _latest[target][check] = failure.verdict if failure else verdicts.PASSED
+def record(target: str, check: Callable[..., object], failure: CheckFailed | None) -> None:
+    if _is_outdated(target):
+        _latest[target] = dict.fromkeys(_latest[target], verdicts.NOT_RUN)
+    _checked[target] = check.__globals__, check.__globals__.get(target.partition(".")[0])
+    _latest[target][check.__name__] = failure.verdict if failure else verdicts.PASSED
+
+
+def _is_outdated(target: str) -> bool:
+    """Whether the answer has been run again since it was checked."""
+    namespace, answer = _checked.get(target, ({}, None))
+    return callable(answer) and namespace.get(target.partition(".")[0]) is not answer
 
 
 def any_wrong() -> bool:
@@ -28,6 +41,10 @@ def any_wrong() -> bool:
 
 def _status(target: str) -> Text:
     seen = set(_latest[target].values())
+    if left_behind(target):
+        return verdicts.CELL_NOT_RUN
+    if _is_outdated(target) or seen == {verdicts.PASSED, verdicts.NOT_RUN}:
+        return verdicts.NOT_RUN
     if len(seen) > 1:
         return verdicts.PARTLY if verdicts.PASSED in seen else verdicts.WRONG
     return seen.pop() if seen else verdicts.NOT_RUN
@@ -39,12 +56,13 @@ class Progress:
         self.earned = sum(worth for _, status, worth in self.rows if status == verdicts.PASSED)
         self.total = sum(points.values())
         self.summary = verdicts.PROGRESS.format(earned=self.earned, total=self.total)
+        self.notes = [*dict.fromkeys(filter(None, map(left_behind, points))), self.summary]
 
     def __repr__(self) -> str:
         rows = [
             f"{_MARKS[status][0]} {name} ({worth}): {status}" for name, status, worth in self.rows
         ]
-        return "\n".join([*rows, *self.summary])
+        return "\n".join([*rows, *(words for note in self.notes for words in note)])
 
     def _repr_html_(self) -> str:
         left = 'style="text-align:left"'
@@ -54,11 +72,12 @@ class Progress:
             f"<td>{worth}</td></tr>"
             for name, status, worth in self.rows
         )
+        notes = "".join(f"<p>{as_html(note.en)}<br>{as_html(note.zh)}</p>" for note in self.notes)
         return (
             f'<progress value="{self.earned}" max="{self.total}" style="width:26em"></progress>'
             f'<table style="margin-left:0;font-size:14px"><tr><th {left}>{verdicts.METHOD}</th>'
             f"<th {left}>{verdicts.STATUS}</th><th>{verdicts.POINTS}</th></tr>{rows}</table>"
-            f"<p>{self.summary.en}<br>{self.summary.zh}</p>"
+            f"{notes}"
         )
 
 

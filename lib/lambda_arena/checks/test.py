@@ -11,6 +11,7 @@ from math import exp, lgamma, log
 from types import FrameType
 from typing import Any
 
+from lambda_arena.checks.claims import NO_SITE, Claim, hint_from_types, plain, same
 from lambda_arena.checks.failure import CheckFailed, Hint, Report
 from lambda_arena.patching import profiled, replaced_items, seeded_random
 from lambda_arena.supervision import captured
@@ -19,20 +20,6 @@ _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 120
 _short.maxlist = _short.maxtuple = _short.maxdict = 12
 show = _short.repr
-
-
-def same(actual: object, expected: object) -> bool:
-    """Equality that 1.0, True and an always-true `__eq__` cannot pass for 1."""
-    if type(actual) is not type(expected):
-        # numpy's strings are real strings, and come from numpy.random.choice.
-        return type(expected) is str and isinstance(actual, str) and str.__eq__(actual, expected)
-    if isinstance(actual, list | tuple) and isinstance(expected, list | tuple):
-        return len(actual) == len(expected) and all(map(same, actual, expected))
-    if isinstance(actual, dict) and isinstance(expected, dict):
-        return actual.keys() == expected.keys() and all(
-            same(actual[key], value) for key, value in expected.items()
-        )
-    return bool(actual == expected)
 
 
 @cache
@@ -62,7 +49,7 @@ class Test:
         self._undo = undo
         self._use_stand_ins = use_stand_ins
         self.asked_for_stand_ins = False
-        self.comparisons = 0
+        self.claims: list[Claim] = []  # the comparisons that held, for a grader to verify
 
     def equal(
         self,
@@ -70,35 +57,63 @@ class Test:
         expected: object,
         hint: Hint | None = None,
         known: Mapping[Any, Hint] | None = None,
+        *,
+        _site: int = NO_SITE,
     ) -> None:
         """Fail unless value and type match. `known` maps wrong values to their own hints."""
-        self.comparisons += 1
+        got, wanted = plain(actual), plain(expected)
         if same(actual, expected):
+            self.claims.append(Claim(_site, *got, wanted.text if wanted.is_exact else got.text))
             return
         report = Report(expected=show(expected), actual=show(actual))
         if checked := _first_argument(sys._getframe(1)):
             report["checked"] = checked
         key = tuple(actual) if type(actual) is list else actual
         named = [hint for wrong, hint in (known or {}).items() if same(key, wrong)]
-        if hint := next(iter(named), None) or _hint_from_types(actual, expected) or hint:
+        if hint := next(iter(named), None) or hint_from_types(got, wanted) or hint:
             report["hint"] = hint
         raise CheckFailed(report)
 
-    def true(self, condition: object, hint: Hint, expected: str, actual: object) -> None:
+    def true(
+        self, condition: object, hint: Hint, expected: str, actual: object, *, _site: int = NO_SITE
+    ) -> None:
         """Fail unless `condition` is True. `expected` says in words what was wanted."""
-        self.comparisons += 1
         if condition is not True:
             raise CheckFailed(Report(expected=expected, actual=show(actual), hint=hint))
+        self._claim(condition, _site)
 
-    def about(self, count: int, out_of: int, chance: float, hint: Hint) -> None:
+    def about(
+        self, count: int, out_of: int, chance: float, hint: Hint, *, _site: int = NO_SITE
+    ) -> None:
         """Fail if a count is one that fair draws give less than once in 10 million tries."""
         low, high = plausible_counts(out_of, chance)
-        self.true(low <= count <= high, hint, f"{low} … {high} / {out_of}", count)
+        if not low <= count <= high:
+            expected = f"{low} … {high} / {out_of}"
+            raise CheckFailed(Report(expected=expected, actual=show(count), hint=hint))
+        self._claim_count(count, _site)
+
+    # A grader puts these two in place of a comparison that it keeps for itself.
+
+    def _claim(self, actual: object, site: int) -> None:
+        self.claims.append(Claim(site, *plain(actual)))
+
+    def _claim_count(self, count: int, site: int) -> None:
+        self._claim(float(count), site)
 
     def pin(self, instance: object, **methods: object) -> None:
         """Give these methods a fixed result, so that their own mistakes cost nothing here."""
         for name, result in methods.items():
-            setattr(instance, name, result if callable(result) else _returning(result))
+            method = result if callable(result) else _returning(result)
+            try:
+                setattr(instance, name, method)
+            except AttributeError:  # it has __slots__, or is frozen: give it a class of its own
+                kind = type(instance)
+                pinned = {
+                    "__slots__": (),
+                    "__module__": kind.__module__,
+                    name: staticmethod(method),
+                }
+                object.__setattr__(instance, "__class__", type(kind.__name__, (kind,), pinned))
 
     def set_globals(self, **values: object) -> None:
         """Set the notebook's globals until this check ends."""
@@ -126,18 +141,6 @@ class Test:
 
 def _returning(result: object) -> Callable[..., object]:
     return lambda *args, **named: result
-
-
-def _hint_from_types(actual: object, expected: object) -> Hint | None:
-    if actual is None:
-        return "missing-return"
-    if type(actual) is float and type(expected) is int:
-        return "float-result"
-    if type(actual) is type(expected) is str and "{" in str(actual) and "{" not in str(expected):
-        return "missing-f"
-    if expected is not None and type(actual) is not type(expected):
-        return "wrong-type"
-    return None
 
 
 def _first_argument(caller: FrameType) -> str | None:

@@ -1,7 +1,7 @@
 """The course's limits, which travel with a handout so that the screen and the grade agree."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +17,10 @@ class Limits:
     output_kb: int = 1000  # for each cell
     file_mb: int = 20
     check_seconds: float = 1  # of CPU time, for each check
+
+    def plus(self, seconds: float) -> "Limits":
+        cpu, wall = self.cpu_seconds + seconds, self.wall_seconds + seconds
+        return replace(self, cpu_seconds=cpu, wall_seconds=wall)
 
 
 @cache

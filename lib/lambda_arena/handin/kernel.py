@@ -18,7 +18,8 @@ from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.connect import write_connection_file
 
 from lambda_arena.guard.limits import Limits
-from lambda_arena.handin.running import Output, Stopped
+from lambda_arena.guard.outputs import LONGEST_RECORD, RECORD_MIME, Output
+from lambda_arena.handin.running import Job, Stopped, stopped_by
 
 _FIELDS = {
     "stream": ("name", "text"),
@@ -32,7 +33,7 @@ _PRELUDE = "from sys import exit, exit as quit; __import__('sys').path.append(''
 
 
 def kernel_session(
-    cells: list[str],
+    jobs: list[Job],
     *,
     folder: Path,
     environment: Mapping[str, str],
@@ -68,8 +69,8 @@ def kernel_session(
         try:
             _wait_until_ready(client, process)
             _execute(client, process, _PRELUDE, limits)
-            for cell in cells:
-                yield _execute(client, process, cell, limits)
+            for job in jobs:
+                yield _execute(client, process, job.source, limits.plus(job.spare_seconds))
         finally:
             for each in _family(process):
                 with suppress(psutil.Error):
@@ -83,15 +84,17 @@ def _wait_until_ready(client: Any, process: Any) -> None:
     while process.poll() is None and time.monotonic() < deadline:
         client.kernel_info()
         with suppress(Empty):
-            client.get_iopub_msg(timeout=0.2)
+            client.iopub_channel.get_msg(timeout=0.2)
             return
+    if (process.poll() or 0) < 0:
+        raise stopped_by(-process.poll())
     raise OSError("a Jupyter kernel could not be started: is ipykernel installed?")
 
 
 def _execute(client: Any, process: Any, cell: str, limits: Limits) -> list[Output]:
     request = client.execute(cell, allow_stdin=False, stop_on_error=False)
     outputs: list[Output] = []
-    room = limits.output_kb * 1000
+    room, record_room = limits.output_kb * 1000, LONGEST_RECORD
     started = checked = time.monotonic()
     cpu_before = _usage(_family(process))[0]
     while True:
@@ -99,7 +102,7 @@ def _execute(client: Any, process: Any, cell: str, limits: Limits) -> list[Outpu
             checked = time.monotonic()
             _enforce(process, limits, cpu_before, checked - started)
         try:
-            message = client.get_iopub_msg(timeout=0.05)
+            message = client.iopub_channel.get_msg(timeout=0.05)
         except Empty:
             continue
         kind, content = message["msg_type"], message["content"]
@@ -114,6 +117,10 @@ def _execute(client: Any, process: Any, cell: str, limits: Limits) -> list[Outpu
             if kind == "error" and output["ename"] == "StdinNotImplementedError":
                 output["ename"] = "InputAsked"
             size = len(json.dumps(output))
+            if RECORD_MIME in output.get("data", {}) and size < record_room:
+                record_room -= size
+                outputs.append(output)
+                continue
             room -= size
             # What decides a score is kept even after the room has run out.
             if room > 0 or (kind in ("error", "execute_result") and size < 100_000):
@@ -123,8 +130,8 @@ def _execute(client: Any, process: Any, cell: str, limits: Limits) -> list[Outpu
 
 
 def _enforce(process: Any, limits: Limits, cpu_before: float, elapsed: float) -> None:
-    if process.poll() is not None:
-        raise Stopped("Crash")
+    if (status := process.poll()) is not None:
+        raise stopped_by(-status)
     cpu, memory = _usage(_family(process))
     if cpu - cpu_before > limits.cpu_seconds:
         raise Stopped("CpuLimit")

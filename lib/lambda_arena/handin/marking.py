@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from lambda_arena.checks import REPORT_MIME
+from lambda_arena.guard.limits import handout_limits
+from lambda_arena.guard.outputs import Output, data_of, error_of
+from lambda_arena.handin.exam import Exam, set_exam
 from lambda_arena.handin.gathering import Choice, Gatherer, Step
 from lambda_arena.handin.layout import Entry, lay_out, listed
 from lambda_arena.handin.reading import SCRIPT_CELL, Work
-from lambda_arena.handin.running import Output, Session, data_of, error_of
+from lambda_arena.handin.running import Session
 from lambda_arena.handin.scoring import Marked, Scorer
 from lambda_arena.handin.spelling import misspelt
 from lambda_arena.handin.template import Template
@@ -19,7 +22,8 @@ MOST_VERSIONS = 5  # of one answer
 MOST_SLIPS_NAMED = 6
 
 
-def mark(template: Template, work: Work, session: Session) -> Marked:
+def mark(template: Template, work: Work, session: Session, exam: Exam | None = None) -> Marked:
+    """Without a sealed `exam`, the process that runs the work is taken at its word."""
     layout = lay_out(template, work)
     entries = layout.entries
     as_written = [
@@ -27,7 +31,7 @@ def mark(template: Template, work: Work, session: Session) -> Marked:
     ]
     full_marks = sum(slot.points for slot in template.tests)
 
-    scorer = Scorer(template, session)
+    scorer = Scorer(exam or set_exam(template, handout_limits()), session)
 
     tried: dict[tuple[Step, ...], Marked] = {}
 

@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lambda_arena.guard.limits import handout_limits
+from lambda_arena.guard.outputs import Output, error_of
 from lambda_arena.handin.finding import Found, find_work
 from lambda_arena.handin.marking import mark
 from lambda_arena.handin.reading import Unreadable, cell_from, read_work
-from lambda_arena.handin.running import Output, error_of
+from lambda_arena.handin.running import Job
 from lambda_arena.handin.scoring import Marked
 from lambda_arena.handin.template import Slot, Template
 from lambda_arena.text import Text
@@ -57,7 +58,7 @@ def rehearse(file: Path | None = None) -> Rehearsal:
 
 
 def _rehearse_one(template: Template, folder: Path, names: list[str], rehearsal: Rehearsal) -> None:
-    def session(cells: list[str]) -> Generator[list[Output], None, None]:
+    def session(cells: list[Job]) -> Generator[list[Output], None, None]:
         from lambda_arena.handin.kernel import kernel_session
 
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -37,6 +37,10 @@ class Slot:
         return not self.is_answer and (self.is_graded or bool(self.cell.nbgrader.get("locked")))
 
     @cached_property
+    def has_hidden_part(self) -> bool:
+        return self.shown != self.cell.source
+
+    @cached_property
     def method(self) -> str:
         """What a graded cell is about: its checks' target, or else its own name."""
         match = re.search(r"""\bcheck\(\s*["']([^"']+)["']""", self.cell.source)

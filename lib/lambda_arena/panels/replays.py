@@ -2,12 +2,12 @@
 
 import base64
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 from lambda_arena import plots
 from lambda_arena.battle import hp_series
 from lambda_arena.replay import CURVES_MIME, replay_all
+from lambda_arena.text import as_html
 
 
 class ReplayView:
@@ -21,10 +21,7 @@ class ReplayView:
         parts = []
         for replay in self.replays:
             mark = "✓" if replay.parted_at is None else "✗"
-            # JupyterLab would read a pair of dollar signs as mathematics.
-            words = "<br>".join(
-                escape(words).replace("$", "<span>$</span>") for words in replay.verdict
-            )
+            words = "<br>".join(map(as_html, replay.verdict))
             parts.append(f"<p><b>{mark}</b> {words}</p>")
             if replay.yours and replay.yours["turns"]:
                 figure: Any = plots.hp_comparison(replay.reference, replay.yours, replay.parted_at)

@@ -1,5 +1,6 @@
 """Everything that the library says to a student, in English and Simplified Chinese."""
 
+from html import escape
 from typing import Literal, NamedTuple
 
 Language = Literal["en", "zh"]
@@ -23,3 +24,12 @@ class Text(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.en} {self.zh}".strip()
+
+
+def as_html(words: str) -> str:
+    """Words for a notebook's output, with `backticked` parts set as code."""
+    # JupyterLab would read a pair of dollar signs as mathematics.
+    parts = escape(words).replace("$", "<span>$</span>").split("`")
+    return "".join(
+        f"<code>{part}</code>" if index % 2 else part for index, part in enumerate(parts)
+    )

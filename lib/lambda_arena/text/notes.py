@@ -92,6 +92,7 @@ STOPS = {
     "WallLimit": Text("the code kept waiting, and was stopped.", "代码一直在等待，已被终止。"),
     "MemoryError": Text("the code ran out of memory.", "代码用尽了内存。"),
     "Crash": Text("the code ended or crashed Python.", "代码使 Python 退出或崩溃了。"),
+    "Killed": Text("Python was ended from outside.", "Python 被外部终止了。"),
     "PermissionError": Text(
         "the code did something that grading forbids.", "代码做了评分时不允许的操作。"
     ),

@@ -1,0 +1,110 @@
+"""What a check tells a grader: "this expression had this value", as short plain text.
+
+Two plain values are the `same` exactly when their texts are equal, so a grader compares the texts,
+and never rebuilds a value that came from a student's process.
+"""
+
+import builtins
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from lambda_arena.checks.failure import Hint
+
+LONGEST_TEXT = 200
+NO_SITE = -1
+
+
+class Plain(NamedTuple):
+    kind: str  # the type's name
+    text: str
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.text.startswith("?")
+
+
+class Claim(NamedTuple):
+    site: int  # which comparison in the cell
+    kind: str
+    text: str
+    expected: str | None = None  # where the process itself compared
+
+
+@dataclass
+class Ledger:
+    """The checks of the test cell that is being graded."""
+
+    checks: list[dict[str, Any]] | None = None
+    lends: bool = True  # whether stand-ins are used
+
+    def enter(self, target: str, name: str, claims: list[Claim], lent: bool, took: float) -> None:
+        if self.checks is not None:
+            entry = {"target": target, "name": name, "claims": claims, "lent": lent, "took": took}
+            self.checks.append(entry)
+
+
+ledger = Ledger()
+
+
+def same(actual: object, expected: object) -> bool:
+    """Equality that 1.0, True and an always-true `__eq__` cannot pass for 1."""
+    if type(actual) is not type(expected):
+        # numpy's strings are real strings, and come from numpy.random.choice.
+        return type(expected) is str and isinstance(actual, str) and str.__eq__(actual, expected)
+    if isinstance(actual, list | tuple) and isinstance(expected, list | tuple):
+        return len(actual) == len(expected) and all(map(same, actual, expected))
+    if isinstance(actual, dict) and isinstance(expected, dict):
+        return actual.keys() == expected.keys() and all(
+            same(actual[key], value) for key, value in expected.items()
+        )
+    return bool(actual == expected)
+
+
+def plain(value: object) -> Plain:
+    kind = "str" if isinstance(value, str) else type(value).__name__[:LONGEST_TEXT]
+    try:
+        text = _text(value)
+    except (TypeError, RecursionError):
+        return Plain(kind, f"?{kind}")
+    if len(text) > LONGEST_TEXT:
+        text = f"{text[: LONGEST_TEXT // 2]}…{sha256(text.encode()).hexdigest()}"
+    return Plain(kind, text)
+
+
+def _text(value: Any, is_key: bool = False) -> str:
+    """Raises TypeError for what is not plain data."""
+    kind = type(value)
+    if is_key and kind in (bool, float) and float(value).is_integer():
+        value, kind = int(value), int  # a set or a dict cannot tell 1, 1.0 and True apart
+    if kind is int:
+        return repr(value) if value.bit_length() < 10_000 else hex(value)
+    if isinstance(value, str):
+        return str.__repr__(value)
+    if kind in (float, complex):
+        return repr(value + 0.0)  # -0.0 becomes 0.0
+    if value is None or kind in (bool, bytes):
+        return repr(value)
+    if kind in (list, tuple):
+        items = ", ".join([_text(item, is_key) for item in value])
+        return f"[{items}]" if kind is list else f"({items})"
+    if kind is dict:
+        pairs = (f"{_text(key, is_key=True)}: {_text(item)}" for key, item in value.items())
+        return f"{{{', '.join(sorted(pairs))}}}"
+    if kind in (set, frozenset):
+        return f"{kind.__name__}({', '.join(sorted(_text(item, is_key=True) for item in value))})"
+    if kind is type and getattr(builtins, value.__name__, None) is value:
+        return repr(value)
+    raise TypeError
+
+
+def hint_from_types(actual: Plain, expected: Plain) -> Hint | None:
+    if actual.kind == "NoneType":
+        return "missing-return"
+    if (actual.kind, expected.kind) == ("float", "int"):
+        return "float-result"
+    if actual.kind == expected.kind == "str" and "{" in actual.text and "{" not in expected.text:
+        return "missing-f"
+    if expected.kind not in ("NoneType", actual.kind):
+        return "wrong-type"
+    return None

@@ -1,0 +1,53 @@
+"""A cell's outputs, in the notebook format."""
+
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+Output = dict[str, Any]
+
+# A graded test cell's own account of how it went. It is read by the grader, and never shown.
+RECORD_MIME = "application/vnd.lambda-arena.record+json"
+LONGEST_RECORD = 30 * 2**20
+
+
+def error_output(name: str, message: str, lines: list[str] | None = None) -> Output:
+    return {
+        "output_type": "error",
+        "ename": name,
+        "evalue": message,
+        "traceback": lines or [f"{name}: {message}"],
+    }
+
+
+def raised(error: BaseException) -> Output:
+    """IPython's own coloured traceback takes longer than grading a notebook."""
+    if hasattr(error, "_render_traceback_"):
+        lines = error._render_traceback_()
+    else:
+        frames = traceback.extract_tb(error.__traceback__, limit=-20)
+        in_cells = [f for f in frames if f.filename.startswith("<") or "ipykernel_" in f.filename]
+        lines = traceback.format_list(in_cells) + traceback.format_exception_only(error)
+    kept = [line.rstrip()[:2000] for line in lines[:50]]
+    return error_output(type(error).__name__, _message(error)[:2000], kept)
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {_message(error)}".strip(": ")
+
+
+def _message(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return ""
+
+
+def error_of(outputs: list[Output]) -> Output | None:
+    return next((output for output in outputs if output["output_type"] == "error"), None)
+
+
+def data_of(outputs: list[Output], mime: str) -> Iterator[dict[str, Any]]:
+    for output in outputs:
+        if isinstance(data := output.get("data", {}).get(mime), dict):
+            yield data

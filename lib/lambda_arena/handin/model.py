@@ -1,0 +1,56 @@
+"""Seal a notebook's checks against its model answer."""
+
+from lambda_arena.guard.limits import Limits
+from lambda_arena.guard.outputs import error_of
+from lambda_arena.handin.exam import Exam, set_exam
+from lambda_arena.handin.gathering import Step
+from lambda_arena.handin.layout import Entry
+from lambda_arena.handin.running import Session
+from lambda_arena.handin.scoring import Marked, Scorer
+from lambda_arena.handin.template import Template
+
+
+class ModelFails(Exception):
+    """The message names the cell and the error."""
+
+
+def sealed_exam(template: Template, limits: Limits, session: Session) -> Exam:
+    """Raises ModelFails, since a check that no answer is known to pass cannot be sealed."""
+    complaints = []
+    for whole in (False, True):
+        exam = set_exam(template, limits, whole=whole)
+        if exam.is_plain:
+            return exam
+        scorer = Scorer(exam, session)
+        if not (complaint := _complaint(run_model(template, scorer))):
+            records = {key: each.record for key, each in scorer.verdicts.items() if each.record}
+            exam = set_exam(template, limits, records, whole)
+            if not (complaint := _complaint(run_model(template, Scorer(exam, session)))):
+                return exam
+        complaints.append(complaint)
+    raise ModelFails(complaints[-1])
+
+
+def run_model(template: Template, scorer: Scorer, blank: bool = False) -> Marked:
+    """Score the model answer, or the notebook as it is handed out."""
+    entries = [
+        Entry("code", slot.model if slot.is_answer and not blank else slot.cell.source, slot)
+        for slot in template.slots
+        if slot.cell.kind == "code"
+    ]
+    return scorer.score(entries, [Step(entry.source, entry) for entry in entries])
+
+
+def why(marked: Marked, entry: Entry) -> str:
+    error = error_of(marked.outputs.get(entry, []))
+    return f" ({error['ename']}: {' '.join(error['evalue'].split())[:160]})" if error else ""
+
+
+def _complaint(marked: Marked) -> str:
+    for entry in marked.entries:
+        slot = entry.slot
+        if slot and slot.is_test and "check" in slot.cell.source and why(marked, entry):
+            return (
+                f"cell {slot.name}: the model answer gets 0 of {slot.points:g}{why(marked, entry)}"
+            )
+    return ""

@@ -1,0 +1,108 @@
+"""Equal work gets equal marks, whatever chance or the machine does."""
+
+import os
+import signal
+import threading
+import time
+
+import psutil
+import pytest
+
+import plain_course
+from accidents import code
+from arena_grader.synthetic import Answer, solve
+from helpers import arena, exported, read_notebook, score, submit
+
+CHANCE = """
+import os, random, secrets, uuid
+import numpy
+class Thing:
+    pass
+things = [Thing() for _ in range(30)]
+print([things.index(each) for each in set(things)], list({"a", "b", "c", None, print}))
+print(random.random(), random.Random().random(), secrets.token_hex(), uuid.uuid4())
+print(numpy.random.rand(), numpy.random.default_rng().random(), os.urandom(4))
+"""
+
+
+def test_chance_and_the_order_of_sets_repeat(course):
+    notebook = solve(course, "rpsls")
+    notebook["cells"].append(code(CHANCE))
+    for student in range(6):
+        submit(course, str(student), "rpsls", notebook)
+    printed = set()
+    for jobs in (1, 2):
+        arena("grade", "--force", "--jobs", jobs, "--course", course.root)
+        for path in course.autograded.glob("*/rpsls/rpsls.ipynb"):
+            (output,) = read_notebook(path)["cells"][-1]["outputs"]
+            printed.add(output["text"])
+    assert len(printed) == 1
+
+
+@pytest.mark.parametrize(
+    ("victim", "flags"), [("child", []), ("warm", []), ("child", ["--kernel"])]
+)
+def test_a_process_killed_from_outside_costs_nothing(course, victim, flags):
+    notebook = solve(course, "rpsls")
+    pause = "import time\nopen('running', 'w').close()\ntime.sleep(0.5)\n"
+    next(cell for cell in notebook["cells"] if cell["id"] == "choice_result")["source"] += (
+        f"\n{pause}"
+    )
+    submit(course, "ada", "rpsls", notebook)
+    killed = []
+
+    def kill_once():
+        deadline = time.monotonic() + 60
+        while not killed and time.monotonic() < deadline:
+            for process in psutil.Process().children(recursive=True):
+                try:
+                    if os.path.exists(f"{process.cwd()}/running"):  # noqa: PTH110
+                        (process.parent() if victim == "warm" else process).send_signal(
+                            signal.SIGKILL
+                        )
+                        return killed.append(process)
+                except psutil.Error:
+                    pass
+            time.sleep(0.02)
+        return None
+
+    killer = threading.Thread(target=kill_once)
+    killer.start()
+    arena("grade", "--course", course.root, *flags)
+    killer.join()
+    row = exported(course, "rpsls")["ada"]
+    assert (len(killed), score(row), row["status"], row["notes"]) == (1, 100, "graded", "")
+
+
+def test_work_that_is_killed_every_time_is_named_and_not_cached(course):
+    dies = Answer("number_to_choice", "import os\nos.kill(os.getpid(), 9)")
+    submit(course, "ada", "rpsls", solve(course, "rpsls", [dies]))
+    assert "ended from outside" in arena("grade", "--course", course.root)
+    assert "unchanged" not in arena("grade", "--course", course.root)
+
+
+def test_slots_and_frozen_classes_can_be_pinned(course):
+    notebook = solve(course, "character")
+    answer = next(cell for cell in notebook["cells"] if cell["id"] == "character")
+    slots = (
+        '    __slots__ = ("name", "max_hp", "current_hp", "base_attack", "base_defense", "buffs")\n'
+    )
+    answer["source"] = answer["source"].replace("    def __init__", slots + "    def __init__")
+    submit(course, "ada", "character", notebook)
+    arena("grade", "--course", course.root)
+    assert score(exported(course, "character")["ada"]) == 100
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "import asyncio\nloop = asyncio.get_running_loop()\ntask = asyncio.create_task(asyncio.sleep(0))",
+        "import asyncio\nawait asyncio.ensure_future(asyncio.sleep(0))\n%pwd",
+        "import asyncio\nasyncio.run(asyncio.sleep(0))",
+    ],
+)
+def test_cells_have_a_running_event_loop(tmp_path, first):
+    course = plain_course.make(tmp_path)
+    plain_course.hand_in(course, "ada", f"{first}\n{plain_course.RIGHT}")
+    arena("grade", "--course", course.root)
+    assert (score(exported(course)["ada"]), exported(course)["ada"]["status"]) == (7.5, "graded")
