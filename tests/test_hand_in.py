@@ -1,32 +1,37 @@
 """The hand-in check, run from an unzipped handout."""
 
 import json
-import shutil
-import subprocess
-import sys
+import os
+import socket
 
 import pytest
 
-from accidents import files_for
+from accidents import code, files_for, in_heal
 from arena_grader.files import write_files
+from arena_grader.sandbox.confinement import shortfall
 from arena_grader.synthetic import Answer, solve
-from helpers import cell_of, mistake
+from handouts import Unzipped
+from helpers import arena, cell_of, copy_course, exported, mistake, score, submit
 
 
 @pytest.fixture
 def check(built, tmp_path):
-    shutil.unpack_archive(built.release / "character.zip", tmp_path)
-    folder = tmp_path / "character"
+    return Unzipped(built, tmp_path)
 
-    def run(files, *arguments):
-        write_files(folder, files)
-        command = [sys.executable, "-X", "utf8", "-m", "lambda_arena", *arguments]
-        done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
-        assert done.stderr == ""
-        return done.returncode, done.stdout
 
-    run.folder = folder
-    return run
+@pytest.fixture(scope="module")
+def strict(built, tmp_path_factory):
+    """A course with low limits, and files of its own beside the notebook."""
+    course = copy_course(
+        built,
+        tmp_path_factory.mktemp("strict"),
+        "c.Arena.cpu_seconds = 0.5; c.Arena.wall_seconds = 2",
+        "c.Arena.memory_mb = 200; c.Arena.file_mb = 1",
+        "c.Autograde.exclude_overwriting = {'character': ['yours.txt']}",
+    )
+    write_files(course.source / "character", {"data/one.txt": b"1\n", "yours.txt": b"0"})
+    arena("build", "character", "--course", course.root)
+    return course
 
 
 def saved(notebook):
@@ -37,6 +42,7 @@ def test_right_work_is_ready(built, check):
     status, said = check(saved(solve(built, "character")))
     assert status == 0
     assert "100 of 100" in said
+    assert "Ready to hand in: character.ipynb" in said
 
 
 def test_the_handouts_own_library_is_used_and_not_an_installed_one(built, check):
@@ -86,3 +92,102 @@ def test_damage_is_reported_as_the_grader_sees_it(built, check, accident, compla
     status, said = check(files_for(accident, solve(built, "character")))
     assert status == 1
     assert complaint in said
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("import mine", "mine.py"),
+        ("import sys; sys.path.append('code'); import mine", "code/mine.py"),
+        ("open('data/mine.txt').close()", "data/mine.txt"),
+    ],
+)
+def test_a_file_of_their_own_is_named(built, check, monkeypatch, line, name):
+    monkeypatch.setenv("PYTHONPATH", str(check.folder))  # as PyCharm does
+    notebook = solve(built, "character")
+    in_heal(notebook, line)
+    status, said = check(saved(notebook) | {name: b"pass"})
+    assert status == 1
+    assert "85 of 100" in said
+    assert f"Your code needs {name}, but the grader gets only character.ipynb" in said
+
+
+def test_a_notebook_that_only_imports_the_script_is_not_the_file_to_hand_in(built, check):
+    notebook = solve(built, "character")
+    answer = cell_of(notebook, "character")
+    script = "from lambda_arena import Buff\n" + answer["source"]
+    answer["source"] = "from character import Character"
+    status, said = check({"character.py": script.encode()} | saved(notebook))
+    assert status == 0
+    assert "Ready to hand in: character.py" in said
+    assert "No answer is in character.ipynb" in said
+
+    status, said = check({}, "character.ipynb")
+    assert status == 1
+    assert " 0 of 100" in said
+    assert "character.ipynb holds no answer, but character.py does" in said
+
+
+def test_the_newest_copy_is_checked(built, check):
+    wrong = solve(built, "character", [mistake("character", "buff-skipped")])
+    write_files(check.folder, saved(solve(built, "character")))
+    os.utime(check.folder / "character.ipynb", (1e9, 1e9))
+    status, said = check({"final.ipynb": json.dumps(wrong).encode()})
+    assert status == 1
+    assert "Checked final.ipynb" in said
+    assert "do not hand in: character.ipynb" in said
+
+
+def test_the_handouts_files_are_there_but_must_be_as_given(strict, tmp_path):
+    check, notebook = Unzipped(strict, tmp_path), solve(strict, "character")
+    in_heal(notebook, "amount *= int(open('data/one.txt').read()) * int(open('yours.txt').read())")
+    status, said = check(saved(notebook) | {"data/one.txt": b"1\r\n", "yours.txt": b"1"})
+    assert status == 0
+    assert "Ready to hand in: character.ipynb, yours.txt" in said
+
+    items = (check.folder / "lambda_arena/items.py").read_bytes() + b"MINE = 1"
+    status, said = check({"data/one.txt": b"01", "lambda_arena/items.py": items})
+    assert status == 1
+    assert "changed or removed: data/one.txt, lambda_arena/items.py." in said
+
+
+def test_a_package_that_the_grader_may_lack_is_mentioned(built, check):
+    notebook = solve(built, "character")
+    in_heal(notebook, "import math, psutil")
+    assert "Your answer imports psutil, which" in check(saved(notebook))[1]
+
+
+@pytest.mark.skipif(bool(shortfall()), reason=shortfall())
+def test_what_the_grader_denies_is_denied(strict, tmp_path, monkeypatch):
+    monkeypatch.setenv("MINE", "1")
+    monkeypatch.setenv("PYTHONHASHSEED", "1")
+    check, notebook = Unzipped(strict, tmp_path), solve(strict, "character")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        denied = [
+            "import time; sum(time.process_time() for _ in range(10**7))",
+            "time.sleep(4)",
+            "len(bytes(250 * 2**20))",
+            "open('big', 'wb').write(bytes(2 * 2**20))",
+            "input()",
+            "os.environ['MINE']",
+            f"open({str(check.folder / 'README.md')!r})",
+            f"open({str(tmp_path / 'outside.txt')!r}, 'w')",
+            f"import socket; socket.create_connection({server.getsockname()})",
+            "import multiprocessing; multiprocessing.Pool(1)",
+        ]
+        allowed = [
+            "assert sys.flags.utf8_mode and not sys.flags.hash_randomization",
+            "len(bytes(100 * 2**20))",
+            "import tempfile; tempfile.TemporaryFile().write(b'x'); open('~', 'w').write('x')",
+            "import asyncio; asyncio.new_event_loop().close()",
+            "import decimal, sqlite3; os.makedirs('a/b'); os.listdir()",
+        ]
+        # Each cell that gets to its end leaves its number, which heal then holds against the list.
+        cells = [f"{line}\nran.append({n})" for n, line in enumerate(allowed + denied)]
+        notebook["cells"][:0] = map(code, ["import os, sys, time; ran = []", *cells])
+        in_heal(notebook, f"assert ran == {list(range(len(allowed)))}, ran")
+        said = check(saved(notebook))[1]
+        submit(strict, "ada", "character", notebook)
+        arena("grade", "--course", strict.root)
+    assert "100 of 100" in said
+    assert score(exported(strict, "character")["ada"]) == 100

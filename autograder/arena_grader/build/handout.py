@@ -17,6 +17,7 @@ from arena_grader.init import KIT
 from arena_grader.library import needed_files
 from arena_grader.sandbox.runner import limits_of
 from lambda_arena.guard.limits import HANDOUT_FILE
+from lambda_arena.handin.given import GIVEN_FILE, Given
 
 
 @dataclass
@@ -56,6 +57,9 @@ def make_handout(course: Course, assignment: str) -> Handout:
         library["handin/blanks.json"] = json.dumps(blanks, ensure_ascii=False).encode()
         library[HANDOUT_FILE] = json.dumps(asdict(limits_of(course))).encode()
         files.update({f"{LIBRARY}/{name}": content for name, content in library.items()})
+        restored = {name: content for name, content in files.items() if not name.endswith(".ipynb")}
+        editable = course.setting("Autograde", "exclude_overwriting", {}).get(assignment, [])
+        files[f"{LIBRARY}/{GIVEN_FILE}"] = Given.of(restored, editable).dump()
         files.setdefault("README.md", (KIT / "docs" / "student.md").read_bytes())
         for name, blank in blanks.items():
             files.setdefault(f"{name}.py", starter_script(blank).encode())

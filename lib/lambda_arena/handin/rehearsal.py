@@ -1,21 +1,21 @@
-"""The hand-in check: grade the saved file from a clean start, on the visible tests."""
+"""The hand-in check: grade the saved file alone, from a clean start, on the visible tests."""
 
 import json
-import os
-import shutil
-import tempfile
 import time
 import traceback
-from collections.abc import Generator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from lambda_arena.guard.limits import handout_limits
-from lambda_arena.guard.outputs import Output, error_of
-from lambda_arena.handin.finding import Found, find_work
+from lambda_arena.handin.alone import session_alone
+from lambda_arena.handin.finding import find_work
+from lambda_arena.handin.given import HANDOUT_FOLDER, Given
+from lambda_arena.handin.layout import listed
 from lambda_arena.handin.marking import mark
-from lambda_arena.handin.reading import Unreadable, cell_from, read_work
-from lambda_arena.handin.running import Job
+from lambda_arena.handin.needs import extra_packages, own_files
+from lambda_arena.handin.picking import OpenNotebook, Saved, pick, saved_versions
+from lambda_arena.handin.reading import Unreadable, Work, cell_from, read_work
+from lambda_arena.handin.running import error_of
 from lambda_arena.handin.scoring import Marked
 from lambda_arena.handin.template import Slot, Template
 from lambda_arena.text import Text
@@ -29,6 +29,7 @@ BLANKS = Path(__file__).with_name("blanks.json")
 class Rehearsal:
     findings: list[tuple[str, Text, str]] = field(default_factory=list)  # a mark, words, and detail
     ready: bool = True
+    files: list[str] = field(default_factory=list)  # to hand in
 
     def note(self, words: Text) -> None:
         self.findings.append(("·", words, ""))
@@ -38,62 +39,117 @@ class Rehearsal:
         self.ready = False
 
 
-def rehearse(file: Path | None = None) -> Rehearsal:
-    """Check this file, or whichever one in the current folder the grader would pick."""
+def rehearse(file: Path | None = None, notebook: OpenNotebook | None = None) -> Rehearsal:
+    """Check this file, or else the open notebook's, or else the newest that has answers."""
     rehearsal = Rehearsal()
     if not BLANKS.exists():
         rehearsal.fault(label("no_handout"))
     elif file and not file.is_file():
         rehearsal.fault(label("no_file", name=file))
     else:
-        folder = file.parent if file else Path()
-        names = [file.name] if file else [path.name for path in folder.iterdir() if path.is_file()]
-        blanks = json.loads(BLANKS.read_text(encoding="utf-8"))
-        for name in [file.stem] if file and file.stem in blanks else blanks:
-            slots = [Slot(cell, cell.source) for cell in map(cell_from, blanks[name]["cells"])]
-            _rehearse_one(Template(name, slots, {}), folder, names, rehearsal)
-    verdict = ("✓", label("ready"), "") if rehearsal.ready else ("✗", label("not_ready"), "")
-    rehearsal.findings.append(verdict)
+        _rehearse_all(file, notebook, rehearsal)
+    if rehearsal.ready:
+        rehearsal.findings.append(("✓", label("ready", name=", ".join(rehearsal.files)), ""))
+    else:
+        rehearsal.fault(label("not_ready"))
     return rehearsal
 
 
-def _rehearse_one(template: Template, folder: Path, names: list[str], rehearsal: Rehearsal) -> None:
-    def session(cells: list[Job]) -> Generator[list[Output], None, None]:
-        from lambda_arena.handin.kernel import kernel_session
+def _rehearse_all(file: Path | None, notebook: OpenNotebook | None, rehearsal: Rehearsal) -> None:
+    given = Given.load()
+    support = given.read()
+    changed = given.changed(support)
+    edited = [name for name in changed if name in given.editable and name in support]
+    if spoiled := [name for name in changed if name not in edited]:
+        rehearsal.fault(label("given_changed", names=listed(spoiled)))
+    templates = _templates(file)
+    for template in templates:
+        siblings = {f"{other.name}.ipynb" for other in templates if other is not template}
+        versions = [
+            each
+            for each in saved_versions(template, [HANDOUT_FOLDER, Path()])
+            if each.path.name not in siblings
+        ]
+        path = file or pick(versions, notebook) or HANDOUT_FOLDER / f"{template.name}.ipynb"
+        if not path.is_file():
+            rehearsal.fault(label("no_file", name=path.name))
+            continue
+        try:
+            work = _read(template, path, rehearsal)
+            if notebook and notebook.ran_something_else(template, work):
+                rehearsal.fault(label("not_saved", name=_shown(path)))
+            _mention_others(template, work, path, versions, rehearsal)
+            _grade(template, work, path, support, rehearsal)
+        except Unreadable as unreadable:
+            rehearsal.fault(unreadable.cause)
+        except SyntaxError as error:
+            rehearsal.fault(label("syntax_error"), "".join(traceback.format_exception_only(error)))
+        except ImportError as missing:
+            rehearsal.fault(label("needs_jupyter", name=missing.name))
+    rehearsal.files += edited
 
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            for path in folder.iterdir():  # a copy, so that the check changes none of their files
-                if path.is_file() and path.suffix != ".ipynb" and path.stat().st_size < 2**25:
-                    shutil.copy(path, scratch)
-            library = Path(scratch, ".library")
-            shutil.copytree(BLANKS.parents[1], library / "lambda_arena")
-            environment = os.environ | {
-                "NBGRADER_EXECUTION": "validate",
-                "PYTHONPATH": str(library),
-            }
-            yield from kernel_session(
-                cells, folder=Path(scratch), environment=environment, limits=handout_limits()
-            )
 
+def _templates(file: Path | None) -> list[Template]:
+    """All the handout's notebooks, or those that this file is meant for."""
+    templates = [
+        Template(name, [Slot(cell, cell.source) for cell in map(cell_from, blank["cells"])], {})
+        for name, blank in json.loads(BLANKS.read_bytes()).items()
+    ]
+    if file is None:
+        return templates
     try:
-        found = find_work(template, names, lambda name: read_work(folder / name))
-        saved = time.strftime(
-            "%Y-%m-%d %H:%M:%S", time.localtime((folder / found.name).stat().st_mtime)
-        )
-        rehearsal.note(label("checked_file", name=found.name, time=saved))
-        for cell in found.work.cells if found.work.is_script else []:
-            compile(cell.source, found.name, "exec", dont_inherit=True)
-        _tell(template, found, mark(template, found.work, session), rehearsal)
-    except Unreadable as unreadable:
-        rehearsal.fault(unreadable.cause)
-    except SyntaxError as error:
-        rehearsal.fault(label("syntax_error"), "".join(traceback.format_exception_only(error)))
-    except ImportError as missing:
-        rehearsal.fault(label("needs_jupyter", name=missing.name))
+        work = read_work(file)
+    except Unreadable:
+        return templates[:1]
+    named = [each for each in templates if each.name == file.stem]
+    return named or [each for each in templates if each.recognises(work)] or templates[:1]
 
 
-def _tell(template: Template, found: Found, marked: Marked, rehearsal: Rehearsal) -> None:
-    for words in found.troubles + marked.troubles:
+def _read(template: Template, path: Path, rehearsal: Rehearsal) -> Work:
+    saved = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(path.stat().st_mtime))
+    rehearsal.note(label("checked_file", name=_shown(path), time=saved))
+    rehearsal.files.append(_shown(path))
+    return find_work(template, [path.name], lambda _: read_work(path)).work
+
+
+def _mention_others(
+    template: Template, work: Work, path: Path, versions: list[Saved], rehearsal: Rehearsal
+) -> None:
+    others = [each for each in versions if each.path != path.resolve()]
+    answered = listed([_shown(each.path) for each in others if each.has_answers])
+    if answered and template.is_untouched(work):
+        rehearsal.fault(label("answers_elsewhere", name=_shown(path), others=answered))
+    elif answered:
+        rehearsal.note(label("other_versions", others=answered))
+    elif blank := [_shown(each.path) for each in others if each.path.suffix == ".ipynb"]:
+        rehearsal.note(label("blank_versions", others=listed(blank)))
+
+
+def _grade(
+    template: Template, work: Work, path: Path, support: dict[str, bytes], rehearsal: Rehearsal
+) -> None:
+    files = support
+    if work.is_script:
+        files = {path.name: path.read_bytes()} | support
+        compile(work.cells[0].source, path.name, "exec", dont_inherit=True)
+    marked = mark(template, work, partial(session_alone, files))
+    if marked.total < sum(slot.points for slot in template.tests):
+        if missed := own_files(marked, path.resolve().parent):
+            rehearsal.fault(label("own_files", name=_shown(path), others=listed(missed)))
+    else:
+        ours = {Path(name).parts[0].removesuffix(".py") for name in files}
+        if packages := [name for name in extra_packages(template, marked) if name not in ours]:
+            rehearsal.note(label("extra_packages", names=listed(packages)))
+    _tell(template, marked, rehearsal)
+
+
+def _shown(path: Path) -> str:
+    path, home = path.resolve(), HANDOUT_FOLDER.resolve()
+    return str(path.relative_to(home) if path.is_relative_to(home) else path)
+
+
+def _tell(template: Template, marked: Marked, rehearsal: Rehearsal) -> None:
+    for words in marked.troubles:
         rehearsal.note(words)
     for words in marked.repairs:
         rehearsal.fault(words)

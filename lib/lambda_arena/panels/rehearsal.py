@@ -1,11 +1,11 @@
 """The hand-in check, as a button."""
 
-import os
 from html import escape
-from pathlib import Path
 
 import ipywidgets as widgets
+from IPython.core.getipython import get_ipython
 
+from lambda_arena.handin.picking import OpenNotebook
 from lambda_arena.handin.rehearsal import rehearse
 from lambda_arena.panels.panel import Frame, row, styled
 from lambda_arena.text.labels import label
@@ -25,14 +25,14 @@ class HandInPanel(Frame):
 
     def _check(self) -> None:
         self.report.value = str(label("checking"))
-        # JupyterLab names the notebook that started this kernel, which may since have been renamed.
-        notebook = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+        shell = get_ipython()
+        history = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
         try:
-            findings = rehearse(notebook if notebook.is_file() else None).findings
+            findings = rehearse(notebook=OpenNotebook(history, self.widget.model_id)).findings
         except Exception as error:  # an error in a button's handler would be invisible
             findings = [("✗", label("raised", method=label(self.title), error=repr(error)), "")]
         items = [
-            f'<div class="la-finding{" la-fault" * (mark == "✗")}"><b>{mark}</b> '
+            f'<div class="la-finding{" la-fault" if mark == "✗" else ""}"><b>{mark}</b> '
             f"{escape(words.en)}<br>{escape(words.zh)}<pre>{escape(detail)}</pre></div>"
             for mark, words, detail in [findings[-1], *findings[:-1]]
         ]

@@ -1,0 +1,40 @@
+"""Run cells on the student's machine as the grader will: away from all their other files."""
+
+import os
+import tempfile
+from collections.abc import Generator, Mapping
+from pathlib import Path
+
+from lambda_arena.guard.limits import handout_limits
+from lambda_arena.handin import fence
+from lambda_arena.handin.environment import font_files, grading_environment
+from lambda_arena.handin.given import HANDOUT_FOLDER, LIBRARY_FOLDER
+from lambda_arena.handin.running import Output
+
+
+def session_alone(
+    files: Mapping[str, bytes], cells: list[str]
+) -> Generator[list[Output], None, None]:
+    """With `files` bound, a Session that has just those. They include the library."""
+    from lambda_arena.handin.kernel import kernel_session
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        scratch, library = Path(temporary, "work"), Path(temporary, "library")
+        scratch.mkdir()
+        for name, content in {**files, **font_files(cells)}.items():
+            path = (library if name.startswith(f"{LIBRARY_FOLDER.name}/") else scratch) / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        startup = library / "startup.py"
+        startup.write_text(
+            f"__import__({fence.__name__!r}, fromlist=['put_up']).put_up({str(HANDOUT_FOLDER)!a})"
+        )
+        environment = grading_environment(scratch)
+        # An editor puts the student's own folders on this path. Only installed packages may stay.
+        searched = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
+        installed = [entry for entry in searched if any(Path(entry).glob("*.dist-info"))]
+        environment["PYTHONPATH"] = os.pathsep.join([str(library), *installed])
+        environment["PYTHONSTARTUP"] = str(startup)
+        yield from kernel_session(
+            cells, folder=scratch, environment=environment, limits=handout_limits()
+        )

@@ -1,0 +1,50 @@
+"""What a student's code needs that will not be handed in with it."""
+
+import ast
+import glob
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from lambda_arena.handin.running import error_of
+from lambda_arena.handin.scoring import Marked
+from lambda_arena.handin.statements import statements
+from lambda_arena.handin.template import Template
+
+_MODULE = re.compile(r"No module named '([\w.]+)'")
+# As open() and %run put it.
+_FILE = re.compile(r"No such file or directory: '([^'\n]+)'|File `'([^'\n]+)'` not found")
+
+
+def own_files(marked: Marked, home: Path) -> list[str]:
+    """The files in the student's folder that the code looked for, and missed, when run alone."""
+    errors = "\n".join(
+        error["evalue"] for outputs in marked.outputs.values() if (error := error_of(outputs))
+    )
+    paths = [home / "".join(match) for match in _FILE.findall(errors)]
+    for module in _MODULE.findall(errors):
+        stem = glob.escape(module.replace(".", "/"))
+        # The code may have put a subfolder on sys.path.
+        for pattern in (f"{stem}.py", f"{stem}/", f"*/{stem}.py"):
+            paths += sorted(home.glob(pattern))
+    found = [path for path in paths if path.is_relative_to(home) and path.exists()]
+    return list(dict.fromkeys(path.relative_to(home).as_posix() for path in found))
+
+
+def extra_packages(template: Template, marked: Marked) -> list[str]:
+    """What the answers import from beyond Python itself and the handout's own cells."""
+    answers = [entry.source for entry in marked.entries if entry.slot and entry.slot.is_answer]
+    given = [slot.shown for slot in template.slots if slot.cell.kind == "code"]
+    return sorted(_imported(answers) - _imported(given) - sys.stdlib_module_names - {"IPython"})
+
+
+def _imported(sources: Iterable[str]) -> set[str]:
+    modules = []
+    for statement in (each for source in sources for each in statements(source)):
+        for node in ast.walk(statement.node):
+            if isinstance(node, ast.Import):
+                modules += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                modules.append(node.module)
+    return {module.partition(".")[0] for module in modules}
