@@ -164,7 +164,7 @@ def test_what_the_grader_denies_is_denied(strict, tmp_path, monkeypatch):
     check, notebook = Unzipped(strict, tmp_path), solve(strict, "character")
     with socket.create_server(("127.0.0.1", 0)) as server:
         denied = [
-            "import time; sum(time.process_time() for _ in range(10**7))",
+            "end = time.process_time() + 1\nwhile time.process_time() < end: pass",
             "time.sleep(4)",
             "len(bytes(250 * 2**20))",
             "open('big', 'wb').write(bytes(2 * 2**20))",
