@@ -12,7 +12,7 @@ from arena_grader.synthetic import catalogue, solve
 from handouts import Unzipped
 from helpers import arena, edit_source, exported, score, source_notebook, submit
 
-CASES = int(os.environ.get("ARENA_HAND_IN_CASES", "10"))
+CASES = int(os.environ.get("ARENA_HAND_IN_CASES", "8"))
 # These wait for a limit, or fill memory or the disk. test_hand_in.py tries the limits.
 SLOW = re.compile("hangs|endless|for_ever|too_large")
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lambda_arena.handin.finding import may_be_work
-from lambda_arena.handin.reading import Unreadable, Work, read_work
+from lambda_arena.handin.finding import may_be_work, may_hide_a_notebook
+from lambda_arena.handin.reading import Unreadable, Work, is_notebook, read_work
 from lambda_arena.handin.template import Template
 
 MOST_FILES = 50
@@ -38,7 +38,12 @@ class Saved:
 
 def saved_versions(template: Template, folders: Iterable[Path]) -> list[Saved]:
     """This problem's files in these folders and just below them, the newest first."""
-    paths = {path for folder in folders for path in _files_in(folder.resolve(), depth=1)}
+    paths = {
+        path
+        for folder in folders
+        for path in _files_in(folder.resolve(), depth=1)
+        if may_be_work(path.name) or _is_renamed_notebook(template, path)
+    }
     newest = sorted(
         paths, key=lambda path: (path.stat().st_mtime, path.suffix == ".ipynb", path), reverse=True
     )
@@ -66,6 +71,13 @@ def pick(versions: list[Saved], notebook: OpenNotebook | None) -> Path | None:
     return next((each.path for each in likely + notebooks), None)
 
 
+def _is_renamed_notebook(template: Template, path: Path) -> bool:
+    if template.name not in path.name or not may_hide_a_notebook(path.name):
+        return False
+    with path.open("rb") as file:
+        return is_notebook(file.read(2**16))
+
+
 def _files_in(folder: Path, depth: int) -> list[Path]:
     found = []
     with suppress(OSError):  # a folder that is not the student's to read
@@ -74,6 +86,6 @@ def _files_in(folder: Path, depth: int) -> list[Path]:
                 continue
             if depth and path.is_dir():
                 found += _files_in(path, depth - 1)
-            elif may_be_work(path.name) and path.is_file():
+            elif path.is_file():
                 found.append(path)
     return found

@@ -2,7 +2,6 @@
 
 import json
 import time
-import traceback
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -82,8 +81,6 @@ def _rehearse_all(file: Path | None, notebook: OpenNotebook | None, rehearsal: R
             _grade(template, work, path, support, rehearsal)
         except Unreadable as unreadable:
             rehearsal.fault(unreadable.cause)
-        except SyntaxError as error:
-            rehearsal.fault(label("syntax_error"), "".join(traceback.format_exception_only(error)))
         except ImportError as missing:
             rehearsal.fault(label("needs_jupyter", name=missing.name))
     rehearsal.files += edited
@@ -128,10 +125,7 @@ def _mention_others(
 def _grade(
     template: Template, work: Work, path: Path, support: dict[str, bytes], rehearsal: Rehearsal
 ) -> None:
-    files = support
-    if work.is_script:
-        files = {path.name: path.read_bytes()} | support
-        compile(work.cells[0].source, path.name, "exec", dont_inherit=True)
+    files = {path.name: path.read_bytes()} | support if work.is_script else support
     marked = mark(template, work, partial(session_alone, files))
     if marked.total < sum(slot.points for slot in template.tests):
         if missed := own_files(marked, path.resolve().parent):
