@@ -11,8 +11,7 @@ from lab import chromium, command, jupyter_lab
 def verdict(page):
     page.get_by_role("button", name="Check my saved file").last.click()
     page.get_by_text("Checking…").wait_for()
-    said = page.locator(".la-hand_in [role=status]:visible").inner_text()
-    return said
+    return page.locator(".la-hand_in [role=status]:visible").inner_text()
 
 
 def run_answer(page, source):
