@@ -17,5 +17,5 @@ class Unzipped:
         write_files(self.folder, files)
         command = [sys.executable, "-X", "utf8", "-m", "lambda_arena", *arguments]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, encoding="utf-8")
-        assert done.stderr == ""
+        assert done.stderr == "", done.stderr
         return done.returncode, done.stdout

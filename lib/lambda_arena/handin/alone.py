@@ -5,15 +5,17 @@ import tempfile
 from collections.abc import Generator, Mapping
 from pathlib import Path
 
+import lambda_arena.checks.witness  # noqa: F401  (each run opens with it, so handouts must hold it)
 from lambda_arena.guard.limits import handout_limits
+from lambda_arena.guard.outputs import Output
 from lambda_arena.handin import fence
 from lambda_arena.handin.environment import font_files, grading_environment
 from lambda_arena.handin.given import HANDOUT_FOLDER, LIBRARY_FOLDER
-from lambda_arena.handin.running import Output
+from lambda_arena.handin.running import Job
 
 
 def session_alone(
-    files: Mapping[str, bytes], cells: list[str]
+    files: Mapping[str, bytes], jobs: list[Job]
 ) -> Generator[list[Output], None, None]:
     """With `files` bound, a Session that has just those. They include the library."""
     from lambda_arena.handin.kernel import kernel_session
@@ -21,7 +23,8 @@ def session_alone(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         scratch, library = Path(temporary, "work"), Path(temporary, "library")
         scratch.mkdir()
-        for name, content in {**files, **font_files(cells)}.items():
+        fonts = font_files("".join(job.source for job in jobs))
+        for name, content in {**files, **fonts}.items():
             path = (library if name.startswith(f"{LIBRARY_FOLDER.name}/") else scratch) / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
@@ -36,5 +39,5 @@ def session_alone(
         environment["PYTHONPATH"] = os.pathsep.join([str(library), *installed])
         environment["PYTHONSTARTUP"] = str(startup)
         yield from kernel_session(
-            cells, folder=scratch, environment=environment, limits=handout_limits()
+            jobs, folder=scratch, environment=environment, limits=handout_limits()
         )

@@ -44,9 +44,9 @@ def grading_environment(scratch: Path) -> dict[str, str]:
     }
 
 
-def font_files(cells: list[str]) -> dict[str, bytes]:
-    """Matplotlib's list of fonts, which cells that plot would rebuild within their CPU time."""
-    if any("matplotlib" in cell or ".plot" in cell or "seaborn" in cell for cell in cells):
+def font_files(code: str) -> dict[str, bytes]:
+    """Matplotlib's list of fonts, which code that plots would rebuild within its CPU time."""
+    if any(word in code for word in ("matplotlib", ".plot", "seaborn")):
         return _font_cache()
     return {}
 

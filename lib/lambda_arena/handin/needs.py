@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from lambda_arena.handin.running import error_of
+from lambda_arena.guard.outputs import error_of
 from lambda_arena.handin.scoring import Marked
 from lambda_arena.handin.statements import statements
 from lambda_arena.handin.template import Template

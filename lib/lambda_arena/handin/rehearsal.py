@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from lambda_arena.guard.outputs import error_of
 from lambda_arena.handin.alone import session_alone
 from lambda_arena.handin.finding import find_work
 from lambda_arena.handin.given import HANDOUT_FOLDER, Given
@@ -14,7 +15,6 @@ from lambda_arena.handin.marking import mark
 from lambda_arena.handin.needs import extra_packages, own_files
 from lambda_arena.handin.picking import OpenNotebook, Saved, pick, saved_versions
 from lambda_arena.handin.reading import Unreadable, Work, cell_from, read_work
-from lambda_arena.handin.running import error_of
 from lambda_arena.handin.scoring import Marked
 from lambda_arena.handin.template import Slot, Template
 from lambda_arena.text import Text
