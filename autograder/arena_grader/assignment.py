@@ -12,8 +12,8 @@ from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.files import Files, digest_of, read_files
 from arena_grader.gradebook import find_assignment
 from arena_grader.library import needed_files
-from lambda_arena.handin.reading import as_source, cell_from
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.marking.reading import as_source, cell_from
+from lambda_arena.marking.template import Slot, Template
 
 
 @dataclass

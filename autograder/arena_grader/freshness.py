@@ -11,7 +11,7 @@ from arena_grader.assignment import load_assignment
 from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.files import Files, digest_of, folder_digest, read_files
 from arena_grader.standings import standings
-from lambda_arena.handin.layout import listed
+from lambda_arena.marking.layout import listed
 
 
 @cache

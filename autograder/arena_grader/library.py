@@ -8,7 +8,7 @@ from pathlib import Path
 import lambda_arena
 from arena_grader.course import LIBRARY
 from arena_grader.files import Files
-from lambda_arena.handin.statements import statements
+from lambda_arena.marking.statements import statements
 
 _HOME = Path(lambda_arena.__file__).parent.parent
 _THEIRS = ("__init__.py", "props.py", "items.py", "match.py")

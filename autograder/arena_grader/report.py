@@ -18,7 +18,7 @@ from arena_grader.gradebook import connect
 from arena_grader.pages import render
 from arena_grader.review import Review, Reviewer
 from arena_grader.standings import Standing, cell_points, graded_assignments, standings
-from lambda_arena.handin.statements import is_stub
+from lambda_arena.marking.statements import is_stub
 from lambda_arena.text import Text
 from lambda_arena.text.mistakes import MISTAKES
 

@@ -18,10 +18,10 @@ from arena_grader.standings import Standing
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.checks.failure import hint_text
 from lambda_arena.guard.outputs import data_of, error_of
-from lambda_arena.handin.comparisons import parse_cell, written_hints
-from lambda_arena.handin.reading import Cell, cell_from
-from lambda_arena.handin.statements import statements
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.marking.reading import Cell, cell_from
+from lambda_arena.marking.sealed.comparisons import parse_cell, written_hints
+from lambda_arena.marking.statements import statements
+from lambda_arena.marking.template import Slot, Template
 from lambda_arena.replay import CURVES_MIME
 from lambda_arena.text import Text, notes
 from lambda_arena.text.mistakes import MISTAKES

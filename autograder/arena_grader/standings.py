@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.gradebook import find_assignment
-from lambda_arena.handin.layout import listed
+from lambda_arena.marking.layout import listed
 from lambda_arena.text import Text
 
 CellKey = tuple[str, str]  # the notebook's name and the cell's

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from arena_grader.course import ArenaError
-from lambda_arena.handin.encodings import decode
+from lambda_arena.marking.encodings import decode
 
 MAX_MEGABYTES = 20
 MAX_ROWS = 100_000

@@ -7,10 +7,10 @@ from arena_grader import regions
 from arena_grader.build.handout import Handout
 from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.sandbox.runner import Runner
-from lambda_arena.handin.model import ModelFails, run_model, sealed_exam, why
-from lambda_arena.handin.reading import cell_from
-from lambda_arena.handin.scoring import Marked, Scorer
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.marking.model import ModelFails, run_model, sealed_exam, why
+from lambda_arena.marking.reading import cell_from
+from lambda_arena.marking.scoring import Marked, Scorer
+from lambda_arena.marking.template import Slot, Template
 
 
 def prove_marks(course: Course, handout: Handout) -> list[str]:

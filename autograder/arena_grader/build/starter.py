@@ -5,7 +5,7 @@ import re
 import textwrap
 from typing import Any
 
-from lambda_arena.handin.reading import cell_from
+from lambda_arena.marking.reading import cell_from
 
 OPENING = '''"""Write your answers in this file, and run it to check them. You need not use the notebook.
 

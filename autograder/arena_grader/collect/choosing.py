@@ -7,9 +7,9 @@ from arena_grader.collect.unpacking import LITTER, STUDENT_BYTES, Item, Unusable
 from arena_grader.course import LATE_MARK, TIME_FILE, TRAVELLING
 from arena_grader.files import Files
 from arena_grader.times import as_timestamp
-from lambda_arena.handin.finding import find_work, may_be_work
-from lambda_arena.handin.reading import Unreadable, parse_work
-from lambda_arena.handin.template import Template
+from lambda_arena.marking.finding import find_work, may_be_work
+from lambda_arena.marking.reading import Unreadable, parse_work
+from lambda_arena.marking.template import Template
 
 EARLIER = "an earlier attempt: a later one was taken"
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from arena_grader.collect.choosing import Choice
 from arena_grader.course import TIME_FILE, Course, subfolders
 from arena_grader.files import Files, list_files, write_files
-from lambda_arena.handin.finding import may_be_work, may_hide_a_notebook
-from lambda_arena.handin.reading import is_notebook
+from lambda_arena.marking.finding import may_be_work, may_hide_a_notebook
+from lambda_arena.marking.reading import is_notebook
 
 ORDER_FILE = ".attempt"  # the system and its attempt, to tell a later one from an earlier
 EXPLAINED = {

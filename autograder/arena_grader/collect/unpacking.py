@@ -14,9 +14,9 @@ from pathlib import Path
 
 from arena_grader.course import LIBRARY, ArenaError
 from arena_grader.files import is_litter
-from lambda_arena.handin.encodings import decode
-from lambda_arena.handin.finding import may_be_work, may_hide_a_notebook
-from lambda_arena.handin.reading import is_notebook
+from lambda_arena.marking.encodings import decode
+from lambda_arena.marking.finding import may_be_work, may_hide_a_notebook
+from lambda_arena.marking.reading import is_notebook
 
 MB = 2**20
 DOWNLOAD_BYTES, DOWNLOAD_ENTRIES = 4096 * MB, 200_000

@@ -20,8 +20,8 @@ from arena_grader.gradebook import connect
 from arena_grader.late import apply_penalties
 from arena_grader.sandbox.confinement import shortfall
 from arena_grader.sandbox.runner import Runner, limits_of
-from lambda_arena.handin.exam import Exam
-from lambda_arena.handin.template import Template
+from lambda_arena.marking.sealed.exam import Exam
+from lambda_arena.marking.template import Template
 from lambda_arena.text import notes, verdicts
 
 SECONDS_BETWEEN_COMMITS = 0.5

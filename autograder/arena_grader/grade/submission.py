@@ -14,14 +14,14 @@ from arena_grader.files import Files, list_files
 from arena_grader.sandbox.runner import Runner
 from arena_grader.standings import CellKey
 from arena_grader.times import read_timestamp
-from lambda_arena.handin.exam import Exam
-from lambda_arena.handin.finding import find_work, may_be_work
-from lambda_arena.handin.layout import lay_out, listed
-from lambda_arena.handin.marking import mark
-from lambda_arena.handin.model import ModelFails, sealed_exam
-from lambda_arena.handin.reading import Unreadable, Work, read_work
-from lambda_arena.handin.scoring import Marked
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.marking.attempts import mark
+from lambda_arena.marking.finding import find_work, may_be_work
+from lambda_arena.marking.layout import lay_out, listed
+from lambda_arena.marking.model import ModelFails, sealed_exam
+from lambda_arena.marking.reading import Unreadable, Work, read_work
+from lambda_arena.marking.scoring import Marked
+from lambda_arena.marking.sealed.exam import Exam
+from lambda_arena.marking.template import Slot, Template
 from lambda_arena.text import Text, notes
 
 MOST_FILES = 500

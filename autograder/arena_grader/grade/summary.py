@@ -5,7 +5,7 @@ from collections import Counter
 
 from arena_grader.course import printable
 from arena_grader.standings import cell_points, standings
-from lambda_arena.handin.layout import listed
+from lambda_arena.marking.layout import listed
 
 MOST_LINES = 25
 

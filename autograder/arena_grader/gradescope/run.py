@@ -18,7 +18,7 @@ from arena_grader.review import Method, Reviewer
 from arena_grader.sandbox.confinement import shortfall
 from arena_grader.sandbox.runner import Runner
 from arena_grader.standings import CellKey, Standing, cell_points
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.marking.template import Slot, Template
 
 
 def run(root: Path) -> dict[str, Any]:

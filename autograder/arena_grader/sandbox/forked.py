@@ -14,7 +14,7 @@ from typing import Any
 from arena_grader.course import ArenaError
 from arena_grader.sandbox.confinement import Policy
 from lambda_arena.guard.outputs import LONGEST_RECORD, Output
-from lambda_arena.handin.running import Job, Stopped, stopped_by
+from lambda_arena.marking.running import Job, Stopped, stopped_by
 
 # It starts in the library's folder. Bytecode left there would make a later start differ.
 _START = (

@@ -26,7 +26,7 @@ from arena_grader.sandbox.confinement import Policy, landlock_version
 from arena_grader.sandbox.forked import WarmProcess
 from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import Output
-from lambda_arena.handin.running import Job
+from lambda_arena.marking.running import Job
 
 # All that is passed on from the instructor's environment.
 _INHERITED = (
@@ -110,7 +110,7 @@ class Runner:
             yield from local.process.session(jobs, needs_loop="asyncio" in code or "await" in code)
 
     def _in_kernel(self, scratch: Path, jobs: list[Job]) -> Generator[list[Output], None, None]:
-        from lambda_arena.handin.kernel import kernel_session
+        from lambda_arena.marking.kernel import kernel_session
 
         launcher = ["-m", "arena_grader.sandbox.kernel_launcher", json.dumps(self._policy(scratch))]
         return kernel_session(

@@ -1,1 +1,1 @@
-"""Read, mend, run and score one notebook. The grader and the hand-in check share this."""
+"""The student's own check of the file that they are about to hand in."""

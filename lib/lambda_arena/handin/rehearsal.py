@@ -8,15 +8,15 @@ from pathlib import Path
 
 from lambda_arena.guard.outputs import error_of
 from lambda_arena.handin.alone import session_alone
-from lambda_arena.handin.finding import find_work
 from lambda_arena.handin.given import HANDOUT_FOLDER, Given
-from lambda_arena.handin.layout import listed
-from lambda_arena.handin.marking import mark
 from lambda_arena.handin.needs import extra_packages, own_files
 from lambda_arena.handin.picking import OpenNotebook, Saved, pick, saved_versions
-from lambda_arena.handin.reading import Unreadable, Work, cell_from, read_work
-from lambda_arena.handin.scoring import Marked
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.marking.attempts import mark
+from lambda_arena.marking.finding import find_work
+from lambda_arena.marking.layout import listed
+from lambda_arena.marking.reading import Unreadable, Work, cell_from, read_work
+from lambda_arena.marking.scoring import Marked
+from lambda_arena.marking.template import Slot, Template
 from lambda_arena.text import Text
 from lambda_arena.text.labels import label
 

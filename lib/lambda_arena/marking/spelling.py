@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from lambda_arena.handin.template import Template
+from lambda_arena.marking.template import Template
 from lambda_arena.text import Text, notes
 
 _HEAD = re.compile(r"^([ \t]*)(?:async +)?(class|def) +(\w+)", re.MULTILINE)

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.guard.limits import handout_limits
 from lambda_arena.guard.outputs import Output, data_of, error_of
-from lambda_arena.handin.exam import Exam, set_exam
-from lambda_arena.handin.gathering import Choice, Gatherer, Step
-from lambda_arena.handin.layout import Entry, lay_out, listed
-from lambda_arena.handin.reading import SCRIPT_CELL, Work
-from lambda_arena.handin.running import Session
-from lambda_arena.handin.scoring import Marked, Scorer
-from lambda_arena.handin.spelling import misspelt
-from lambda_arena.handin.template import Template
+from lambda_arena.marking.gathering import Choice, Gatherer, Step
+from lambda_arena.marking.layout import Entry, lay_out, listed
+from lambda_arena.marking.reading import SCRIPT_CELL, Work
+from lambda_arena.marking.running import Session
+from lambda_arena.marking.scoring import Marked, Scorer
+from lambda_arena.marking.sealed.exam import Exam, set_exam
+from lambda_arena.marking.spelling import misspelt
+from lambda_arena.marking.template import Template
 from lambda_arena.slips.wording import Slip
 from lambda_arena.text import Text, notes
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lambda_arena.handin.encodings import decode
-from lambda_arena.handin.exports import unwrapped
+from lambda_arena.marking.encodings import decode
+from lambda_arena.marking.exports import unwrapped
 from lambda_arena.text import Text, notes
 
 MAX_MEGABYTES = 50

@@ -6,10 +6,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from lambda_arena.handin.layout import Entry
-from lambda_arena.handin.rejoining import students_sources, without_slips
-from lambda_arena.handin.statements import Definition, Statement, is_stub, statements
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.marking.layout import Entry
+from lambda_arena.marking.rejoining import students_sources, without_slips
+from lambda_arena.marking.statements import Definition, Statement, is_stub, statements
+from lambda_arena.marking.template import Slot, Template
 from lambda_arena.slips.wording import Slip
 
 

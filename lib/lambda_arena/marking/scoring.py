@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.guard.outputs import Output, data_of, error_of
-from lambda_arena.handin.exam import Exam
-from lambda_arena.handin.gathering import Step
-from lambda_arena.handin.layout import Entry, listed
-from lambda_arena.handin.meddling import telltale_line
-from lambda_arena.handin.papers import WITNESS, Paper, Verdict, without_our_data
-from lambda_arena.handin.running import Job, Results, Session, run_to_end
-from lambda_arena.handin.template import Slot
+from lambda_arena.marking.gathering import Step
+from lambda_arena.marking.layout import Entry, listed
+from lambda_arena.marking.running import Job, Results, Session, run_to_end
+from lambda_arena.marking.sealed.exam import Exam
+from lambda_arena.marking.sealed.meddling import telltale_line
+from lambda_arena.marking.sealed.papers import WITNESS, Paper, Verdict, without_our_data
+from lambda_arena.marking.template import Slot
 from lambda_arena.text import Text, verdicts
 
 _FATAL = ("CpuLimit", "WallLimit", "Crash", "Killed", "MemoryError")

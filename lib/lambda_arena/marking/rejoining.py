@@ -4,9 +4,9 @@ import ast
 import re
 import textwrap
 
-from lambda_arena.handin.layout import Entry
-from lambda_arena.handin.statements import LONGEST_SOURCE, Function, statements
-from lambda_arena.handin.template import Template
+from lambda_arena.marking.layout import Entry
+from lambda_arena.marking.statements import LONGEST_SOURCE, Function, statements
+from lambda_arena.marking.template import Template
 from lambda_arena.slips.compiling import error_in, without_magics
 from lambda_arena.slips.isolating import Isolated, isolate
 

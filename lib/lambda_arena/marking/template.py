@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from lambda_arena.handin.reading import Cell, Work
-from lambda_arena.handin.statements import Definition, Function, statements
+from lambda_arena.marking.reading import Cell, Work
+from lambda_arena.marking.statements import Definition, Function, statements
 
 
 @dataclass(eq=False)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lambda_arena.handin.reading import Cell, Work
-from lambda_arena.handin.template import Slot, Template, checksum
+from lambda_arena.marking.reading import Cell, Work
+from lambda_arena.marking.template import Slot, Template, checksum
 from lambda_arena.text import Text, notes
 
 _FLAGS = ("grade", "solution", "locked", "schema_version", "points")

@@ -16,7 +16,7 @@ from typing import Any
 from lambda_arena.checks.claims import Claim, Plain, hint_from_types, plain
 from lambda_arena.checks.failure import Hint
 from lambda_arena.checks.test import plausible_counts
-from lambda_arena.handin.comparisons import Site, is_check, names_in
+from lambda_arena.marking.sealed.comparisons import Site, is_check, names_in
 
 _PURE_MODULES = (
     "cmath",

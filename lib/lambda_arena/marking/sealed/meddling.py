@@ -5,7 +5,7 @@ No mark rests on this: it only names what sealing has already made useless.
 
 import re
 
-from lambda_arena.handin.layout import Entry
+from lambda_arena.marking.layout import Entry
 
 _REACHES = re.compile(
     r"""

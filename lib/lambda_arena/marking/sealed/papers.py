@@ -12,8 +12,8 @@ from lambda_arena.checks import REPORT_MIME, CheckFailed, Report
 from lambda_arena.checks.claims import Claim
 from lambda_arena.checks.failure import Hint
 from lambda_arena.guard.outputs import RECORD_MIME, Output, data_of, error_of, raised
-from lambda_arena.handin.foresight import Expectation
-from lambda_arena.handin.running import Job
+from lambda_arena.marking.running import Job
+from lambda_arena.marking.sealed.foresight import Expectation
 from lambda_arena.text.mistakes import MISTAKES
 
 WITNESS = "__import__('lambda_arena.checks.witness', fromlist='_')"

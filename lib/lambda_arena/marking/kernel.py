@@ -19,7 +19,7 @@ from jupyter_client.connect import write_connection_file
 
 from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import LONGEST_RECORD, RECORD_MIME, Output
-from lambda_arena.handin.running import Job, Stopped, stopped_by
+from lambda_arena.marking.running import Job, Stopped, stopped_by
 
 _FIELDS = {
     "stream": ("name", "text"),

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Callable
 from contextlib import suppress
 
-from lambda_arena.handin.comparisons import Site, is_check, names_in
-from lambda_arena.handin.foresight import Foreseen
+from lambda_arena.marking.sealed.comparisons import Site, is_check, names_in
+from lambda_arena.marking.sealed.foresight import Foreseen
 
 
 def number(site: Site) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from lambda_arena.handin.layout import listed
-from lambda_arena.handin.reading import Unreadable, Work
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.marking.layout import listed
+from lambda_arena.marking.reading import Unreadable, Work
+from lambda_arena.marking.template import Slot, Template
 from lambda_arena.text import Text, notes
 
 

@@ -2,12 +2,12 @@
 
 from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import error_of
-from lambda_arena.handin.exam import Exam, set_exam
-from lambda_arena.handin.gathering import Step
-from lambda_arena.handin.layout import Entry
-from lambda_arena.handin.running import Session
-from lambda_arena.handin.scoring import Marked, Scorer
-from lambda_arena.handin.template import Template
+from lambda_arena.marking.gathering import Step
+from lambda_arena.marking.layout import Entry
+from lambda_arena.marking.running import Session
+from lambda_arena.marking.scoring import Marked, Scorer
+from lambda_arena.marking.sealed.exam import Exam, set_exam
+from lambda_arena.marking.template import Template
 
 
 class ModelFails(Exception):

@@ -9,8 +9,9 @@ import re
 from dataclasses import dataclass, field
 
 from lambda_arena.guard.limits import Limits
-from lambda_arena.handin import sealing
-from lambda_arena.handin.comparisons import (
+from lambda_arena.marking.running import Job
+from lambda_arena.marking.sealed import sealing
+from lambda_arena.marking.sealed.comparisons import (
     Site,
     is_check,
     parse_cell,
@@ -18,10 +19,9 @@ from lambda_arena.handin.comparisons import (
     sites_in,
     written_hints,
 )
-from lambda_arena.handin.foresight import Expectation, Foreseen, Foresight
-from lambda_arena.handin.papers import Paper, Record, job_for
-from lambda_arena.handin.running import Job
-from lambda_arena.handin.template import Slot, Template
+from lambda_arena.marking.sealed.foresight import Expectation, Foreseen, Foresight
+from lambda_arena.marking.sealed.papers import Paper, Record, job_for
+from lambda_arena.marking.template import Slot, Template
 
 HURRIED_SHARE = 0.05
 HURRIED_MARGIN = 10  # times the model answer's slowest check
