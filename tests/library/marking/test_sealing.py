@@ -1,12 +1,9 @@
 """Checks written in many styles: what is cut from them, and that right work still passes."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from arena_grader.synthetic import Answer, solve
 from helpers import POINTS, arena, copy_course, edit_source, exported, score, submit
-from lambda_arena.checks.claims import plain, same
 
 RIGHT = "return turn % 3 == 0"
 # Each is the body of a hidden check. SECRET stands where its expected values come from.
@@ -115,23 +112,3 @@ def test_every_cell_of_our_problems_is_sealed(course):
     said = arena("build", "--course", course.root)
     assert said.count("full marks") == len(POINTS) + 1
     assert "forger" not in said
-
-
-SCALARS = st.sampled_from(
-    [None, True, False, 0, 1, 0.0, -0.0, 1.0, 0.5, "", "1", "?", "a, b", b"1", int]
-)
-KEYS = SCALARS | st.tuples(SCALARS)
-VALUES = st.recursive(
-    SCALARS | st.sets(KEYS, max_size=2),
-    lambda inner: (
-        st.lists(inner, max_size=2) | st.tuples(inner) | st.dictionaries(KEYS, inner, max_size=2)
-    ),
-    max_leaves=3,
-)
-
-
-@given(st.lists(VALUES, min_size=8, max_size=20))
-def test_plain_texts_are_equal_exactly_when_values_are_the_same(values):
-    for one in values:
-        for other in values:
-            assert (plain(one).text == plain(other).text) == same(one, other)

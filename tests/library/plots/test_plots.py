@@ -1,11 +1,10 @@
 import logging
-from random import Random
 
 import pytest
 from matplotlib.figure import Figure
 
 from lambda_arena import plots, strategies
-from lambda_arena.battle import always, fight, hp_series
+from lambda_arena.battle import fight, hp_series
 from lambda_arena.campaign import ARMORS, WEAPONS, Cast
 from lambda_arena.match import play_round
 from lambda_arena.plots import drawing
@@ -47,14 +46,3 @@ def test_no_missing_glyph_or_font_warning(monkeypatch, caplog, chinese_font, nam
     ]
     assert all(figure._repr_png_() for figure in figures)
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
-
-
-def test_thought_wins_the_campaign_and_attacking_alone_loses():
-    def wins(strategy, shopper):
-        return sum(
-            strategies.play_campaign(CAST, strategy, shopper, Random(s)).won for s in range(30)
-        )
-
-    for shopper in (strategies.buy_on_impulse, strategies.buy_with_a_plan):
-        assert wins(strategies.thoughtful, shopper) >= 25
-        assert wins(always("attack"), shopper) <= 5

@@ -1,4 +1,4 @@
-"""Rewrite the recorded fights after a change to the rules: python tests/record_fights.py"""
+"""Run this file to rewrite the recorded fights after a change to the rules."""
 
 import json
 from pathlib import Path

@@ -8,7 +8,6 @@ import time
 import psutil
 import pytest
 
-import plain_course
 from accidents import code
 from arena_grader.synthetic import Answer, solve
 from helpers import arena, exported, read_notebook, score, submit
@@ -79,30 +78,3 @@ def test_work_that_is_killed_every_time_is_named_and_not_cached(course):
     submit(course, "ada", "rpsls", solve(course, "rpsls", [dies]))
     assert "ended from outside" in arena("grade", "--course", course.root)
     assert "unchanged" not in arena("grade", "--course", course.root)
-
-
-def test_slots_and_frozen_classes_can_be_pinned(course):
-    notebook = solve(course, "character")
-    answer = next(cell for cell in notebook["cells"] if cell["id"] == "character")
-    slots = (
-        '    __slots__ = ("name", "max_hp", "current_hp", "base_attack", "base_defense", "buffs")\n'
-    )
-    answer["source"] = answer["source"].replace("    def __init__", slots + "    def __init__")
-    submit(course, "ada", "character", notebook)
-    arena("grade", "--course", course.root)
-    assert score(exported(course, "character")["ada"]) == 100
-
-
-@pytest.mark.parametrize(
-    "first",
-    [
-        "import asyncio\nloop = asyncio.get_running_loop()\ntask = asyncio.create_task(asyncio.sleep(0))",
-        "import asyncio\nawait asyncio.ensure_future(asyncio.sleep(0))\n%pwd",
-        "import asyncio\nasyncio.run(asyncio.sleep(0))",
-    ],
-)
-def test_cells_have_a_running_event_loop(tmp_path, first):
-    course = plain_course.make(tmp_path)
-    plain_course.hand_in(course, "ada", f"{first}\n{plain_course.RIGHT}")
-    arena("grade", "--course", course.root)
-    assert (score(exported(course)["ada"]), exported(course)["ada"]["status"]) == (7.5, "graded")

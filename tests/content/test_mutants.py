@@ -1,6 +1,6 @@
 """Cosmic Ray's mutants of the model answers: a visible check catches each that can differ.
 
-`pytest tests/test_mutants.py -s` prints the figures.
+`pytest tests/content/test_mutants.py -s` prints the figures.
 """
 
 import textwrap

@@ -16,7 +16,7 @@ from arena_grader.course import Course
 from arena_grader.synthetic import catalogue
 from lambda_arena.checks import CheckFailed
 
-REPO = Path(__file__).parents[1]
+REPO = Path(__file__).parents[2]
 POINTS = {"character": 100, "player_boss": 150, "rpsls": 100}
 
 
