@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import marshal
 import socket
 import subprocess
 import sys
@@ -69,11 +70,13 @@ class WarmProcess:
         try:
             with theirs:
                 socket.send_fds(self._control, [b"F"], [theirs.fileno()])
-            channel.sendall(json.dumps([needs_loop, [job.source for job in jobs]]).encode() + b"\n")
-            replies = self._replies(channel, [Job(""), *jobs])
-            next(replies)  # sent once the process is confined
-            started = True
-            yield from replies
+            channel.sendall(b"L" if needs_loop else b"-")
+            next(self._replies(channel, [Job("")]))  # sent once the process is confined
+            started, sent = True, 0
+            while batch := jobs[sent:]:
+                sent = len(jobs)
+                channel.sendall(_framed(batch))
+                yield from self._replies(channel, batch)
             return
         except TimeoutError:
             stop = Stopped("WallLimit")
@@ -123,6 +126,11 @@ class WarmProcess:
             self._control.shutdown(socket.SHUT_RDWR)
         self._process.wait()
         self._control.close()
+
+
+def _framed(jobs: list[Job]) -> bytes:
+    content = marshal.dumps([(job.source, job.test) for job in jobs], 2)
+    return len(content).to_bytes(4, "big") + content
 
 
 @contextmanager

@@ -3,16 +3,12 @@
 import json
 import os
 import shutil
-import site
 import subprocess
-import sys
-import sysconfig
 import tempfile
 import threading
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import asdict, fields
-from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -26,22 +22,11 @@ from arena_grader.sandbox.confinement import Policy, landlock_version
 from arena_grader.sandbox.forked import WarmProcess
 from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import Output
+from lambda_arena.marking.environment import font_files, grading_environment
 from lambda_arena.marking.running import Job
 
-# All that is passed on from the instructor's environment.
-_INHERITED = (
-    "PATH",
-    "PYTHONPATH",
-    "PYTHONHOME",
-    "LD_LIBRARY_PATH",
-    "LANG",
-    "TZ",
-    "SYSTEMROOT",
-    "OPENBLAS_CORETYPE",
-)
 # What the cells of our own problems import while grading.
 _PRELOADED = (
-    f"{LIBRARY}.checks.witness",
     f"{LIBRARY}.panels.replays",
     f"{LIBRARY}.reference.enemies",
     "IPython.display",
@@ -94,16 +79,18 @@ class Runner:
         if not self._use_kernel and not (local.process and local.process.is_alive):
             local.scratch.mkdir(exist_ok=True)
             local.process = WarmProcess(
-                self._policy(local.scratch), _environment(local.scratch), self._cells, _PRELOADED
+                self._policy(local.scratch),
+                grading_environment(local.scratch),
+                self._cells,
+                _PRELOADED,
             )
             self._processes.append(local.process)
         for leftover in local.scratch.iterdir():
             _remove(leftover)
         code = "".join(job.source for job in jobs)
+        code += " await" if any(job.waits for job in jobs) else ""
         code += "".join(str(content) for name, content in files.items() if name.endswith(".py"))
-        if any(word in code for word in ("matplotlib", ".plot", "seaborn")):
-            files = files | _font_cache()
-        write_files(local.scratch, files)
+        write_files(local.scratch, files | font_files(code))
         if self._use_kernel:
             yield from self._in_kernel(local.scratch, jobs)
         else:
@@ -116,7 +103,7 @@ class Runner:
         return kernel_session(
             jobs,
             folder=scratch,
-            environment=_environment(scratch),
+            environment=grading_environment(scratch),
             limits=self.limits,
             launcher=launcher,
             private=scratch,
@@ -130,39 +117,6 @@ class Runner:
             limits=asdict(self.limits),
             confined=landlock_version() > 0,
         )
-
-
-def _environment(scratch: Path) -> dict[str, str]:
-    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    environment["PATH"] = os.pathsep.join(
-        [sysconfig.get_path("scripts"), environment.get("PATH", os.defpath)]
-    )
-    if "PYTHONPATH" in environment:
-        entries = environment["PYTHONPATH"].split(os.pathsep)
-        environment["PYTHONPATH"] = os.pathsep.join(str(Path(entry).resolve()) for entry in entries)
-    return environment | {
-        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(scratch)),
-        **dict.fromkeys(
-            ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"), "1"
-        ),
-        "PYTHONUSERBASE": site.getuserbase(),
-        "PYTHONHASHSEED": "0",  # a set's order must not change a regrade
-        "NBGRADER_EXECUTION": "autograde",
-        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-        "MPLCONFIGDIR": str(scratch / ".matplotlib"),
-        "PIP_NO_INDEX": "1",  # `%pip install` gives up at once
-    }
-
-
-@cache
-def _font_cache() -> Files:
-    """Matplotlib's list of fonts, which would otherwise be rebuilt within each student's CPU time."""
-    code = "import matplotlib.font_manager; print(matplotlib.get_cachedir())"
-    folder = subprocess.run(
-        [sys.executable, "-P", "-c", code], capture_output=True, text=True
-    ).stdout.strip()
-    lists = Path(folder).glob("fontlist-*.json") if folder else []
-    return {f".matplotlib/{path.name}": path.read_bytes() for path in lists}
 
 
 def _remove(path: Path) -> None:

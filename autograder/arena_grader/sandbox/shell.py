@@ -22,6 +22,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from lambda_arena.checks.witness import run_async
 from lambda_arena.guard.outputs import RECORD_MIME, raised
 from lambda_arena.supervision import refuse_input
 
@@ -166,16 +167,19 @@ class Shell(InteractiveShell):
         asyncio.set_event_loop(self._loop)
         asyncio.run = partial(_run_beside, asyncio.run)  # a .py file has every right to call it
 
-    def run(self, source: str, room: int) -> list[dict[str, Any]]:
+    def run(self, source: str, room: int, test: bytes = b"") -> list[dict[str, Any]]:
+        """With a compiled `test`, the witness runs that, and the source is only for the history."""
         self.outputs, self.source = Outputs(room), source
         # Some courses' tests read the cell above through these.
         self._history.append(source)
         self.user_ns.update(In=self._history, _ih=self._history, _i=self._history[-2])
+        running = run_async(test) if test else self._execute(source)
         if self._loop:
-            self._loop.run_until_complete(self._execute(source))
+            self._loop.run_until_complete(running)
         else:
             with suppress(StopIteration):
-                self._execute(source).send(None)
+                running.send(None)
+        self.events.trigger("post_execute")  # shows matplotlib's figures
         return self.outputs.items
 
     async def _execute(self, source: str) -> None:
@@ -189,7 +193,6 @@ class Shell(InteractiveShell):
                     await running
         except BaseException as error:
             self.outputs.items.append(raised(error))
-        self.events.trigger("post_execute")  # shows matplotlib's figures
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **named: Any) -> None:
         if error := (exc_tuple or sys.exc_info())[1]:

@@ -7,6 +7,7 @@ no hidden test.
 import gc
 import importlib
 import json
+import marshal
 import os
 import shutil
 import signal
@@ -22,6 +23,8 @@ from arena_grader.sandbox.shell import Shell
 if sys.platform == "linux":
     from arena_grader.sandbox import syscalls
 
+TURNS_TO_SETTLE = 12
+
 
 def serve() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
@@ -32,25 +35,44 @@ def serve() -> None:
         if Path(policy["scratch"]).exists():
             raise
         return  # the grader was killed, and another warm process has cleaned up
-    child = 0
-    try:
+    with suppress(ConnectionError):  # the grader was killed
+        _settle(shell, jail, policy)
         control.sendall(b"R")
-        while descriptors := socket.recv_fds(control, 1, 1)[1]:
-            child = os.fork()
-            if not child:
-                control.close()
-                _run(socket.socket(fileno=descriptors[0]), shell, jail, policy)
-            os.close(descriptors[0])
-            control.recv(1)  # the grader has what it wants, or is gone
-            ended_by, child = _end(child), 0
-            control.sendall(bytes([ended_by]))
-    except ConnectionError:
-        pass  # the grader was killed
-    if child:
-        _end(child)
+        while _serve_one(control, shell, jail, policy):
+            pass
     # The grader is done with every scratch folder, and may not be there to remove them.
     shutil.rmtree(Path(policy["scratch"]).parent, ignore_errors=True)
     os._exit(0)
+
+
+def _serve_one(control: socket.socket, shell: Shell, jail: Jail, policy: Policy) -> bool:
+    descriptors = socket.recv_fds(control, 1, 1)[1]
+    if not descriptors:
+        return False
+    child = os.fork()
+    if not child:
+        control.close()
+        _run(socket.socket(fileno=descriptors[0]), shell, jail, policy)
+    try:
+        os.close(descriptors[0])
+        control.recv(1)  # the grader has what it wants, or is gone
+    finally:
+        ended_by = _end(child)
+    control.sendall(bytes([ended_by]))
+    return True
+
+
+def _settle(shell: Shell, jail: Jail, policy: Policy) -> None:
+    """Serve a few empty runs, until Python has optimised this loop and its heap stays as it is.
+
+    From then on a student's objects get the same addresses in every run, so a set of them has the
+    same order.
+    """
+    ours, control = socket.socketpair()
+    with ours, control:
+        for _ in range(TURNS_TO_SETTLE):
+            socket.send_fds(ours, [b"FE"], [ours.fileno()])
+            _serve_one(control, shell, jail, policy)
 
 
 def _warm_up(policy: Policy, cells: list[str], modules: list[str]) -> tuple[Shell, Jail]:
@@ -78,25 +100,21 @@ def _run(channel: socket.socket, shell: Shell, jail: Jail, policy: Policy) -> No
         os.dup2(1, 2)
         jail.enter()
         # Held in locals, because student code may replace what the modules hold.
-        me, own_id, set_timer, encode = (
-            os.getpid(),
-            os.getpid,
-            signal.setitimer,
-            json.JSONEncoder().encode,
-        )
+        me, own_id, set_timer = os.getpid(), os.getpid, signal.setitimer
+        load, encode, number = marshal.loads, json.JSONEncoder().encode, int.from_bytes
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-        needs_loop, cells = json.loads(channel.makefile("rb").readline())
-        if needs_loop:
+        if channel.recv(1) == b"L":
             shell.start_loop()
         channel.set_inheritable(False)
         channel.sendall(b"[]\n")
-        for cell in cells:
-            # Nothing handles this timer's signal, so it ends the process even inside C code.
-            set_timer(signal.ITIMER_PROF, policy["limits"]["cpu_seconds"])
-            outputs = shell.run(cell, policy["limits"]["output_kb"] * 1000)
-            if own_id() != me:
-                break
-            channel.sendall(encode(outputs).encode() + b"\n")
+        while size := number(channel.recv(4, socket.MSG_WAITALL), "big"):
+            for cell, test in load(channel.recv(size, socket.MSG_WAITALL)):
+                # Nothing handles this timer's signal, so it ends the process even inside C code.
+                set_timer(signal.ITIMER_PROF, policy["limits"]["cpu_seconds"])
+                outputs = shell.run(cell, policy["limits"]["output_kb"] * 1000, test)
+                if own_id() != me:
+                    os._exit(0)
+                channel.sendall(encode(outputs).encode() + b"\n")
     finally:
         os._exit(0)
 

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Generator, Mapping
 from pathlib import Path
 
-import lambda_arena.checks.witness  # noqa: F401  (each run opens with it, so handouts must hold it)
 from lambda_arena.guard.limits import handout_limits
 from lambda_arena.guard.outputs import Output
 from lambda_arena.handin import fence

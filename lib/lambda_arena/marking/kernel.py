@@ -70,7 +70,7 @@ def kernel_session(
             _wait_until_ready(client, process)
             _execute(client, process, _PRELUDE, limits)
             for job in jobs:
-                yield _execute(client, process, job.source, limits.plus(job.spare_seconds))
+                yield _execute(client, process, job.as_cell(), limits.plus(job.spare_seconds))
         finally:
             for each in _family(process):
                 with suppress(psutil.Error):

@@ -116,10 +116,13 @@ def _was_edited(slot: Slot, cell: Cell) -> bool:
 def _match(template: Template, cells: list[Cell]) -> dict[Slot, Cell]:
     matched: dict[Slot, Cell] = {}
     names = {slot.name for slot in template.slots if slot.name}
-    free = [cell for cell in cells if cell.grade_id not in names]
+    free: list[Cell] = []
+    labelled: dict[str, list[Cell]] = defaultdict(list)
+    for cell in cells:
+        (labelled[cell.grade_id] if cell.grade_id in names else free).append(cell)
 
     for slot in template.slots:
-        copies = [cell for cell in cells if cell.grade_id == slot.name] if slot.name else []
+        copies = labelled[slot.name]
         if slot.is_answer:
             written = [
                 cell for cell in copies if cell.source.strip() not in (slot.shown.strip(), "")

@@ -21,14 +21,19 @@ def sealed_exam(template: Template, limits: Limits, session: Session) -> Exam:
         exam = set_exam(template, limits, whole=whole)
         if exam.is_plain:
             return exam
-        scorer = Scorer(exam, session)
+        scorer = _strict(exam, session)
         if not (complaint := _complaint(run_model(template, scorer))):
             records = {key: each.record for key, each in scorer.verdicts.items() if each.record}
             exam = set_exam(template, limits, records, whole)
-            if not (complaint := _complaint(run_model(template, Scorer(exam, session)))):
+            if not (complaint := _complaint(run_model(template, _strict(exam, session)))):
                 return exam
         complaints.append(complaint)
     raise ModelFails(complaints[-1])
+
+
+def _strict(exam: Exam, session: Session) -> Scorer:
+    """Students' hidden checks may run in a process of their own, so the model's must."""
+    return Scorer(exam, session, takes_shortcut=False)
 
 
 def run_model(template: Template, scorer: Scorer, blank: bool = False) -> Marked:

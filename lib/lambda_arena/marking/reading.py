@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ class Cell:
     def nbgrader(self) -> dict[str, Any]:
         return _dictionary(self.metadata.get("nbgrader"))
 
-    @property
+    @cached_property
     def grade_id(self) -> str:
         return str(self.nbgrader.get("grade_id") or "")
 

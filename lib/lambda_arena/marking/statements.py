@@ -13,6 +13,7 @@ from lambda_arena.slips.compiling import BAD_CODE, FILENAME, without_magics
 LONGEST_SOURCE = 300_000
 
 _CELL_MAGIC = re.compile(r"^%%", re.MULTILINE)
+_MAY_BE_ANNOTATED = re.compile(r"->|:[ \t]*[^\s#]|:\s+[\w.\[\]]+\s*[,)]")
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _CHANGERS = {
     "append",
@@ -48,10 +49,10 @@ class Statement:
         guarded = isinstance(self.node, ast.If) and "__name__" in self.uses
         return guarded or isinstance(self.node, ast.While)
 
-    @property
+    @cached_property
     def runnable(self) -> str:
         """Its text, on its own line number. An annotation may name a class that is yet to come."""
-        annotated = any(
+        annotated = _MAY_BE_ANNOTATED.search(self.text) and any(
             getattr(node, "annotation", None) or getattr(node, "returns", None)
             for node in ast.walk(self.node)
         )

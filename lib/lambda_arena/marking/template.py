@@ -16,7 +16,7 @@ class Slot:
     shown: str  # the source that students were given
     model: str = ""  # the model answer, where it is known; only its names are used
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.cell.grade_id
 

@@ -16,7 +16,6 @@ from lambda_arena.marking.running import Job
 from lambda_arena.marking.sealed.foresight import Expectation
 from lambda_arena.text.mistakes import MISTAKES
 
-WITNESS = "__import__('lambda_arena.checks.witness', fromlist='_')"
 _ENDS_QUIETLY = re.compile(r";\s*(#.*\s*)*\Z")
 
 
@@ -32,9 +31,8 @@ def job_for(
     code = compile(ast.Module(body, []), name, "exec", flags, True)
     waits = any(each.co_flags & CO_COROUTINE for each in filter(None, (code, last)))
     # Version 2 has no back references, which would make the bytes differ from run to run.
-    payload = marshal.dumps((code, last, source if with_source else ""), 2)
-    call = f"await {WITNESS}.run_async" if waits else f"{WITNESS}.run"
-    return Job(f"{call}({payload!r})", spare_seconds)
+    source = source if with_source else ""
+    return Job(source, marshal.dumps((code, last, source), 2), waits, spare_seconds)
 
 
 @dataclass
