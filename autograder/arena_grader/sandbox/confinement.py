@@ -138,9 +138,10 @@ def _ruleset(policy: Policy) -> Any:
             os.close(rule.parent_fd)
 
     secret = [Path(path).resolve() for path in policy["secret"]]
-    searched = {Path(entry).resolve() for entry in sys.path if entry}
-    roots = {*map(Path, (*SYSTEM, sys.prefix, sys.base_prefix, policy["library"])), *searched}
-    seen: set[Path] = set()
+    # No sets: their order would follow the scratch folder's name, and leave the heap different.
+    searched = [Path(entry).resolve() for entry in sys.path if entry]
+    roots = [*map(Path, (*SYSTEM, sys.prefix, sys.base_prefix, policy["library"])), *searched]
+    seen: dict[Path, None] = {}
     for path in (each for root in roots for each in _around(root, secret, seen)):
         allow(
             path,
@@ -154,12 +155,12 @@ def _ruleset(policy: Policy) -> Any:
     return rules
 
 
-def _around(path: Path, secret: list[Path], seen: set[Path]) -> Iterator[Path]:
+def _around(path: Path, secret: list[Path], seen: dict[Path, None]) -> Iterator[Path]:
     """Landlock can only allow whole trees, so cut this one into those that hold no secret."""
     path = path.resolve()
     if path in seen or path in secret or not os.access(path, os.F_OK):
         return
-    seen.add(path)
+    seen[path] = None
     if not any(each.is_relative_to(path) for each in secret):
         yield path
     elif os.access(path, os.R_OK):

@@ -53,13 +53,23 @@ class Gatherer:
 
     @property
     def has_only_answers(self) -> bool:
-        """Whether gathering would just give the answer cells back, in their order."""
-        to_come = [getattr(each.node, "name", "") for each in self._home]
+        """Whether gathering would just give the answer cells back, with their helpers, in order."""
+        to_come = [each.binds for each in self._home]
         for statement, entry in self._home.items():
-            name = to_come.pop(0)
-            if entry.slot not in self._askers.get(name, []) or {name, *statement.uses} & {*to_come}:
+            names = to_come.pop(0)
+            is_answer = entry.slot in self._askers.get(getattr(statement.node, "name", ""), [])
+            if not (is_answer or self._is_harmless_helper(statement, entry)):
+                return False
+            if any((names | statement.uses) & later for later in to_come):
                 return False
         return True
+
+    def _is_harmless_helper(self, statement: Statement, entry: Entry) -> bool:
+        only_names = statement.is_import or isinstance(statement.node, Definition | ast.Assign)
+        taken = self._given | self._askers.keys() | vars(builtins).keys()
+        return bool(
+            entry.slot and entry.slot.is_answer and only_names and statement.binds
+        ) and not (statement.binds & taken or statement.changes or statement.uses & {*self._askers})
 
     def program(self, trusting: bool, chosen: Choice | None = None) -> list[Step]:
         """The instructor's cells, with the needed statements one by one where each answer belongs.
