@@ -13,6 +13,7 @@ _REACHES = re.compile(
     | \blambda_arena\.(checks|guard)\b | (attr|patch|patch\.object)\(\s*["']?lambda_arena
     | get_ipython\(\)(?!\.(run_line_magic|run_cell_magic|magic|system|getoutput)\()
     | \bsys\.(displayhook|excepthook|settrace|setprofile) | \b(In|_ih)\[
+    | builtins(__)?\.(exec|eval|compile|__import__)\s*=(?!=)
     | \b(_getframe|currentframe|f_back|get_objects|get_referrers|linecache|inspect\.stack)\b
     """,
     re.VERBOSE,
