@@ -17,13 +17,13 @@ from pathlib import Path
 
 import psutil
 
-from arena_grader.build import build
+from arena_grader.api.building import build
 from arena_grader.course import Course
-from arena_grader.files import write_file
+from arena_grader.course.kit import init
+from arena_grader.course.synthetic import synthetic_work
+from arena_grader.formats.files import write_file
 from arena_grader.gradebook import connect
-from arena_grader.init import init
-from arena_grader.standings import standings
-from arena_grader.synthetic import synthetic_work
+from arena_grader.gradebook.standings import standings
 
 
 def make_class(folder: Path, assignment: str, count: int) -> Course:

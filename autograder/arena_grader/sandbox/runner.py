@@ -15,9 +15,9 @@ from typing import Self
 import arena_grader
 import lambda_arena
 from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
-from arena_grader.files import Files, write_files
-from arena_grader.init import KIT
-from arena_grader.library import with_our_checks
+from arena_grader.course.kit import KIT
+from arena_grader.course.library import with_our_checks
+from arena_grader.formats.files import Files, write_files
 from arena_grader.sandbox.confinement import Policy, landlock_version
 from arena_grader.sandbox.forked import WarmProcess
 from lambda_arena.guard.limits import Limits

@@ -1,0 +1,77 @@
+"""The import paths of earlier releases, and where each leads now."""
+
+import sys
+from functools import cache
+from importlib.machinery import ModuleSpec
+from typing import Any
+
+# A module that moved, the parts of one that was split, or "module:name".
+# A command's function still prints, so its home in commands/ comes first.
+HOMES: dict[str, str | tuple[str, ...]] = {
+    "assignment": "gradebook.assignment",
+    "build": ("commands.build", "api.building"),
+    "build.handout": "api.building.handout",
+    "build.leaks": "api.building.leaks",
+    "build.proof": "api.building.proof",
+    "build.starter": "api.building.starter",
+    "collect": ("commands.collect", "api.collecting"),
+    "collect.choosing": "api.collecting.choosing",
+    "collect.filing": "api.collecting.filing",
+    "collect.systems": ("lms.downloads", "lms.adapter"),
+    "collect.unpacking": "formats.archives",
+    "columns": "lms.columns",
+    "demo": "commands.demo",
+    "due": "commands.due",
+    "export": ("commands.export", "api.exporting"),
+    "export.lms": "lms.uploads",
+    "export.records": "api.records",
+    "feedback": ("commands.feedback", "api.feedback"),
+    "files": "formats.files",
+    "freshness": ("gradebook.freshness",),
+    "freshness.refuse_stale_grades": "gradebook.freshness:current_standings",
+    "grade": ("commands.grade", "api.grading"),
+    "grade.recording": "gradebook.recording",
+    "grade.submission": ("api.grading.submission", "gradebook.recording"),
+    "grade.summary": "commands.grade",
+    "gradescope": "api.gradescope",
+    "init": "course.kit",
+    "late": ("gradebook.lateness", "course.late_policy"),
+    "library": "course.library",
+    "new": "course.new",
+    "people": ("gradebook.people",),
+    "people.Directory": "lms.columns:LmsDirectory",
+    "regions": "course.regions",
+    "report": "api.report",
+    "review": "api.review",
+    "roster": "commands.roster",
+    "standings": "gradebook.standings",
+    "stock": ("course.stock", "gradebook.creating"),
+    "synthetic": "course.synthetic",
+    "tables": "formats.tables",
+    "times": "formats.times",
+}
+
+
+class OldPaths:
+    """Loads the library only once an old path is asked for.
+
+    A sandbox imports this package first, and must then get the assignment's copy of the library.
+    """
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        package, *below = name.split(".")
+        if package != __package__ or not below or below[0] not in HOMES:
+            return None
+        spec: ModuleSpec | None = _aliases().find_spec(name)
+        if spec and _aliases().is_split(name):
+            spec.submodule_search_locations = []  # it may have been a package
+        return spec
+
+
+@cache
+def _aliases() -> Any:
+    from lambda_arena.aliases import Aliases
+
+    aliases = Aliases(__package__, HOMES)
+    sys.meta_path.remove(aliases)  # OldPaths stands there for it
+    return aliases

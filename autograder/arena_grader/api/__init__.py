@@ -1,0 +1,51 @@
+"""What the commands do, for Python programs. These return data and print nothing.
+
+Each name is imported at its first use, since nbgrader and Jinja are slow to load.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+_HOMES = {
+    "ArenaError": "course",
+    "Course": "course",
+    "init": "course.kit",
+    "new_problem": "course.new",
+    "build": "api.building",
+    "check_release": "api.building",
+    "import_roster": "api.roster",
+    "set_due": "api.deadlines",
+    "collect": "api.collecting",
+    "grade": "api.grading",
+    "export": "api.exporting",
+    "graded_assignments": "api.exporting",
+    "standings": "api.exporting",
+    "write_feedback": "api.feedback",
+    "write_report": "api.report",
+    "write_bundle": "api.gradescope.bundle",
+}
+__all__ = list(_HOMES)
+
+if TYPE_CHECKING:
+    from arena_grader.api.building import build as build
+    from arena_grader.api.building import check_release as check_release
+    from arena_grader.api.collecting import collect as collect
+    from arena_grader.api.deadlines import set_due as set_due
+    from arena_grader.api.exporting import export as export
+    from arena_grader.api.exporting import graded_assignments as graded_assignments
+    from arena_grader.api.exporting import standings as standings
+    from arena_grader.api.feedback import write_feedback as write_feedback
+    from arena_grader.api.gradescope.bundle import write_bundle as write_bundle
+    from arena_grader.api.grading import grade as grade
+    from arena_grader.api.report import write_report as write_report
+    from arena_grader.api.roster import import_roster as import_roster
+    from arena_grader.course import ArenaError as ArenaError
+    from arena_grader.course import Course as Course
+    from arena_grader.course.kit import init as init
+    from arena_grader.course.new import new_problem as new_problem
+else:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"arena_grader.{_HOMES[name]}"), name)

@@ -1,0 +1,87 @@
+"""Make one assignment's handout in memory."""
+
+import json
+import shutil
+import tempfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from arena_grader.api.building.starter import starter_script
+from arena_grader.course import LIBRARY, ArenaError, Course, stock
+from arena_grader.course.kit import KIT
+from arena_grader.course.library import needed_files
+from arena_grader.formats.files import Files, read_files
+from arena_grader.sandbox.runner import limits_of
+from lambda_arena.guard.limits import HANDOUT_FILE
+from lambda_arena.handin.given import GIVEN_FILE, Given
+
+
+@dataclass
+class Handout:
+    assignment: str
+    sources: dict[str, Any]  # the instructor's notebooks, by file name
+    files: Files  # all that a student gets
+
+    @property
+    def source_cells(self) -> list[Any]:
+        return [cell for notebook in self.sources.values() for cell in notebook.cells]
+
+    @property
+    def library(self) -> Files:
+        """The files below lambda_arena/, relative to it."""
+        return {
+            name.removeprefix(f"{LIBRARY}/"): content
+            for name, content in self.files.items()
+            if name.startswith(f"{LIBRARY}/")
+        }
+
+
+def make_handout(course: Course, assignment: str) -> Handout:
+    sources = {
+        path.name: _read(path) for path in sorted((course.source / assignment).glob("*.ipynb"))
+    }
+    with tempfile.TemporaryDirectory() as release:
+        stock.generate(course, assignment, Path(release), register=False)
+        shutil.rmtree(Path(release, assignment, LIBRARY), ignore_errors=True)
+        files = read_files(Path(release, assignment))
+    for name in sources:
+        files[name] = _repeatable(files[name], sources[name])
+    handout = Handout(assignment, sources, files)
+    library = needed_files(cell.source for cell in handout.source_cells if cell.cell_type == "code")
+    if library:
+        blanks = {name.removesuffix(".ipynb"): json.loads(files[name]) for name in sources}
+        library["handin/blanks.json"] = json.dumps(blanks, ensure_ascii=False).encode()
+        library[HANDOUT_FILE] = json.dumps(asdict(limits_of(course))).encode()
+        files.update({f"{LIBRARY}/{name}": content for name, content in library.items()})
+        restored = {name: content for name, content in files.items() if not name.endswith(".ipynb")}
+        editable = course.setting("Autograde", "exclude_overwriting", {}).get(assignment, [])
+        files[f"{LIBRARY}/{GIVEN_FILE}"] = Given.of(restored, editable).dump()
+        files.setdefault("README.md", (KIT / "docs" / "student.md").read_bytes())
+        for name, blank in blanks.items():
+            files.setdefault(f"{name}.py", starter_script(blank).encode())
+        files.setdefault(
+            "environment.yml", Path(__file__).with_name("environment.yml").read_bytes()
+        )
+    return handout
+
+
+def _read(path: Path) -> Any:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise ArenaError(
+            f"{path} is not a readable notebook: {str(error).splitlines()[0]}"
+        ) from None
+
+
+def _repeatable(content: bytes, source: Any) -> bytes:
+    """Give the same bytes on every system. nbgrader makes up a random id for a header's cells."""
+    notebook = nbformat.reads(content.decode(), as_version=4)
+    known = {cell.get("id") for cell in source.cells}
+    for index, cell in enumerate(notebook.cells):
+        if "id" in cell and cell.id not in known:
+            cell.id = f"cell-{index}"
+    return (str(nbformat.writes(notebook)) + "\n").encode()

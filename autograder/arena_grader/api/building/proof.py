@@ -1,0 +1,67 @@
+"""Proof that the model answer gets full marks and the blank gets none."""
+
+import json
+from functools import partial
+
+from arena_grader.api.building.handout import Handout
+from arena_grader.course import LIBRARY, ArenaError, Course, regions
+from arena_grader.sandbox.runner import Runner
+from lambda_arena.marking.model import ModelFails, run_model, sealed_exam, why
+from lambda_arena.marking.reading import cell_from
+from lambda_arena.marking.scoring import Marked, Scorer
+from lambda_arena.marking.template import Slot, Template
+
+
+def prove_marks(course: Course, handout: Handout) -> list[str]:
+    """Returns the cells with checks whose marks a forger could still claim."""
+    support = {
+        n: c
+        for n, c in handout.files.items()
+        if not n.startswith(f"{LIBRARY}/") and n not in handout.sources
+    }
+    unsealed = []
+    with Runner(course, handout.library, []) as runner:
+        session = partial(runner.session, support)
+        for name in handout.sources:
+            template = _template(course, handout, name)
+            try:
+                exam = sealed_exam(template, runner.limits, session)
+                _require(run_model(template, Scorer(exam, session)), "model answer", 1)
+                _require(run_model(template, Scorer(exam, session), blank=True), "blank", 0)
+            except ModelFails as failure:
+                raise ArenaError(f"{handout.assignment}, {failure}") from None
+            unsealed += [
+                slot.name
+                for slot in template.tests
+                if not (exam.is_plain or (slot in exam.second and exam.second[slot].is_sealed))
+            ]
+    return unsealed
+
+
+def _template(course: Course, handout: Handout, name: str) -> Template:
+    sources = {
+        c.grade_id: c.source for c in map(cell_from, handout.sources[name].cells) if c.grade_id
+    }
+    slots = []
+    for cell in map(cell_from, json.loads(handout.files[name])["cells"]):
+        source = sources.get(cell.grade_id, cell.source)
+        if cell.nbgrader.get("solution"):
+            slots.append(Slot(cell, cell.source, source))
+        else:
+            cell.source = source
+            slots.append(Slot(cell, regions.without_hidden_tests(course, source)))
+    return Template(name, slots, {})
+
+
+def _require(marked: Marked, who: str, share: int) -> None:
+    for entry in marked.entries:
+        if not (slot := entry.slot) or not slot.name:
+            continue
+        where, error = f"cell {slot.name}: the {who}", why(marked, entry)
+        if share and error and not slot.is_test:
+            raise ModelFails(f"{where} fails here{error}")
+        if slot.is_test and (score := marked.scores[slot.name]) != share * slot.points:
+            got = "too much" if score is None else f"{score:g}"
+            raise ModelFails(f"{where} gets {got} of {slot.points:g}{error}")
+        if share and slot.is_test and any(o.get("name") == "stderr" for o in marked.outputs[entry]):
+            raise ModelFails(f"{where} writes to stderr, which nbgrader scores as 0")

@@ -1,0 +1,108 @@
+"""One self-contained page of feedback for each submission."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena_grader.api.review import Reviewer
+from arena_grader.course import SECRET_FILE, TIME_FILE, Course
+from arena_grader.formats.files import write_file
+from arena_grader.gradebook import connect
+from arena_grader.gradebook.assignment import load_assignment
+from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
+from arena_grader.gradebook.lateness import apply_penalties
+from arena_grader.gradebook.standings import cell_points, graded_assignments
+from arena_grader.pages import render
+
+WIDTH, HEIGHT = 630, 200  # of the curve's plotting area, in the page's SVG
+
+
+@dataclass
+class Feedback:
+    assignment: str
+    folders: dict[str, Path]  # each student's, with a page for each notebook
+    from_exchange: int  # how many `nbgrader release_feedback` can deliver
+
+
+def write_feedback(
+    course: Course, only: str | None = None, show_hidden: bool = False
+) -> list[Feedback]:
+    """`show_hidden` reveals the hidden tests that failed."""
+    written = []
+    with course.lock(), connect(course) as db:
+        for name in graded_assignments(course, db, only):
+            apply_penalties(course, db, name)
+            built = load_assignment(course, db, name)
+            everyone = current_standings(course, db, name, built)
+            points, sealed = cell_points(db, name), sealed_notebooks(db, name)
+            reviewers = {
+                each.name: Reviewer(each, points, show_hidden, sealed) for each in built.templates
+            }
+            submitted = [row for row in everyone if row.status != "missing"]
+            done = Feedback(name, {}, 0)
+            for standing in submitted:
+                graded, folder = (
+                    home / standing.id / name for home in (course.autograded, course.feedback)
+                )
+                for notebook, reviewer in reviewers.items():
+                    review = reviewer.review(graded, standing)
+                    page = render(
+                        "feedback",
+                        notebook=notebook,
+                        standing=standing,
+                        review=review,
+                        maximum=sum(points.values()),
+                        curve=_telling_curve(review.curves),
+                    )
+                    write_file(folder / f"{notebook}.html", page)
+                done.folders[standing.id] = folder
+                done.from_exchange += _address(graded, folder)
+            written.append(done)
+    return written
+
+
+def _address(graded: Path, folder: Path) -> bool:
+    """Add what `release_feedback` needs. Returns whether the exchange knows this submission."""
+    # It stops at the first folder that lacks either file, so work from an LMS gets stand-ins.
+    for name, stand_in in ((TIME_FILE, ""), (SECRET_FILE, secrets.token_hex())):
+        if (graded / name).exists():
+            write_file(folder / name, (graded / name).read_bytes())
+        elif not (folder / name).exists():
+            write_file(folder / name, stand_in.encode())
+    return (graded / SECRET_FILE).exists()
+
+
+def _telling_curve(curves: Any) -> dict[str, Any] | None:
+    """The replay in which the student's HP strays furthest from the reference's, ready to draw."""
+    try:
+        curve = max(curves, key=_distance)
+        if not _distance(curve):
+            return None
+        series = curve["reference"] + curve["yours"]
+        turns, top = len(series[0]) - 1, int(max(map(max, series)))
+        lines = [
+            " ".join(
+                f"{WIDTH * turn / turns:.0f},{HEIGHT * (1 - hp / top):.0f}"
+                for turn, hp in enumerate(side)
+            )
+            for side in series
+        ]
+        parted_at = int(curve["parted_at"])
+        sides = list(zip(curve["names"], lines[:2], lines[2:], strict=True))
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        return None  # there were none, or the student's process left nonsense
+    return {
+        "sides": sides,
+        "top": top,
+        "turns": turns,
+        "parted_at": parted_at,
+        "parted_x": WIDTH * parted_at // turns,
+    }
+
+
+def _distance(curve: Any) -> int:
+    sides = zip(curve["reference"], curve["yours"], strict=True)
+    return sum(
+        abs(int(a - b)) for ours, theirs in sides for a, b in zip(ours, theirs, strict=False)
+    )

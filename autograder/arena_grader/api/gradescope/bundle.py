@@ -1,0 +1,49 @@
+"""A zip for Gradescope with the grader and one assignment, and no student in it."""
+
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import arena_grader
+import lambda_arena
+from arena_grader.course import CONFIG_NAME, Course, stock
+from arena_grader.formats.files import read_files, write_file, write_files, zip_bytes
+from arena_grader.gradebook import connect
+from arena_grader.gradebook.assignment import load_assignment
+from arena_grader.gradebook.creating import create_gradebook
+
+# nbgrader is not among them: running needs only the gradebook that it made here.
+REQUIREMENTS = ("ipython", "matplotlib", "psutil", "python-dateutil", "traitlets")
+SETTINGS = ("Arena", "ClearSolutions", "ClearHiddenTests")
+
+
+def write_bundle(course: Course, name: str) -> Path:
+    """Returns the path of Gradescope's autograder zip, which holds the answers."""
+    course.assignments(name)
+    with connect(course) as db:
+        load_assignment(course, db, name)  # refuses a source that `arena build` has not proved
+    settings = [
+        f"c.{section}.{key} = {value!r}\n"
+        for section in SETTINGS
+        for key, value in course.config.get(section, {}).items()
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        write_files(Path(scratch, "source", name), read_files(course.source / name))
+        write_file(Path(scratch, CONFIG_NAME), "".join(settings).encode())
+        alone = Course(Path(scratch))
+        create_gradebook(alone.gradebook)
+        stock.generate(alone, name, alone.release, register=True)
+        files = {
+            f"course/{path}": content
+            for path, content in read_files(alone.root, skip="release").items()
+        }
+    for package in (arena_grader, lambda_arena):
+        code = read_files(Path(str(package.__file__)).parent, skip="kit")
+        files |= {f"kit/{package.__name__}/{path}": content for path, content in code.items()}
+    for script in ("setup.sh", "run_autograder"):
+        files[script] = Path(__file__).with_name(script).read_bytes()
+    pins = [f"{each}=={version(each)}" for each in REQUIREMENTS] + ["py-landlock>=0.1.1,<0.2"]
+    files["requirements.txt"] = "".join(f"{pin}\n" for pin in pins).encode()
+    path = course.root / "gradescope" / f"{name}.zip"
+    write_file(path, zip_bytes(files))
+    return path

@@ -1,0 +1,185 @@
+"""Grade every submission at once, confined, into nbgrader's own gradebook."""
+
+import os
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import islice
+
+from arena_grader.api.grading.submission import grade_submission, sealed_exams
+from arena_grader.course import LIBRARY, ArenaError, Course, subfolders
+from arena_grader.formats.files import Files, digest_of, folder_digest, read_files, write_files
+from arena_grader.gradebook import Database, connect
+from arena_grader.gradebook.assignment import Assignment, load_assignment
+from arena_grader.gradebook.freshness import fingerprints, grader_digest, notebooks_digest
+from arena_grader.gradebook.lateness import apply_penalties
+from arena_grader.gradebook.recording import Recorder, Result
+from arena_grader.gradebook.standings import Standing, cell_points, standings
+from arena_grader.sandbox.confinement import shortfall
+from arena_grader.sandbox.runner import Runner, limits_of
+from lambda_arena.marking.sealed.exam import Exam
+from lambda_arena.marking.template import Template
+from lambda_arena.text import notes, verdicts
+
+SECONDS_BETWEEN_COMMITS = 0.5
+# As when a student has a folder where the instructor has a file.
+_NAME_CLASHES = FileExistsError | IsADirectoryError | NotADirectoryError
+
+Graded = tuple[str, Result | None, str]  # the student, None if unchanged, and the fingerprint
+Progress = Callable[[str, int, int], object]  # the assignment, how many are done, and of how many
+
+
+@dataclass
+class Summary:
+    assignment: str
+    standings: list[Standing]  # of those with work in submitted/
+    gone: list[Standing]  # no longer there, but their grades stand
+    maximum: float
+    unchanged: int
+    seconds: float
+
+
+def grade(
+    course: Course,
+    only: str | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    use_kernel: bool = False,
+    *,
+    on_progress: Progress | None = None,
+    on_warning: Callable[[str], object] = warnings.warn,
+    on_done: Callable[[Summary], object] | None = None,
+) -> list[Summary]:
+    """Grade what is new or changed in submitted/, or with `force` all of it."""
+    names = [name for name in course.assignments(only) if course.submitters(name)]
+    if not names:
+        raise ArenaError(
+            f"there is nothing to grade in {course.submitted / '<student>' / (only or '<ID>')}"
+        )
+    if jobs is not None and jobs < 1:
+        raise ArenaError("--jobs must be 1 or more")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with course.lock(), connect(course) as db:
+        assignments = [load_assignment(course, db, name) for name in names]
+        for folder in subfolders(course.submitted):
+            if not folder.name.isprintable():
+                on_warning(f"{folder.name!a} is not graded: rename it in UTF-8.")
+        if warning := shortfall(use_kernel):
+            on_warning(warning)
+        summaries = []
+        for assignment in assignments:
+            started = time.monotonic()
+            batch = Batch(course, db, assignment, force)
+            unchanged = batch.run(jobs or cores or 1, use_kernel, on_progress)
+            apply_penalties(course, db, assignment.name)
+            seconds = time.monotonic() - started
+            summaries.append(summary_of(db, assignment.name, batch.students, unchanged, seconds))
+            if on_done:
+                on_done(summaries[-1])
+    return summaries
+
+
+def summary_of(
+    db: Database, name: str, students: list[str], unchanged: int, seconds: float
+) -> Summary:
+    submitted, everyone = set(students), standings(db, name)
+    here = [row for row in everyone if row.id in submitted]
+    gone = [row for row in everyone if row.id not in submitted and row.score is not None]
+    return Summary(name, here, gone, sum(cell_points(db, name).values()), unchanged, seconds)
+
+
+class Batch:
+    """One assignment's submissions. Threads grade them; only the calling thread writes."""
+
+    def __init__(self, course: Course, db: Database, assignment: Assignment, force: bool) -> None:
+        self._course, self._db, self._assignment = course, db, assignment
+        self.students = course.submitters(assignment.name)
+        self._kept = course.setting("Autograde", "exclude_overwriting", {}).get(assignment.name, [])
+        self._exams: dict[Template, Exam] = {}
+        self._sealing = threading.Lock()
+        self._known = {} if force else fingerprints(db, assignment.name)
+
+    def run(self, jobs: int, use_kernel: bool = False, on_progress: Progress | None = None) -> int:
+        """Returns how many submissions were unchanged."""
+        assignment, unchanged, committed = self._assignment, 0, time.monotonic()
+        shown = [slot.shown for template in assignment.templates for slot in template.tests]
+        models = [slot.model for template in assignment.templates for slot in template.answers]
+        basis = limits_of(self._course), self._kept, use_kernel, shown, models, grader_digest()
+        self._basis = digest_of({"basis": repr(basis).encode()})
+        recorder = Recorder(self._db, assignment.name)
+        pending: list[tuple[str, Result, str]] = []
+        # The runner closes first, which ends whatever the threads are waiting for.
+        with (
+            ThreadPoolExecutor(jobs) as pool,
+            Runner(self._course, assignment.library, assignment.given_cells, use_kernel) as runner,
+        ):
+            results = _as_finished(
+                lambda student: pool.submit(self._grade, student, runner), self.students, 2 * jobs
+            )
+            for done, (student, result, fingerprint) in enumerate(results, 1):
+                if on_progress:
+                    on_progress(assignment.name, done, len(self.students))
+                unchanged += result is None
+                if result:
+                    # Files first: a submission counts as graded only once its row is committed.
+                    write_files(
+                        self._course.autograded / student / assignment.name,
+                        result.files,
+                        prune=True,
+                    )
+                    result.files.clear()
+                    pending.append((student, result, fingerprint))
+                if time.monotonic() - committed > SECONDS_BETWEEN_COMMITS:
+                    recorder.record_all(pending)
+                    pending, committed = [], time.monotonic()
+        recorder.record_all(pending)
+        return unchanged
+
+    def _grade(self, student: str, runner: Runner) -> Graded:
+        folder = self._course.submitted / student / self._assignment.name
+        try:
+            work_and_tests = f"{folder_digest(folder, LIBRARY)} {self._assignment.digest}"
+        except OSError as error:
+            return student, Result(cause=notes.LOCKED.format(reason=error.strerror)), ""
+
+        def fingerprint(autograded: Files) -> str:
+            """Covers the graded notebooks too, in case they were deleted or stock nbgrader rewrote them."""
+            return f"{work_and_tests} {self._basis} {notebooks_digest(autograded)}"
+
+        earlier = self._course.autograded / student / self._assignment.name
+        if student in self._known and self._known[student] == fingerprint(
+            read_files(earlier, skip=LIBRARY)
+        ):
+            return student, None, ""
+        with self._sealing:
+            self._exams = self._exams or sealed_exams(self._assignment, runner)
+        try:
+            result = grade_submission(self._assignment, folder, runner, self._kept, self._exams)
+        except Exception as error:
+            if isinstance(error, ArenaError | OSError) and not isinstance(error, _NAME_CLASHES):
+                raise  # the machine's fault, such as a full disk, and not this student's
+            return (
+                student,
+                Result(cause=notes.DEFEATED.format(error=repr(error)[:200])),
+                work_and_tests,
+            )
+        if (
+            verdicts.KILLED in result.troubles
+        ):  # the machine's fault, perhaps: grade it again next time
+            return student, result, f"{work_and_tests} - {notebooks_digest(result.files)}"
+        return student, result, fingerprint(result.files)
+
+
+def _as_finished(
+    start: Callable[[str], Future[Graded]], students: list[str], ahead: int
+) -> Iterator[Graded]:
+    """Keeps only a few results in memory, however large the class."""
+    waiting = iter(students)
+    running = set(map(start, islice(waiting, ahead)))
+    while running:
+        done, running = wait(running, return_when=FIRST_COMPLETED)
+        running.update(map(start, islice(waiting, len(done))))
+        yield from (future.result() for future in done)

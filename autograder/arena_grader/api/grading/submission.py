@@ -1,0 +1,168 @@
+"""Grade one submission's folder into plain data. Nothing here writes to the course."""
+
+import json
+import re
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from arena_grader.course import LATE_MARK, LIBRARY, TIME_FILE, TRAVELLING, ArenaError
+from arena_grader.formats.files import Files, list_files
+from arena_grader.formats.times import read_timestamp
+from arena_grader.gradebook.assignment import Assignment
+from arena_grader.gradebook.recording import Result
+from arena_grader.sandbox.runner import Runner
+from lambda_arena.marking.attempts import mark
+from lambda_arena.marking.finding import find_work, may_be_work
+from lambda_arena.marking.layout import lay_out, listed
+from lambda_arena.marking.model import ModelFails, sealed_exam
+from lambda_arena.marking.reading import Unreadable, Work, read_work
+from lambda_arena.marking.scoring import Marked
+from lambda_arena.marking.sealed.exam import Exam
+from lambda_arena.marking.template import Slot, Template
+from lambda_arena.text import notes
+
+MOST_FILES = 500
+MOST_BYTES = 50 * 2**20
+
+
+def sealed_exams(assignment: Assignment, runner: Runner) -> dict[Template, Exam]:
+    """The comparisons that each notebook's checks make, from a run of the model answer."""
+    session = partial(runner.session, assignment.support)
+    try:
+        return {each: sealed_exam(each, runner.limits, session) for each in assignment.templates}
+    except ModelFails as failure:
+        raise ArenaError(f"{assignment.name}, {failure}") from None
+
+
+def grade_submission(
+    assignment: Assignment,
+    folder: Path,
+    runner: Runner,
+    kept: list[str],
+    exams: dict[Template, Exam] | None = None,
+) -> Result:
+    """`kept` names the instructor's files of which the student's own version counts."""
+    exams = exams or sealed_exams(assignment, runner)
+    paths = list_files(folder, skip=LIBRARY)
+    result = Result(
+        files={name: paths.pop(name).read_bytes()[:1000] for name in TRAVELLING if name in paths}
+    )
+    try:
+        result.timestamp = read_timestamp(result.files.get(TIME_FILE, b""))
+    except ArenaError as error:
+        result.troubles.append(notes.NO_TIME.format(reason=error))
+
+    if paths.pop(LATE_MARK, None):
+        result.troubles.append(notes.MARKED_LATE)
+
+    causes = []
+    for template in assignment.templates:
+        others = {f"{other.name}.ipynb" for other in assignment.templates if other is not template}
+        try:
+            found = find_work(
+                template, paths.keys() - others, lambda name: read_work(paths[name], name)
+            )
+        except Unreadable as unreadable:
+            absent = bool(others) and f"{template.name}.ipynb" not in paths
+            causes.append((absent, unreadable.cause))
+            if absent:
+                result.troubles.append(notes.ABSENT.format(name=f"{template.name}.ipynb"))
+            marked = Marked(
+                lay_out(template, Work([])).entries, {}, {slot.name: 0 for slot in template.tests}
+            )
+        else:
+            theirs = _files_beside(found.name, paths, result)
+            files = theirs | {
+                n: c for n, c in assignment.support.items() if n not in kept or n not in theirs
+            }
+            marked = mark(template, found.work, partial(runner.session, files), exams[template])
+            result.files |= files
+            result.repairs += marked.repairs
+            result.troubles += found.troubles + marked.troubles
+            result.remarks += found.remarks
+        _add_notebook(result, template, marked)
+
+    # As in nbgrader, one notebook of several that was left out scores 0.
+    fatal = [
+        cause for absent, cause in causes if not absent or len(causes) == len(assignment.templates)
+    ]
+    if fatal:
+        result.cause, result.scores, result.unanswered = fatal[0], {}, set()
+    return result
+
+
+def _files_beside(work: str, paths: dict[str, Path], result: Result) -> Files:
+    """The student's helper modules and data, as far as there is room."""
+    home = PurePosixPath(work).parent
+    beside = [
+        name
+        for name in paths
+        if PurePosixPath(name).is_relative_to(home) and ".ipynb" not in name.lower()
+    ]
+    files: Files = {}
+    room, left_out = MOST_BYTES, []
+    for name in sorted(
+        beside, key=lambda name: (not may_be_work(name), paths[name].stat().st_size)
+    ):
+        room -= paths[name].stat().st_size
+        if room < 0 or len(files) >= MOST_FILES:
+            left_out.append(name)
+        else:
+            files[PurePosixPath(name).relative_to(home).as_posix()] = paths[name].read_bytes()
+    if left_out:
+        result.troubles.append(notes.LEFT_OUT.format(names=listed(left_out)))
+    return files
+
+
+def _add_notebook(result: Result, template: Template, marked: Marked) -> None:
+    has_own_cells = any(entry.slot is None and entry.source.strip() for entry in marked.entries)
+    for entry in marked.entries:
+        if slot := entry.slot:
+            key = (template.name, slot.name)
+            # An answer that seems blank may be in one of the student's own cells: a human must look.
+            blank = slot.is_answer and entry.source == slot.cell.source and not has_own_cells
+            if blank and entry.cell:
+                result.unanswered.add(key)
+            if slot.is_graded:
+                result.scores[key] = marked.scores.get(slot.name, 0 if blank else None)
+    notebook = {
+        "cells": _cells(marked),
+        "metadata": template.metadata,
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    result.files[f"{template.name}.ipynb"] = json.dumps(notebook, ensure_ascii=False).encode(
+        errors="replace"
+    )
+
+
+def _cells(marked: Marked) -> list[dict[str, Any]]:
+    cells, used, count = [], set(), 0
+    for index, entry in enumerate(marked.entries):
+        ours = entry.slot.cell if entry.slot else None
+        name = ours.id if ours and re.fullmatch(r"[\w-]{1,64}", ours.id, re.ASCII) else ""
+        name = name if name and name not in used else f"arena-cell-{index}"
+        used.add(name)
+        cell: dict[str, Any] = {
+            "cell_type": entry.kind,
+            "id": name,
+            "metadata": _metadata(entry.slot),
+            "source": entry.source,
+        }
+        if entry.kind == "code":
+            count += entry in marked.outputs
+            number = count if entry in marked.outputs else None
+            outputs = marked.outputs.get(entry, [])
+            cell["execution_count"] = number
+            cell["outputs"] = [
+                o | {"execution_count": number} if "execution_count" in o else o for o in outputs
+            ]
+        elif (holder := entry.cell or ours) and holder.attachments:
+            cell["attachments"] = holder.attachments
+        cells.append(cell)
+    return cells
+
+
+def _metadata(slot: Slot | None) -> dict[str, Any]:
+    return {"nbgrader": slot.cell.nbgrader} if slot and slot.name else {}

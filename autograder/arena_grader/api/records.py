@@ -1,0 +1,83 @@
+"""A record for each student and assignment."""
+
+import io
+from collections import defaultdict
+from typing import Any
+
+from arena_grader.course import Course, printable
+from arena_grader.gradebook import Database
+from arena_grader.gradebook.assignment import load_assignment
+from arena_grader.gradebook.lateness import seconds_late
+from arena_grader.gradebook.standings import CellKey, cell_points, standings
+from lambda_arena.text import notes
+
+COLUMNS = [
+    "student_id",
+    "assignment",
+    "score",
+    "max_score",
+    "status",
+    "name",
+    "late",
+    "late_penalty",
+    "notes",
+]
+
+Record = dict[str, Any]
+
+
+def records(course: Course, db: Database, name: str, by_method: bool) -> list[Record]:
+    points, late = cell_points(db, name), seconds_late(db, name)
+    methods: dict[str, list[CellKey]] = defaultdict(list)
+    for template in load_assignment(course, db, name).templates if by_method else []:
+        for slot in template.slots:
+            if (key := (template.name, slot.name)) in points:
+                # A plain course's cell may be called "score".
+                method = slot.method
+                methods[f"cell {method}" if method in COLUMNS else method].append(key)
+    table = []
+    for row in standings(db, name):
+        is_late = row.id in late or notes.MARKED_LATE in row.troubles
+        values = [
+            row.id,
+            name,
+            _plain(row.score),
+            _plain(sum(points.values())),
+            row.status,
+            row.name,
+        ]
+        values += ["yes" if is_late else "", _plain(row.penalty or None), " ".join(row.notes)]
+        record = dict(zip(COLUMNS, values, strict=True))
+        for method, cells in methods.items():
+            record[method] = (
+                None if row.score is None else _plain(sum(row.cells.get(cell, 0) for cell in cells))
+            )
+        table.append(record)
+    return table
+
+
+def _plain(number: float | None) -> float | None:
+    return None if number is None else int(number) if number == int(number) else round(number, 4)
+
+
+def as_rows(table: list[Record]) -> list[list[object]]:
+    columns = list(dict.fromkeys([*COLUMNS, *(key for record in table for key in record)]))
+    return [list(columns), *([record.get(column) for column in columns] for record in table)]
+
+
+def as_xlsx(table: list[Record]) -> bytes:
+    """Unlike CSV, this lets Excel keep an id's leading zeros."""
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for line, row in enumerate(as_rows(table), 1):
+        for place, value in enumerate(row, 1):
+            cell = book.active.cell(
+                line, place, printable(value) if isinstance(value, str) else value
+            )
+            if isinstance(value, str):
+                cell.data_type = "s"  # never a formula
+    book.active.freeze_panes = "B2"
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()

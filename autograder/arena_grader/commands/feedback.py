@@ -1,0 +1,15 @@
+"""`arena feedback`"""
+
+from arena_grader import api
+from arena_grader.course import Course
+
+
+def write_feedback(course: Course, only: str | None = None, show_hidden: bool = False) -> None:
+    for name in api.graded_assignments(course, only):
+        (done,) = api.write_feedback(course, name, show_hidden)
+        pages, route = len(done.folders), "hand them back through your LMS"
+        if done.from_exchange:
+            route = "deliver them with `nbgrader release_feedback`"
+        if 0 < done.from_exchange < pages:
+            route += f", but {pages - done.from_exchange} did not come by the exchange"
+        print(f"{name}: {pages} pages in {course.feedback.name}/; {route}")

@@ -1,0 +1,21 @@
+"""`arena roster`"""
+
+from pathlib import Path
+
+from arena_grader import api
+from arena_grader.course import Course, printable
+
+
+def import_roster(course: Course, path: Path, encoding: str | None = None) -> None:
+    roster = api.import_roster(course, path, encoding)
+    for student, was in roster.renamed.items():
+        print(printable(f"Renamed {student} from {was} to {roster.students[student].label}."))
+    new, read_as = len(roster.new), roster.encoding
+    print(f"Students: {new} new, {len(roster.students) - new} already known.")
+    # A guessed encoding shows in a name, so show one that could have gone wrong.
+    student, person = max(roster.students.items(), key=lambda entry: not entry[1].label.isascii())
+    print(printable(f"For example, {student} is {person.label}."))
+    if read_as and not read_as.lower().startswith("utf"):
+        print(
+            f"The file was read as {read_as}. If names look wrong, import it again with --encoding."
+        )

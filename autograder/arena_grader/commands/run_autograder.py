@@ -1,0 +1,14 @@
+"""What Gradescope runs. The argument is the autograder's folder."""
+
+import json
+import sys
+from pathlib import Path
+
+from arena_grader.api.gradescope.run import run
+from arena_grader.formats.files import write_file
+from arena_grader.sandbox.confinement import shortfall
+
+if __name__ == "__main__":
+    root = Path(sys.argv[1])
+    print(shortfall() or "Student code is confined.")
+    write_file(root / "results" / "results.json", json.dumps(run(root)).encode())

@@ -1,0 +1,1 @@
+"""Files, archives, tables and times, read as people really save them."""

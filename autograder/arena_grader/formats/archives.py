@@ -1,0 +1,210 @@
+"""The files in a download, zipped or not, as a list. Nothing is ever extracted to disk from here."""
+
+import io
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from arena_grader.formats.errors import ArenaError
+from arena_grader.formats.files import LIBRARY, is_litter
+from lambda_arena.marking.encodings import decode
+from lambda_arena.marking.finding import may_be_work, may_hide_a_notebook
+from lambda_arena.marking.reading import is_notebook
+
+MB = 2**20
+DOWNLOAD_BYTES, DOWNLOAD_ENTRIES = 4096 * MB, 200_000
+STUDENT_BYTES, STUDENT_ENTRIES = 200 * MB, 10_000  # for all of one student's own zips, unpacked
+FILE_BYTES = 50 * MB
+ZIP_DEPTH = 3
+FOLDER_DEPTH = 30
+
+LITTER = "not work: system files, checkpoints or the handout's library"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+
+
+class Unusable(Exception):
+    """One file cannot be used, and this is why."""
+
+
+@dataclass(frozen=True)
+class Item:
+    origin: str  # where it is in the download, to show
+    parts: tuple[str, ...]  # its path, from wherever matters at this step
+    size: int = 0
+    read: Callable[[], bytes] = bytes
+    refusal: str = ""
+
+    @property
+    def is_notebook(self) -> bool:
+        if ".ipynb" in self.parts[-1].lower():
+            return True
+        try:
+            return (
+                not self.refusal
+                and may_hide_a_notebook(self.parts[-1])
+                and is_notebook(self.read())
+            )
+        except Unusable:
+            return False
+
+    @property
+    def may_be_work(self) -> bool:
+        return may_be_work(self.parts[-1]) or (
+            may_hide_a_notebook(self.parts[-1]) and self.is_notebook
+        )
+
+    def moved(self, *parts: str) -> "Item":
+        return replace(self, parts=parts)
+
+    def refused(self, reason: str) -> "Item":
+        return replace(self, refusal=reason)
+
+
+def open_download(path: Path) -> list[Item]:
+    """Every file in a zip or a folder, with a refusal on each that cannot be used."""
+    if path.is_dir():
+        inside = [child for child in path.iterdir() if not is_litter(child.name)]
+        if len(inside) == 1 and inside[0].suffix == ".zip" and not inside[0].is_symlink():
+            return open_download(inside[0])
+        items = []
+        for item in _walk(path, ()):
+            items.append(item)
+            if len(items) > DOWNLOAD_ENTRIES:
+                raise ArenaError(f"{path} holds over {DOWNLOAD_ENTRIES} files")
+        return items
+    try:
+        archive = zipfile.ZipFile(path)
+        _spend(
+            archive,
+            [DOWNLOAD_BYTES, DOWNLOAD_ENTRIES],
+            f"{DOWNLOAD_BYTES // MB} MB or {DOWNLOAD_ENTRIES} entries",
+        )
+    except Unusable as excess:
+        raise ArenaError(f"{path} is {excess}") from None
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise ArenaError(f"{path} is neither a folder nor a whole zip file") from None
+    return list(_entries(archive, "", ()))
+
+
+def with_zips_opened(items: list[Item]) -> Iterator[Item]:
+    """One student's files, with each of their own zips replaced by what it holds."""
+    allowance = [STUDENT_BYTES, STUDENT_ENTRIES]
+    waiting = [(item, 1) for item in items]
+    for item, depth in waiting:
+        if item.refusal or not item.parts[-1].lower().endswith(".zip"):
+            yield item
+        elif depth > ZIP_DEPTH:
+            yield item.refused(f"zips nested more than {ZIP_DEPTH} deep")
+        else:
+            try:
+                archive = zipfile.ZipFile(io.BytesIO(item.read()))
+                _spend(archive, allowance, f"{STUDENT_BYTES // MB} MB or {STUDENT_ENTRIES} entries")
+                waiting += [
+                    (each, depth + 1)
+                    for each in _entries(archive, f"{item.origin}/", item.parts[:-1])
+                ]
+            except Unusable as reason:
+                yield item.refused(str(reason))
+            except _DAMAGE:
+                yield item.refused("a damaged zip")
+
+
+def _spend(archive: zipfile.ZipFile, allowance: list[int], limit: str) -> None:
+    size, count = sum(entry.file_size for entry in archive.filelist), len(archive.filelist)
+    if size > allowance[0] or count > allowance[1]:
+        raise Unusable(f"too large unpacked: the limit is {limit}")
+    allowance[0] -= size
+    allowance[1] -= count
+
+
+def _entries(archive: zipfile.ZipFile, prefix: str, home: tuple[str, ...]) -> Iterator[Item]:
+    litter = set()
+    for entry in archive.filelist:
+        is_unicode = entry.flag_bits & 0x800 or entry.filename != entry.orig_filename.replace(
+            os.sep, "/"
+        )
+        name = _readable(entry.filename if is_unicode else entry.filename.encode("cp437")).replace(
+            "\\", "/"
+        )
+        parts = tuple(part for part in name.split("/") if part not in ("", "."))
+        if name.endswith("/") or not parts:
+            continue
+        item = Item(
+            prefix + name, home + parts, entry.file_size, partial(_read_entry, archive, entry)
+        )
+        junk = next((index for index, part in enumerate(parts) if _is_junk(part)), None)
+        if ".." in parts or re.match("/|[A-Za-z]:", name):
+            yield item.refused("it points outside the folder")
+        elif junk is not None:
+            if (top := parts[: junk + 1]) not in litter:
+                litter.add(top)
+                yield Item(prefix + "/".join(top), home + top, refusal=LITTER)
+        elif stat.S_ISLNK(entry.external_attr >> 16):
+            yield item.refused("it is a link")
+        elif entry.flag_bits & 1:
+            yield item.refused("it is encrypted")
+        elif entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            yield item.refused("it is compressed in an unusual way")
+        else:
+            yield _within_limits(item)
+
+
+def _read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    try:
+        with archive.open(entry) as file:
+            return file.read(entry.file_size + 1)  # an entry may lie about its size
+    except _DAMAGE:
+        raise Unusable("it is damaged in the zip") from None
+
+
+def _read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise Unusable(f"it cannot be read: {error.strerror}") from None
+
+
+def _walk(folder: Path, home: tuple[str, ...]) -> Iterator[Item]:
+    for path in sorted(folder.iterdir()):
+        parts = (*home, _readable(os.fsencode(path.name)))
+        item = Item("/".join(parts), parts)
+        if _is_junk(path.name):
+            yield item.refused(LITTER)
+        elif path.is_symlink():
+            yield item.refused("it is a link")
+        elif path.is_dir() and len(parts) <= FOLDER_DEPTH:
+            yield from _walk(path, parts)
+        elif path.is_file():
+            yield _within_limits(
+                replace(item, size=path.stat().st_size, read=partial(_read_file, path))
+            )
+        else:
+            yield item.refused("it is not an ordinary file, or lies too deep")
+
+
+def _within_limits(item: Item) -> Item:
+    if item.size > (STUDENT_BYTES if item.parts[-1].lower().endswith(".zip") else FILE_BYTES):
+        return item.refused(f"it is over {FILE_BYTES // MB} MB")
+    if len(item.parts) > FOLDER_DEPTH or any(
+        len(part.encode()) > 240 or not part.isprintable() for part in item.parts
+    ):
+        return item.refused("its name is too long, too deep or not text")
+    return item
+
+
+def _is_junk(name: str) -> bool:
+    return is_litter(name) or name in (LIBRARY, "Thumbs.db", "desktop.ini")
+
+
+def _readable(name: str | bytes) -> str:
+    text = unicodedata.normalize(
+        "NFC", name if isinstance(name, str) else decode(name, western="cp437")[0]
+    )
+    return re.sub(r"[^\S\n\r\t]", " ", text)  # such as the ideographic space in a name

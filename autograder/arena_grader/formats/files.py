@@ -1,0 +1,85 @@
+"""Reading folders as plain data, and writing files so that none is ever half written."""
+
+import hashlib
+import io
+import json
+import os
+import shutil
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+Files = dict[str, bytes]
+"""File contents by relative path, with forward slashes."""
+
+LIBRARY = "lambda_arena"
+LITTER = {"__pycache__", "__MACOSX", "node_modules", "venv", "site-packages"}
+
+
+def is_litter(name: str) -> bool:
+    return name in LITTER or name.startswith(".") or name.endswith(".pyc")
+
+
+def list_files(folder: Path, skip: str = "", follow_links: bool = False) -> dict[str, Path]:
+    """The regular files below a folder, without litter or any entry named `skip`."""
+    found = {}
+    for parent, folders, names in os.walk(folder, followlinks=follow_links):
+        folders[:] = [name for name in folders if not is_litter(name) and name != skip]
+        for name in names:
+            path = Path(parent, name)
+            if not is_litter(name) and path.is_file() and (follow_links or not path.is_symlink()):
+                found[path.relative_to(folder).as_posix()] = path
+    return dict(sorted(found.items()))
+
+
+def read_files(folder: Path, skip: str = "") -> Files:
+    """Read one of the instructor's own folders, links included."""
+    found = list_files(folder, skip, follow_links=True)
+    return {name: path.read_bytes() for name, path in found.items()}
+
+
+def write_file(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name[:40]}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def write_files(folder: Path, files: Mapping[str, bytes], prune: bool = False) -> None:
+    """Write the files that differ. With `prune`, remove any others."""
+    present = list_files(folder)
+    if prune and present.keys() - files.keys():
+        shutil.rmtree(folder)  # a file may have become a folder, or the other way round
+        present = {}
+    for name, content in files.items():
+        if name not in present or present[name].read_bytes() != content:
+            write_file(folder / name, content)
+
+
+def zip_bytes(files: Mapping[str, bytes]) -> bytes:
+    """An archive that depends on nothing but the names and contents."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name, date_time=(1980, 1, 1, 0, 0, 0))
+            entry.create_system = 3
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def digest_of(files: Files) -> str:
+    parts = [(name, hashlib.sha256(content).hexdigest()) for name, content in sorted(files.items())]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def folder_digest(folder: Path, skip: str = "") -> str:
+    digests = {}
+    for name, path in list_files(folder, skip).items():
+        with path.open("rb") as file:
+            digests[name] = hashlib.file_digest(file, "sha256").digest()
+    return digest_of(digests)

@@ -1,0 +1,143 @@
+"""Spreadsheets as people save them, read into rows of text; and CSV that is safe to open."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from arena_grader.formats.errors import ArenaError
+from lambda_arena.marking.encodings import decode
+
+MAX_MEGABYTES = 20
+MAX_ROWS = 100_000
+HEADER_WITHIN = 50  # rows
+
+
+@dataclass
+class Table:
+    rows: list[list[str]]
+    header: int  # its index in `rows`
+    delimiter: str = ","
+    encoding: str = ""
+
+
+def squashed(text: str) -> str:
+    """A header or a name, without its case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def read_table(
+    path: Path, merit: Callable[[Sequence[str]], int], encoding: str | None = None
+) -> Table:
+    """The header is the row of most `merit`, under whichever delimiter or on whichever sheet gives one."""
+    if path.stat().st_size > MAX_MEGABYTES * 2**20:
+        raise ArenaError(f"{path} is over {MAX_MEGABYTES} MB")
+    content = path.read_bytes()
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ArenaError(
+            f"{path} is an old or password-protected Excel file: save it as .xlsx or CSV"
+        )
+    tables = (
+        _sheets(path) if content.startswith(b"PK\x03\x04") else _delimited(path, content, encoding)
+    )
+    if not any(any(row) for table in tables for row in table.rows):
+        raise ArenaError(f"{path} is empty")
+    ranked = [
+        (merit(row), -place, -index, table)
+        for place, table in enumerate(tables)
+        for index, row in enumerate(table.rows[:HEADER_WITHIN])
+    ]
+    best, _, index, table = max(ranked, key=lambda entry: entry[:3])
+    table.header = -index if best else next((i for i, row in enumerate(table.rows) if any(row)), 0)
+    if not table.encoding:  # a workbook may have a sheet for each section, under the same header
+        header = table.rows[table.header]
+        for sheet in tables:
+            if sheet is not table and header in sheet.rows[:HEADER_WITHIN]:
+                table.rows += sheet.rows[sheet.rows.index(header) + 1 :]
+    return table
+
+
+def _delimited(path: Path, content: bytes, encoding: str | None) -> list[Table]:
+    try:
+        text, encoding = (content.decode(encoding), encoding) if encoding else decode(content)
+    except (UnicodeError, LookupError) as error:
+        raise ArenaError(f"{path} cannot be read as {encoding}: {error}") from None
+    if text.lstrip().startswith(("<", "%PDF")):
+        raise ArenaError(f"{path} is a web page or a PDF: save the table as CSV or xlsx")
+    if "\0" in text.rstrip("\0"):
+        raise ArenaError(f"{path} holds NUL bytes, so it is damaged or not CSV")
+    text = text.lstrip("\ufeff").rstrip("\0\x1a")
+    tables = []
+    # The commonest first, which settles a tie.
+    for delimiter in sorted(",;\t|，", key=lambda each: -text.count(each)):
+        try:
+            rows = list(
+                csv.reader(
+                    io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+                )
+            )
+        except csv.Error as error:
+            raise ArenaError(f"{path} is not readable CSV: {error}") from None
+        tables.append(Table(rows, 0, delimiter, encoding))
+    return tables
+
+
+def _sheets(path: Path) -> list[Table]:
+    import openpyxl
+
+    try:
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            for sheet in shown:
+                sheet.reset_dimensions()  # some programs record them wrongly
+            return [
+                Table(
+                    [
+                        [_as_shown(cell) for cell in row]
+                        for row in islice(sheet.iter_rows(), MAX_ROWS)
+                    ],
+                    0,
+                )
+                for sheet in shown
+            ]
+    except Exception as error:  # openpyxl raises many kinds for a damaged file
+        raise ArenaError(f"{path} is not a readable xlsx file: {error}") from None
+
+
+def _as_shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, int | float) and value == int(value):
+        if abs(value) >= 10**15:
+            return f"{value:E}"  # Excel has dropped its last digits
+        zeros = re.fullmatch("0+", cell.number_format or "")
+        return str(int(value)).zfill(len(zeros[0]) if zeros else 0)
+    return "" if value is None else str(value)
+
+
+def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def for_excel(text: str) -> str:
+    """Without a byte order mark, Excel misreads Chinese."""
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula. A number, or a lone dash, is safe."""
+    if (
+        isinstance(cell, str)
+        and cell.lstrip().startswith(tuple("=+-@"))
+        and not re.fullmatch(r"[-+][\d.,]*", cell)
+    ):
+        return f"'{cell}"
+    return cell

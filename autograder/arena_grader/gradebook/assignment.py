@@ -1,0 +1,116 @@
+"""An assignment as it was last built: the notebooks to grade against, and the files beside them."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from arena_grader.course import LIBRARY, ArenaError, Course, regions
+from arena_grader.course.library import needed_files
+from arena_grader.formats.files import Files, digest_of, read_files
+from arena_grader.gradebook import find_assignment
+from lambda_arena.marking.reading import as_source, cell_from
+from lambda_arena.marking.template import Slot, Template
+
+
+@dataclass
+class Assignment:
+    name: str
+    templates: list[Template]
+    support: Files  # the instructor's other files
+    library: Files  # relative to lambda_arena/
+
+    @property
+    def instructors_cells(self) -> list[str]:
+        slots = [slot for template in self.templates for slot in template.slots]
+        return [
+            slot.cell.source for slot in slots if slot.cell.kind == "code" and not slot.is_answer
+        ]
+
+    @property
+    def given_cells(self) -> list[str]:
+        """As students see them, and without the tests."""
+        slots = [slot for template in self.templates for slot in template.slots]
+        return [s.shown for s in slots if s.cell.kind == "code" and not (s.is_answer or s.is_test)]
+
+    @cached_property
+    def digest(self) -> str:
+        cells = [(t.name, s.cell.source, s.cell.nbgrader) for t in self.templates for s in t.slots]
+        return digest_of({"cells": json.dumps(cells).encode(), **self.support, **self.library})
+
+
+def load_assignment(course: Course, db: sqlite3.Connection, name: str) -> Assignment:
+    notebooks = db.execute(
+        "SELECT * FROM notebook WHERE assignment_id = ? ORDER BY name",
+        (find_assignment(db, name)["id"],),
+    )
+    templates = [_template(course, db, name, notebook) for notebook in notebooks.fetchall()]
+    files = read_files(course.source / name, skip=LIBRARY)
+    library = read_files(course.source / name / LIBRARY)
+    assignment = Assignment(
+        name, templates, {n: c for n, c in files.items() if not n.endswith(".ipynb")}, library
+    )
+    if not library:  # stock nbgrader built it, and staged nothing
+        assignment.library = needed_files(assignment.instructors_cells)
+    return assignment
+
+
+def _template(
+    course: Course, db: sqlite3.Connection, assignment: str, notebook: sqlite3.Row
+) -> Template:
+    """The gradebook holds the cells as built, but only the notebook has their order."""
+    built = {
+        row["name"]: row
+        for row in db.execute("SELECT * FROM source_cell WHERE notebook_id = ?", (notebook["id"],))
+    }
+    relative = Path(assignment, f"{notebook['name']}.ipynb")
+    stale = ArenaError(
+        f"{course.source.name}/{relative.as_posix()} has changed since it was built: run `arena build`"
+    )
+    content = _read(course.source / relative)
+    models = {cell.grade_id: cell for cell in map(cell_from, content["cells"]) if cell.grade_id}
+    if models.keys() < built.keys() and (course.release / relative).exists():
+        content = _read(course.release / relative)  # nbgrader adds a header's and a footer's cells
+    language = content.get("metadata", {}).get("kernelspec", {}).get("language", "python")
+    if language != "python":
+        raise ArenaError(f"{relative} is in {language}: grade it with `nbgrader autograde`")
+
+    points = dict(
+        db.execute(
+            "SELECT name, max_score FROM base_cell JOIN grade_cells USING (id) WHERE notebook_id = ?",
+            (notebook["id"],),
+        ).fetchall()
+    )
+    slots = []
+    for cell in map(cell_from, content["cells"]):
+        model = models.get(cell.grade_id, cell).source
+        if any(cell.nbgrader.get(flag) for flag in ("grade", "solution", "locked", "task")):
+            row = built.pop(cell.grade_id, None)
+            if row is None or (
+                cell.nbgrader.get("grade")
+                and cell.nbgrader.get("points") != points.get(cell.grade_id)
+            ):
+                raise stale
+            generated = "AUTOTEST" in model  # nbgrader writes such tests as it builds
+            cell.source = as_source(row["source"])
+            if row["locked"] and cell.kind == "code" and cell.source != model and not generated:
+                raise stale
+            cell.nbgrader.update(checksum=row["checksum"], cell_type=cell.kind)
+        else:
+            cell.metadata.pop("nbgrader", None)
+        shown = regions.without_hidden_tests(course, cell.source)
+        slots.append(Slot(cell, shown, model if cell.nbgrader.get("solution") else ""))
+    if built:
+        raise stale
+    return Template(notebook["name"], slots, content.get("metadata", {}))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        content: dict[str, Any] = json.loads(path.read_bytes())
+        iter(content["cells"])
+    except (ValueError, KeyError, TypeError):
+        raise ArenaError(f"{path} is not a readable notebook") from None
+    return content

@@ -1,0 +1,74 @@
+"""Whether the gradebook still speaks of the work and the tests that are here now."""
+
+import sqlite3
+import sys
+from functools import cache
+from pathlib import Path
+
+import arena_grader
+import lambda_arena
+from arena_grader.course import LIBRARY, ArenaError, Course
+from arena_grader.formats.files import Files, digest_of, folder_digest, read_files
+from arena_grader.gradebook.assignment import Assignment, load_assignment
+from arena_grader.gradebook.standings import Standing, standings
+from lambda_arena.marking.layout import listed
+
+
+@cache
+def grader_digest() -> str:
+    """Any change to the grader, the library or Python regrades."""
+    packages = [Path(str(package.__file__)).parent for package in (arena_grader, lambda_arena)]
+    code = {package.name: digest_of(read_files(package, skip="kit")) for package in packages}
+    return digest_of({"code": repr((code, sys.version)).encode()})
+
+
+def notebooks_digest(files: Files) -> str:
+    return digest_of({name: content for name, content in files.items() if name.endswith(".ipynb")})
+
+
+def sealed_notebooks(db: sqlite3.Connection, assignment: str) -> set[str]:
+    """The `notebooks_digest` of each graded folder whose reports never met a hidden test."""
+    rows = db.execute("SELECT fingerprint FROM arena_result WHERE assignment = ?", (assignment,))
+    return {parts[3] for (fingerprint,) in rows if len(parts := fingerprint.split()) == 4}
+
+
+def fingerprints(db: sqlite3.Connection, assignment: str) -> dict[str, str]:
+    """What each student's grade was worked out from, if nbgrader's rows for it still stand."""
+    rows = db.execute(
+        "SELECT student, fingerprint FROM arena_result r "
+        "JOIN assignment a ON a.name = r.assignment JOIN submitted_assignment s "
+        "ON s.assignment_id = a.id AND s.student_id = r.student WHERE a.name = ?",
+        (assignment,),
+    )
+    return dict(rows.fetchall())
+
+
+def current_standings(
+    course: Course, db: sqlite3.Connection, name: str, built: Assignment | None = None
+) -> list[Standing]:
+    """The standings, unless they are stale. Pass the assignment if it is loaded already."""
+    everyone = standings(db, name)
+    graded = {row.id for row in everyone if row.status != "missing"}
+    rows = db.execute("SELECT student, fingerprint FROM arena_result WHERE assignment = ?", (name,))
+    # A fingerprint starts with the digests of the work and of the tests.
+    known = {student: fingerprint.split() for student, fingerprint in rows if fingerprint}
+    students = course.submitters(name)
+    waiting = [
+        student
+        for student in students
+        if student not in graded
+        or (
+            student in known
+            and known[student][0] != folder_digest(course.submitted / student / name, LIBRARY)
+        )
+    ]
+    if waiting:
+        raise ArenaError(f"{name} has new work from {listed(waiting)}: run `arena grade` first")
+    tests = {known[student][1] for student in students if student in known}
+    try:
+        is_current = not tests or tests == {(built or load_assignment(course, db, name)).digest}
+    except ArenaError:
+        return everyone  # edits that have not been built yet change no grade
+    if not is_current:
+        raise ArenaError(f"{name} has changed since it was graded: run `arena grade` first")
+    return everyone

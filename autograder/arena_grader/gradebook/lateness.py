@@ -1,0 +1,67 @@
+"""Late penalties, worked out from the gradebook alone, so that they never need a regrade."""
+
+import sqlite3
+from datetime import datetime
+
+from arena_grader.course import ArenaError, Course
+from arena_grader.course.late_policy import OUR_PLUGIN, LatePolicy, Penalty, configured_penalty
+from arena_grader.gradebook import find_assignment
+
+EPOCH = datetime(1970, 1, 1)  # the gradebook stores an extension as this plus its length
+
+
+def penalty_of(course: Course) -> Penalty:
+    """The course's late policy: ours, or a plug-in of its own."""
+    plugin = course.setting("AssignLatePenalties", "plugin_class", None)
+    if plugin != OUR_PLUGIN and course.setting("Arena", "late_policy", {}).get("percent_per_day"):
+        raise ArenaError(
+            f"nbgrader would ignore c.Arena.late_policy: "
+            f'set c.AssignLatePenalties.plugin_class = "{OUR_PLUGIN}"'
+        )
+    if plugin in (None, OUR_PLUGIN):
+        return configured_penalty(course.config)
+    from arena_grader.course import stock
+
+    return stock.late_plugin(course)
+
+
+def seconds_late(db: sqlite3.Connection, assignment: str) -> dict[str, float]:
+    """For each student who handed in after their own deadline."""
+    row = find_assignment(db, assignment)
+    late = {}
+    for student, timestamp, extension in db.execute(
+        "SELECT student_id, timestamp, extension FROM submitted_assignment WHERE assignment_id = ?",
+        (row["id"],),
+    ):
+        if timestamp and row["duedate"]:
+            late[student] = (
+                datetime.fromisoformat(timestamp) - own_deadline(row["duedate"], extension)
+            ).total_seconds()
+    return {student: seconds for student, seconds in late.items() if seconds > 0}
+
+
+def own_deadline(duedate: str, extension: str | None) -> datetime:
+    extended = datetime.fromisoformat(extension) if extension else EPOCH
+    return datetime.fromisoformat(duedate) + (extended - EPOCH)
+
+
+def apply_penalties(course: Course, db: sqlite3.Connection, assignment: str) -> None:
+    """Bring each stored penalty up to date with the deadline and the policy."""
+    late = seconds_late(db, assignment)
+    penalty_for = penalty_of(course) if late else LatePolicy()
+    notebooks = db.execute(
+        "SELECT n.id, student_id, late_submission_penalty, "
+        "total(coalesce(manual_score, auto_score) + coalesce(extra_credit, 0)) "
+        "FROM submitted_notebook n JOIN submitted_assignment s ON s.id = n.assignment_id "
+        "JOIN grade ON grade.notebook_id = n.id WHERE s.assignment_id = ? GROUP BY n.id",
+        (find_assignment(db, assignment)["id"],),
+    ).fetchall()
+    with db:
+        for notebook, student, before, score in notebooks:
+            penalty = penalty_for(student, score, late[student]) if student in late else None
+            penalty = penalty and min(max(penalty, 0), score)
+            if penalty != before:
+                db.execute(
+                    "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?",
+                    (penalty, notebook),
+                )

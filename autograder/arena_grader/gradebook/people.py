@@ -1,0 +1,119 @@
+"""Who is who: the students in the gradebook, by every name that a roster or an LMS gives them."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from arena_grader.formats.tables import squashed
+
+Alias = tuple[str, str]
+"""A kind and a value. The kinds are login (any id or user name), email, name, and one for each LMS."""
+
+SENDER = "sender"  # the kind for the name in a download, until a roster claims that student
+
+
+@dataclass
+class Person:
+    """Someone as one file describes them."""
+
+    id: str  # the id that they get if they are new
+    aliases: list[Alias] = field(default_factory=list)  # the surest first
+    first_name: str = ""
+    last_name: str = ""
+    email: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip() or self.id
+
+
+def is_folder_name(text: str) -> bool:
+    return (
+        text.isprintable()
+        and len(text.encode()) <= 128
+        and bool(re.fullmatch(r'[^./\\:*?"<>|][^/\\:*?"<>|]*', text))
+    )
+
+
+class Directory:
+    lms_kind = "lms"  # the kind of alias that nbgrader's lms_user_id is
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._students: dict[Alias, set[str]] = defaultdict(set)
+        self._lms_ids: dict[str, str] = {}
+        self.ids: set[str] = set()
+        self.names: dict[str, str] = {}
+        self.has_roster = False  # as against students that only their submissions made
+        for row in db.execute("SELECT * FROM student"):
+            first, last, email = (row[key] or "" for key in ("first_name", "last_name", "email"))
+            self.ids.add(row["id"])
+            self.names[row["id"]] = f"{first} {last}".strip() or email
+            self.has_roster |= bool(first or last or email or row["lms_user_id"])
+            known = [
+                ("login", row["id"]),
+                ("email", email),
+                (self.lms_kind, row["lms_user_id"] or ""),
+            ]
+            known += [
+                ("name", first + last),
+                ("name", last + first),
+                ("mailbox", email.partition("@")[0]),
+            ]
+            for alias in known:
+                self._learn(alias, row["id"])
+        for kind, value, student in db.execute("SELECT * FROM arena_alias"):
+            if student in self.ids:
+                self.has_roster |= kind == "roster"
+                self._learn((kind, value), student)
+
+    def _learn(self, alias: Alias, student: str) -> None:
+        if alias[1]:
+            self._students[_key(alias)].add(student)
+            if alias[0] == self.lms_kind:
+                self._lms_ids[student] = alias[1]
+
+    def candidates(self, person: Person) -> set[str]:
+        """The students that the surest alias with any match points to."""
+        lms_id = dict(person.aliases).get(self.lms_kind)
+        for alias in person.aliases:
+            if alias[0] == "login" and alias[1] in self.ids:
+                return {alias[1]}
+            # A namesake with another id in the LMS is someone else.
+            found = {
+                student
+                for student in self._students.get(_key(alias), ())
+                if not lms_id or self._lms_ids.get(student, lms_id) == lms_id
+            }
+            if found:
+                return found
+        return set()
+
+    def remember(self, student: str, aliases: list[Alias]) -> None:
+        """Add the student if they are new, and keep these aliases."""
+        self._db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
+        self.ids.add(student)
+        for alias in aliases:
+            if alias[1] and alias[0] not in ("name", "mailbox"):
+                self._db.execute(
+                    "INSERT OR IGNORE INTO arena_alias VALUES (?, ?, ?)", (*alias, student)
+                )
+                self._learn(alias, student)
+
+    def enrol(self, student: str, person: Person) -> None:
+        """Take a roster's word on a student. What it leaves empty stays as it was."""
+        db = self._db
+        self.remember(student, [("roster", student), *person.aliases])
+        db.execute("DELETE FROM arena_alias WHERE kind = ? AND student = ?", (SENDER, student))
+        details = {"email": person.email, "lms_user_id": dict(person.aliases).get(self.lms_kind)}
+        changed = {column: value for column, value in details.items() if value}
+        if person.first_name or person.last_name:
+            changed |= {"first_name": person.first_name, "last_name": person.last_name}
+        for column, value in changed.items():
+            db.execute(f"UPDATE student SET {column} = ? WHERE id = ?", (value or None, student))
+
+
+def _key(alias: Alias) -> Alias:
+    kind, value = alias
+    return kind, squashed(value) if kind in ("name", SENDER) else value.casefold()

@@ -1,0 +1,113 @@
+"""What an adapter for an LMS may say, and what it is handed."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+
+from arena_grader.formats.archives import Item
+from arena_grader.formats.tables import Table
+from arena_grader.gradebook.people import Alias, Person
+
+Matches = list[tuple[Item, re.Match[str]]]
+
+
+@dataclass
+class Attempt:
+    order: str = ""  # later attempts sort later; empty where the download cannot tell
+    time: datetime | None = None
+    late: bool = False
+    items: list[Item] = field(default_factory=list)  # with paths from the student's own top
+
+
+@dataclass
+class Sender:
+    person: Person
+    attempts: dict[str, Attempt] = field(default_factory=dict)
+    guesses: list[Alias] = field(default_factory=list)  # to try if the whole name is unknown
+    is_loose: bool = False  # a lone file, whose name may not be anyone's
+
+
+@dataclass
+class Download:
+    system: str  # its adapter's name
+    senders: dict[str, Sender] = field(default_factory=dict)
+    strays: list[Item] = field(default_factory=list)  # each with its refusal
+
+    def attempt(self, key: str, person: Person, order: str = "") -> Attempt:
+        return self.senders.setdefault(key, Sender(person)).attempts.setdefault(
+            order, Attempt(order)
+        )
+
+
+def tidy(cell: str) -> str:
+    """Without stray spaces, and without what people type to make Excel keep leading zeros."""
+    text = " ".join(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", cell)).split())
+    kept = re.fullmatch(r"""="(.*)"|'(\d+)""", text)
+    return kept[1] or kept[2] or "" if kept else text
+
+
+@dataclass
+class Sheet:
+    table: Table
+    titles: list[str]
+    places: dict[str, int]  # the column of each role, such as id or email
+
+    def get(self, row: Sequence[str], role: str) -> str:
+        place = self.places.get(role, len(row))
+        text = tidy(row[place]) if place < len(row) else ""
+        return re.sub(r"^(\d+)\.0+$", r"\1", text)  # pandas writes 101 as 101.0
+
+
+class Adapter:
+    """The defaults suit a plain roster and a folder for each student."""
+
+    name = ""
+
+    # Its download
+    pattern = ""  # of the names at the top of it
+    looseness = 0  # the strictest patterns are tried first
+    one_file_each = False  # the files of one upload come as separate attempts
+    has_local_times = False  # in a zone that it does not name
+
+    # Its export, which serves as a roster and as the template for an upload
+    sheet = ""  # what it calls that; empty if it takes no upload
+    wrong_sheet = ""  # what to say of another file
+    headers: Mapping[str, str] = {}  # more headers for each role, squashed
+    has_long_text = False  # its cells may run over several lines
+
+    @property
+    def key(self) -> str:
+        """Its `--format`, and the kind of alias that its own numbers are."""
+        return self.name.lower()
+
+    def made(self, names: set[str]) -> bool:
+        """Whether these are the names at the top of its download."""
+        return bool(self.pattern) and any(re.fullmatch(self.pattern, name) for name in names)
+
+    def sort(self, download: Download, matches: Matches, zone: tzinfo | None) -> None:
+        """Put each file whose name fits `pattern` in an attempt."""
+
+    def claim(self, sheet: Sheet) -> bool:
+        """Whether this is its export. It may correct `sheet.places`."""
+        return False
+
+    def is_student(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        return True
+
+    def participant(self, sheet: Sheet, row: Sequence[str]) -> str:
+        """A number for this student that only this LMS uses."""
+        return ""
+
+    def grade_columns(self, sheet: Sheet) -> dict[int, str]:
+        """The titles of the columns that can take grades, by place."""
+        return dict(enumerate(sheet.titles))
+
+    def usual_column(self, sheet: Sheet) -> int | None:
+        """Where grades go, if that does not depend on the assignment's name."""
+        return None
+
+    def maximum(self, sheet: Sheet, row: Sequence[str], place: int) -> str:
+        """The full marks for this cell, as written."""
+        return ""
