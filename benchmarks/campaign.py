@@ -4,10 +4,10 @@ import sys
 from random import Random
 
 from lambda_arena import strategies
-from lambda_arena.battle import always
-from lambda_arena.campaign import Cast
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
+from lambda_arena.rpg.battle import always
+from lambda_arena.rpg.campaign import Cast
 
 
 def main(runs: int) -> None:

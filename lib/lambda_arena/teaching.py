@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from html import escape
 from types import FrameType
 
-from lambda_arena.patching import profiled
+from lambda_arena.guard.patching import profiled
 
 
 class Table:
@@ -26,7 +26,9 @@ class Table:
 
     def _repr_html_(self) -> str:
         def cell(text: str, lit: bool = False, tag: str = "td") -> str:
-            style = "text-align:left" + ";background:#f0e442;color:#000;font-weight:700" * lit
+            style = "text-align:left"
+            if lit:
+                style += ";background:#f0e442;color:#000;font-weight:700"
             return f'<{tag} style="{style}">{escape(text)}</{tag}>'
 
         rows = ["".join(cell(text, tag="th") for text in self._heading)]
@@ -60,7 +62,8 @@ class Watch:
             for x, label in enumerate(self._objects, 1):
                 old, new = before.get((label, attribute), ""), now.get((label, attribute), "")
                 rows[y].append(new if old == new else f"{old} → {new}")
-                marked += [(y, x)] * (old != new)
+                if old != new:
+                    marked.append((y, x))
         return Table(["", *self._objects], rows, marked)
 
 

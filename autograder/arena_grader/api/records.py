@@ -9,7 +9,7 @@ from arena_grader.gradebook import Database
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.lateness import seconds_late
 from arena_grader.gradebook.standings import CellKey, cell_points, standings
-from lambda_arena.text import notes
+from lambda_arena.marking import notes
 
 COLUMNS = [
     "student_id",

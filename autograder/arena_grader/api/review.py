@@ -17,13 +17,13 @@ from arena_grader.gradebook.freshness import notebooks_digest
 from arena_grader.gradebook.standings import Standing
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.checks.failure import hint_text
-from lambda_arena.guard.outputs import data_of, error_of
+from lambda_arena.guard.outputs import CURVES_MIME, data_of, error_of
+from lambda_arena.marking import notes
 from lambda_arena.marking.reading import Cell, cell_from
 from lambda_arena.marking.sealed.comparisons import parse_cell, written_hints
 from lambda_arena.marking.statements import statements
 from lambda_arena.marking.template import Slot, Template
-from lambda_arena.replay import CURVES_MIME
-from lambda_arena.text import Text, notes
+from lambda_arena.text import Text
 from lambda_arena.text.mistakes import MISTAKES
 
 

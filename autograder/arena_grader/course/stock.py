@@ -14,7 +14,7 @@ from nbgrader.preprocessors import AssignLatePenalties, SaveCells
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.late_policy import Penalty, configured_penalty
-from lambda_arena.patching import replaced_attributes
+from lambda_arena.guard.patching import replaced_attributes
 
 
 def generate(course: Course, assignment: str, release: Path, register: bool) -> None:

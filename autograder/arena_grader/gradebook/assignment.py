@@ -53,7 +53,8 @@ def load_assignment(course: Course, db: sqlite3.Connection, name: str) -> Assign
         name, templates, {n: c for n, c in files.items() if not n.endswith(".ipynb")}, library
     )
     if not library:  # stock nbgrader built it, and staged nothing
-        assignment.library = needed_files(assignment.instructors_cells)
+        models = [slot.model for template in templates for slot in template.slots if slot.is_answer]
+        assignment.library = needed_files([*assignment.instructors_cells, *models])
     return assignment
 
 

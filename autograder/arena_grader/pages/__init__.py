@@ -9,7 +9,7 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from lambda_arena.text import verdicts
+from lambda_arena.checks import verdicts
 
 LONGEST_COLOURED = 30_000
 LONGEST_SHOWN = 200_000

@@ -16,7 +16,7 @@ import arena_grader
 import lambda_arena
 from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
 from arena_grader.course.kit import KIT
-from arena_grader.course.library import with_our_checks
+from arena_grader.course.library import graded_modules, with_our_checks
 from arena_grader.formats.files import Files, write_files
 from arena_grader.sandbox.confinement import Policy, landlock_version
 from arena_grader.sandbox.forked import WarmProcess
@@ -24,13 +24,6 @@ from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import Output
 from lambda_arena.marking.environment import font_files, grading_environment
 from lambda_arena.marking.running import Job
-
-# What the cells of our own problems import while grading.
-_PRELOADED = (
-    f"{LIBRARY}.panels.replays",
-    f"{LIBRARY}.reference.enemies",
-    "IPython.display",
-)
 
 
 def limits_of(course: Course) -> Limits:
@@ -55,7 +48,9 @@ class Runner:
         self._secret = [str(path) for path in (*packages, KIT, *folders, course.gradebook)]
         self._root = Path(tempfile.mkdtemp(prefix="arena-"))
         (self._root / "library").mkdir()
-        write_files(self._root / "library" / LIBRARY, with_our_checks(library))
+        library = with_our_checks(library)
+        write_files(self._root / "library" / LIBRARY, library)
+        self._modules = [*graded_modules(library), "IPython.display"]
         self._local = threading.local()
         self._processes: list[WarmProcess] = []
         self._closed = False
@@ -82,7 +77,7 @@ class Runner:
                 self._policy(local.scratch),
                 grading_environment(local.scratch),
                 self._cells,
-                _PRELOADED,
+                self._modules,
             )
             self._processes.append(local.process)
         for leftover in local.scratch.iterdir():

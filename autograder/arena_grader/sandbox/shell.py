@@ -24,7 +24,7 @@ from traitlets.config import Config
 
 from lambda_arena.checks.witness import run_async
 from lambda_arena.guard.outputs import RECORD_MIME, raised
-from lambda_arena.supervision import refuse_input
+from lambda_arena.guard.supervision import refuse_input
 
 KEPT_PRINTED = 20_000
 

@@ -19,6 +19,7 @@ from typing import NoReturn
 
 from arena_grader.sandbox.confinement import Jail, Policy
 from arena_grader.sandbox.shell import Shell
+from lambda_arena.text.messages import read_ahead
 
 if sys.platform == "linux":
     from arena_grader.sandbox import syscalls
@@ -80,6 +81,7 @@ def _warm_up(policy: Policy, cells: list[str], modules: list[str]) -> tuple[Shel
     for module in modules:
         with suppress(Exception):
             importlib.import_module(module)
+    read_ahead()
     for cell in cells:
         shell.prepare(cell)
     shell.run("1", 100)  # loads what a first result needs

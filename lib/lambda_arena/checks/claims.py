@@ -62,6 +62,7 @@ def same(actual: object, expected: object) -> bool:
 
 
 def plain(value: object) -> Plain:
+    """A value as bounded text, which starts with ? if the value is not plain data."""
     kind = "str" if isinstance(value, str) else type(value).__name__[:LONGEST_TEXT]
     try:
         text = _text(value)
@@ -99,6 +100,7 @@ def _text(value: Any, is_key: bool = False) -> str:
 
 
 def hint_from_types(actual: Plain, expected: Plain) -> Hint | None:
+    """The mistake that the two values' types give away, if any."""
     if actual.kind == "NoneType":
         return "missing-return"
     if (actual.kind, expected.kind) == ("float", "int"):

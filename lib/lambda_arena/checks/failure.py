@@ -2,7 +2,8 @@
 
 from typing import TypedDict
 
-from lambda_arena.text import Text, verdicts
+from lambda_arena.checks import verdicts
+from lambda_arena.text import Text
 from lambda_arena.text.mistakes import MISTAKES
 
 REPORT_MIME = "application/vnd.lambda-arena.check+json"
@@ -28,6 +29,7 @@ class Report(TypedDict, total=False):
 
 
 def hint_text(hint: Hint) -> Text:
+    """A hint's words. A name that no mistake has is taken for the words themselves."""
     if isinstance(hint, str):
         return MISTAKES.get(hint, Text(hint, ""))
     return Text(*hint)

@@ -1,7 +1,6 @@
 """Run one check against the student's code, and turn whatever goes wrong into a report."""
 
 import linecache
-import re
 import sys
 import traceback
 from collections.abc import Callable, Mapping
@@ -9,7 +8,8 @@ from contextlib import ExitStack
 from time import process_time
 from types import CodeType, FrameType
 
-from lambda_arena.checks import tally
+from lambda_arena.checks import tally, verdicts
+from lambda_arena.checks.cells import left_behind
 from lambda_arena.checks.claims import ledger
 from lambda_arena.checks.failure import (
     REPORT_MIME,
@@ -20,12 +20,12 @@ from lambda_arena.checks.failure import (
     Report,
 )
 from lambda_arena.checks.test import Test, show
-from lambda_arena.guard.cells import left_behind
 from lambda_arena.guard.clock import EndlessLoop
+from lambda_arena.guard.grading import under_grading
 from lambda_arena.guard.outputs import describe
-from lambda_arena.patching import profiled
-from lambda_arena.supervision import InputAsked, supervised, under_grading
-from lambda_arena.text import verdicts
+from lambda_arena.guard.patching import profiled
+from lambda_arena.guard.supervision import InputAsked, supervised
+from lambda_arena.text.mistakes import MISTAKES
 
 CheckFunction = Callable[[Test], object]
 ErrorHints = Mapping[type[BaseException], Hint]
@@ -45,11 +45,6 @@ ERROR_HINTS: ErrorHints = {
     LookupError: "no-such-item",
     TypeError: "wrong-kind-of-value",
     BaseException: "crash",
-}
-MESSAGE_HINTS = {
-    "^AttributeError: 'NoneType'": "no-gear",
-    "^AttributeError: 'list'": "list-not-item",
-    "^AttributeError: type object 'super'|^TypeError: .*'(method|function)'": "missing-parentheses",
 }
 
 
@@ -195,9 +190,7 @@ class Attempt:
                     hints.insert(0, "misspelt-name")
                     report["note"] = verdicts.MISSPELT.format(typed=typed, wanted=error.name)
         else:
-            hints[:0] = [
-                hint for words, hint in MESSAGE_HINTS.items() if re.search(words, described)
-            ]
+            hints[:0] = MISTAKES.explaining(described)
         return CheckFailed(report | {"hint": hints[0]})
 
     def _misspelling(self, error: NameError | AttributeError) -> str | None:

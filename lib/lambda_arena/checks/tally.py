@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from html import escape
 
+from lambda_arena.checks import verdicts
+from lambda_arena.checks.cells import left_behind
 from lambda_arena.checks.failure import CheckFailed
-from lambda_arena.guard.cells import left_behind
-from lambda_arena.text import Text, as_html, verdicts
+from lambda_arena.checks.points import points_by_target
+from lambda_arena.text import Text, as_html
 
 _latest: dict[str, dict[str, Text]] = defaultdict(dict)
 # For each target: its notebook's globals, and the class or function that was checked.
@@ -23,6 +25,7 @@ _MARKS = {
 
 
 def record(target: str, check: Callable[..., object], failure: CheckFailed | None) -> None:
+    """Keep a check's outcome for the progress view."""
     if _is_outdated(target):
         _latest[target] = dict.fromkeys(_latest[target], verdicts.NOT_RUN)
     _checked[target] = check.__globals__, check.__globals__.get(target.partition(".")[0])
@@ -36,6 +39,7 @@ def _is_outdated(target: str) -> bool:
 
 
 def any_wrong() -> bool:
+    """Whether some check, as last run, met a wrong answer rather than a blank one."""
     return any(verdicts.WRONG in checks.values() for checks in _latest.values())
 
 
@@ -51,7 +55,7 @@ def _status(target: str) -> Text:
 
 
 class Progress:
-    def __init__(self, points: Mapping[str, int]) -> None:
+    def __init__(self, points: Mapping[str, float]) -> None:
         self.rows = [(target, _status(target), worth) for target, worth in points.items()]
         self.earned = sum(worth for _, status, worth in self.rows if status == verdicts.PASSED)
         self.total = sum(points.values())
@@ -81,6 +85,6 @@ class Progress:
         )
 
 
-def progress(points: Mapping[str, int]) -> Progress:
-    """A table of the methods in `points`, with what their checks said when last run."""
-    return Progress(points)
+def progress(points: Mapping[str, float] | None = None) -> Progress:
+    """A table of what each method's checks last said. The points default to the test cells'."""
+    return Progress(points_by_target(_checked) if points is None else points)

@@ -13,8 +13,8 @@ from typing import Any
 
 from lambda_arena.checks.claims import NO_SITE, Claim, hint_from_types, plain, same
 from lambda_arena.checks.failure import CheckFailed, Hint, Report
-from lambda_arena.patching import profiled, replaced_items, seeded_random
-from lambda_arena.supervision import captured
+from lambda_arena.guard.capture import captured
+from lambda_arena.guard.patching import profiled, replaced_items, seeded_random
 
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 120

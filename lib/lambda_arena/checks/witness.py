@@ -17,7 +17,7 @@ from lambda_arena.checks.claims import ledger
 from lambda_arena.guard.chance import fix_chance
 from lambda_arena.guard.clock import allowance
 from lambda_arena.guard.outputs import RECORD_MIME, Output, raised
-from lambda_arena.patching import replaced_attributes
+from lambda_arena.guard.patching import replaced_attributes
 
 _evaluate, _load = eval, marshal.loads  # before a cell can replace them
 _pristine: dict[str, Any] = {}

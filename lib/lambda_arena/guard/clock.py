@@ -18,7 +18,7 @@ from types import FrameType
 from typing import Any
 
 from lambda_arena.guard.limits import handout_limits
-from lambda_arena.patching import replaced_attributes
+from lambda_arena.guard.patching import replaced_attributes
 
 HAS_TIMER = hasattr(signal, "ITIMER_PROF") and sys.platform != "emscripten"
 SECONDS_TO_UNWIND = 0.02

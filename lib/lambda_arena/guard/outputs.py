@@ -9,6 +9,8 @@ Output = dict[str, Any]
 # A graded test cell's own account of how it went. It is read by the grader, and never shown.
 RECORD_MIME = "application/vnd.lambda-arena.record+json"
 LONGEST_RECORD = 30 * 2**20
+# Curves that a cell leaves for the feedback page to draw.
+CURVES_MIME = "application/vnd.lambda-arena.curves+json"
 
 
 def error_output(name: str, message: str, lines: list[str] | None = None) -> Output:
@@ -33,6 +35,7 @@ def raised(error: BaseException) -> Output:
 
 
 def describe(error: BaseException) -> str:
+    """The last line of the error's traceback."""
     return f"{type(error).__name__}: {_message(error)}".strip(": ")
 
 
@@ -48,6 +51,7 @@ def error_of(outputs: list[Output]) -> Output | None:
 
 
 def data_of(outputs: list[Output], mime: str) -> Iterator[dict[str, Any]]:
+    """The JSON objects that these outputs hold under one MIME type."""
     for output in outputs:
         if isinstance(data := output.get("data", {}).get(mime), dict):
             yield data

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.guard.limits import handout_limits
 from lambda_arena.guard.outputs import Output, data_of, error_of
+from lambda_arena.marking import notes
 from lambda_arena.marking.gathering import Choice, Gatherer, Step
 from lambda_arena.marking.layout import Entry, lay_out, listed
 from lambda_arena.marking.reading import SCRIPT_CELL, Work
@@ -16,7 +17,7 @@ from lambda_arena.marking.sealed.exam import Exam, set_exam
 from lambda_arena.marking.spelling import misspelt
 from lambda_arena.marking.template import Template
 from lambda_arena.slips.wording import Slip
-from lambda_arena.text import Text, notes
+from lambda_arena.text import Text
 
 MOST_VERSIONS = 5  # of one answer
 MOST_SLIPS_NAMED = 6
@@ -134,7 +135,7 @@ def _troubles(marked: Marked, lost_marks: bool, slips_are_named: bool) -> Iterat
     stopped: dict[Text, list[str]] = defaultdict(list)
     for entry, outputs in marked.outputs.items():
         is_script = entry.cell is not None and entry.cell.id == SCRIPT_CELL
-        where = entry.slot.name if entry.slot else ".py" * is_script
+        where = entry.slot.name if entry.slot else (".py" if is_script else "")
         kind = _cause(outputs)
         is_answer = is_script or (entry.slot is not None and entry.slot.is_answer)
         if slips_are_named and notes.STOPS.get(kind) is notes.STOPS["SyntaxError"]:

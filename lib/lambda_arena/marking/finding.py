@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from lambda_arena.marking import notes
 from lambda_arena.marking.layout import listed
 from lambda_arena.marking.reading import Unreadable, Work
 from lambda_arena.marking.template import Slot, Template
-from lambda_arena.text import Text, notes
+from lambda_arena.text import Text
 
 
 @dataclass

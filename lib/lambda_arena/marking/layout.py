@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from lambda_arena.marking import notes
 from lambda_arena.marking.reading import Cell, Work
 from lambda_arena.marking.template import Slot, Template, checksum
-from lambda_arena.text import Text, notes
+from lambda_arena.text import Text
 
 _FLAGS = ("grade", "solution", "locked", "schema_version", "points")
 

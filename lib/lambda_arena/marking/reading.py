@@ -8,9 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from lambda_arena.marking import notes
 from lambda_arena.marking.encodings import decode
 from lambda_arena.marking.exports import unwrapped
-from lambda_arena.text import Text, notes
+from lambda_arena.text import Text
 
 MAX_MEGABYTES = 50
 MAX_DEPTH = 100

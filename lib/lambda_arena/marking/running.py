@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lambda_arena.checks import witness
 from lambda_arena.guard.outputs import Output, error_of, error_output
-from lambda_arena.text import notes
+from lambda_arena.marking import notes
 
 WITNESS = f"__import__({witness.__name__!r}, fromlist='_')"
 MOST_STOPS = 40

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.guard.outputs import Output, data_of, error_of
+from lambda_arena.marking import notes
 from lambda_arena.marking.gathering import Step
 from lambda_arena.marking.layout import Entry, listed
 from lambda_arena.marking.running import WITNESS, Job, Results, Run, Session, error_name
@@ -17,7 +18,7 @@ from lambda_arena.marking.sealed.exam import Exam
 from lambda_arena.marking.sealed.meddling import telltale_line
 from lambda_arena.marking.sealed.papers import Paper, Verdict, without_our_data
 from lambda_arena.marking.template import Slot
-from lambda_arena.text import Text, verdicts
+from lambda_arena.text import Text
 
 _FATAL = ("CpuLimit", "WallLimit", "Crash", "Killed", "MemoryError")
 
@@ -52,13 +53,13 @@ class Scorer:
     @property
     def troubles(self) -> list[Text]:
         """From any attempt, for a human."""
-        signs = self._signs or [verdicts.SILENT.format(cells=listed(self._suspect))]
-        troubles = [verdicts.MEDDLED.format(sign=signs[0])] if self._signs or self._suspect else []
-        return [*troubles, verdicts.KILLED] if self._was_killed else troubles
+        signs = self._signs or [notes.SILENT.format(cells=listed(self._suspect))]
+        troubles = [notes.MEDDLED.format(sign=signs[0])] if self._signs or self._suspect else []
+        return [*troubles, notes.KILLED] if self._was_killed else troubles
 
     def score(self, entries: list[Entry], steps: list[Step]) -> Marked:
         if line := telltale_line(entries):
-            self._signs.append(verdicts.REACHES.format(line=line))
+            self._signs.append(notes.REACHES.format(line=line))
         plan = dict(enumerate(map(self._as_shown, steps)))
         with closing(self._new_run(plan)) as run:
             results = self._judge(plan, run.to_end(_jobs(plan)))
@@ -173,7 +174,7 @@ class Scorer:
                 verdict = self.verdicts[slot, is_second] = paper.judge(results[place])
                 results[place] = verdict.outputs
                 if verdict.record and verdict.record.altered:
-                    self._signs.append(verdicts.ALTERED)
+                    self._signs.append(notes.ALTERED)
                 if verdict.is_suspect:
                     self._suspect.append(slot.name)
         return results

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from lambda_arena.marking import notes
 from lambda_arena.marking.template import Template
-from lambda_arena.text import Text, notes
+from lambda_arena.text import Text
 
 _HEAD = re.compile(r"^([ \t]*)(?:async +)?(class|def) +(\w+)", re.MULTILINE)
 

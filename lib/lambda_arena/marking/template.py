@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from lambda_arena.checks.points import target_of
 from lambda_arena.marking.reading import Cell, Work
 from lambda_arena.marking.statements import Definition, Function, statements
 
@@ -43,8 +44,7 @@ class Slot:
     @cached_property
     def method(self) -> str:
         """What a graded cell is about: its checks' target, or else its own name."""
-        match = re.search(r"""\bcheck\(\s*["']([^"']+)["']""", self.cell.source)
-        return match[1] if match else self.name
+        return target_of(self.cell.source) or self.name
 
     @property
     def points(self) -> float:

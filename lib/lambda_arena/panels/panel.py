@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 import ipywidgets as widgets
 
-from lambda_arena.contracts import BrokenCode, playing
+from lambda_arena.checks.playing import BrokenCode, Contract, playing
 from lambda_arena.text import Language, Text
 from lambda_arena.text.labels import label, say
 
@@ -20,7 +20,9 @@ Move = Callable[[Game], Text | None]
 """Changes the game, or returns the reason why it cannot."""
 
 UNDO_DEPTH = 300
-_STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+# A page's panels share their styles, so each carries every game's, after the rules that those refine.
+_SHEETS = [Path(__file__).with_suffix(".css"), *Path(__file__).parents[1].glob("*/panels/*.css")]
+_STYLE = "".join(path.read_text(encoding="utf-8") for path in _SHEETS)
 _open: dict[object, list[tuple[object, "Frame"]]] = {}
 
 
@@ -66,6 +68,8 @@ class Frame:
 
 class Panel(Frame, Generic[Game]):
     """A game on show. A move is played on a copy, which is kept only if the move works."""
+
+    contracts: tuple[Contract, ...] = ()
 
     def __init__(self, seed: int, language: Language) -> None:
         super().__init__(language)
@@ -133,7 +137,7 @@ class Panel(Frame, Generic[Game]):
     def play(self, move: Move[Game] | None) -> None:
         self._notes = []
         try:
-            with playing():
+            with playing(*self.contracts):
                 game = self.new_game() if self.game is None else self.copy_of(self.game)
                 refusal = move(game) if move else None
         except BrokenCode as broken:
@@ -142,7 +146,8 @@ class Panel(Frame, Generic[Game]):
             if refusal:
                 self.warn(refusal)
             else:
-                self._past.extend([] if self.game is None else [self.game])
+                if self.game is not None:
+                    self._past.append(self.game)
                 self.game = game
         self._render()
 
@@ -180,12 +185,14 @@ class Panel(Frame, Generic[Game]):
 
 
 def styled(widget: Any, *kinds: str) -> Any:
+    """Give a widget the CSS class `la-<kind>` for each kind."""
     for kind in kinds:
         widget.add_class(f"la-{kind}")
     return widget
 
 
 def mark(widget: Any, kind: str, on: bool) -> None:
+    """Turn one of a widget's CSS classes on or off."""
     (widget.add_class if on else widget.remove_class)(f"la-{kind}")
 
 
@@ -202,4 +209,5 @@ def reword(dropdown: Any, names: list[str]) -> None:
 
 
 def chooser(count: int, chosen: int = 0) -> Any:
+    """A dropdown whose choices `reword` will name."""
     return widgets.Dropdown(options=[(str(index), index) for index in range(count)], value=chosen)

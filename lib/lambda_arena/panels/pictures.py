@@ -1,4 +1,4 @@
-"""Matplotlib inside a panel: a live picture that repaints only what moved, and a still one."""
+"""Matplotlib inside a panel: a picture that repaints only what moved."""
 
 import io
 from collections.abc import Sequence
@@ -6,14 +6,13 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from PIL import Image
 
-from lambda_arena.battle import History
-from lambda_arena.panels.sprites import PALETTE, SPRITES
-from lambda_arena.plots.drawing import NIGHT, SIDE_COLOURS, Drawing
-from lambda_arena.text import Language
+from lambda_arena.aliases import ALIASES
+from lambda_arena.plots.drawing import NIGHT, Drawing
+
+__getattr__ = ALIASES.forwarder(__name__)
 
 
 class LivePicture:
@@ -44,27 +43,3 @@ class LivePicture:
         buffer = io.BytesIO()
         pixels.convert("RGB").save(buffer, "png", compress_level=1)
         return buffer.getvalue()
-
-
-def poster(
-    title: str, history: History | None, sprites: Sequence[str], language: Language
-) -> bytes:
-    """The opening scene of a fight, for where there is no kernel."""
-    picture = LivePicture(7.2, 2.2, dpi=100)
-    drawing = Drawing(picture.axes(0, 0, 1, 1), language)
-    ax = drawing.ax
-    ax.set_axis_off()
-    style: dict[str, Any] = drawing.text | {"ha": "center", "va": "center"}
-    ax.text(72, 30, "λ " + drawing.say(title), size=18, **style)
-    ax.text(72, 20, drawing.say("still"), size=9, **style)
-    for side, (sprite, middle) in enumerate(zip(sprites, (22, 122), strict=True)):
-        pixels = [
-            [to_rgba(PALETTE.get(letter, NIGHT)) for letter in row] for row in SPRITES[sprite]
-        ]
-        ax.imshow(pixels, extent=(middle - 13, middle + 13, 15, 41), interpolation="nearest")
-        if history:
-            state, name = history["start"][side], drawing.names(history["names"])[side]
-            ax.barh(11, 32, height=2, left=middle - 16, color=SIDE_COLOURS[side])
-            ax.text(middle, 6, f"{name}  {state['hp']} / {state['max_hp']}", size=9, **style)
-    ax.set(xlim=(0, 144), ylim=(0, 44))
-    return picture.png([drawing])

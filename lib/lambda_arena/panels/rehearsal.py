@@ -17,7 +17,7 @@ class HandInPanel(Frame):
     def __init__(self) -> None:
         super().__init__("en")
         self.button = styled(
-            widgets.Button(description=str(label("hand_in_button")), icon="check"), "heal"
+            widgets.Button(description=str(label("hand_in_button")), icon="check"), "go"
         )
         self.button.on_click(lambda _: self._check())
         self.report = widgets.HTML("<br>".join(label("hand_in_about")))

@@ -37,13 +37,14 @@ class ClassTree(Drawing):
     def _place(self, node: type, depth: int) -> float:
         """A leaf takes the next column, and a parent stands over its children."""
         columns = [self._place(child, depth + 1) for child in self._children(node)]
-        self._leaves += not columns
+        if not columns:
+            self._leaves += 1
         self._places[node] = (sum(columns) / len(columns) if columns else self._leaves - 1, depth)
         return self._places[node][0]
 
     def _box(self, node: type) -> Text:
         own = [name for name, member in vars(node).items() if isfunction(member) and name[0] != "_"]
-        methods = ", ".join(name + "*" * hasattr(node.__base__, name) for name in own)
+        methods = ", ".join(f"{name}*" if hasattr(node.__base__, name) else name for name in own)
         frame = {"boxstyle": "round,pad=0.5", "fc": (SIDE_COLOURS[0], 0.2), "ec": SIDE_COLOURS[0]}
         words = "\n".join([f"class {node.__name__}", *wrap(methods, 34)])
         return self.ax.text(

@@ -44,6 +44,7 @@ def font_families() -> tuple[str, ...]:
 
 
 def can_draw(text: str) -> bool:
+    """Whether the installed fonts have every letter of this text."""
     fonts = [font_manager.get_font(font_manager.findfont(name)) for name in font_families()]
     return all(any(font.get_char_index(ord(letter)) for font in fonts) for letter in text)
 
@@ -65,7 +66,7 @@ class Drawing:
         figure = self.ax.figure.figure
         assert isinstance(figure, Figure)
         self.figure = figure
-        self.language: Language = language if can_draw(say("hp", language)) else "en"
+        self.language: Language = language if can_draw(say("player", language)) else "en"
         self.ink = "#dfe3f5" if sum(to_rgb(self.ax.get_facecolor())) < 1.5 else "#24263a"
         self.text: dict[str, Any] = {
             "family": list(font_families()),
@@ -78,7 +79,7 @@ class Drawing:
         return say(name, self.language, **values)
 
     def names(self, names: Sequence[str]) -> list[str]:
-        """The fighters' names, or plain ones where the fonts lack a letter."""
+        """The two sides' names, or plain ones where the fonts lack a letter."""
         return [
             name[:24] if name and can_draw(name) else self.say(plain)
             for name, plain in zip(map(str, names), ("player", "foe"), strict=True)

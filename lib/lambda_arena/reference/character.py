@@ -1,6 +1,6 @@
 """The answer to problem 2.2."""
 
-from lambda_arena.items import Buff
+from lambda_arena.rpg.items import Buff
 
 
 class Character:

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from lambda_arena.items import Buff
 from lambda_arena.reference.character import Character
+from lambda_arena.rpg.items import Buff
 
 
 class Enemy(Character):

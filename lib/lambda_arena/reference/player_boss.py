@@ -1,8 +1,9 @@
 """The answer to problem 2.3."""
 
-from lambda_arena.items import Armor, Buff, Weapon
 from lambda_arena.reference.character import Character
 from lambda_arena.reference.enemies import Enemy
+from lambda_arena.rpg import FRENZY_PERCENT
+from lambda_arena.rpg.items import Armor, Buff, Weapon
 
 
 class Player(Character):
@@ -69,7 +70,7 @@ class Boss(Enemy):
     def choose_action(self, player: Character) -> str:
         if self.in_frenzy:
             return self.magic_attack(player)
-        if self.current_hp * 10 < self.max_hp * 7:
+        if self.current_hp * 100 < self.max_hp * FRENZY_PERCENT:
             self.in_frenzy = True
             self.buffs.append(Buff("Frenzy", attack_bonus=40, defense_bonus=-20, duration=999))
             return f"{self.name} enters a frenzy! (ATK +40, DEF -20)"

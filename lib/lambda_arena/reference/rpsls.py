@@ -2,7 +2,7 @@
 
 import random
 
-from lambda_arena.match import WEAPONS
+from lambda_arena.rpsls.match import WEAPONS
 
 HUMAN_SCORE = 0
 COMPUTER_SCORE = 0

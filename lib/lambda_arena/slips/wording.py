@@ -4,7 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from lambda_arena.text import Text, typos
+from lambda_arena.text import Text
+from lambda_arena.text.messages import Messages
+
+typos = Messages("slips/typos.toml")
 
 LONGEST_QUOTE = 100
 
@@ -91,9 +94,8 @@ def _about_error(error: SyntaxError, code: str) -> Text:
         return typos.UNCLOSED.format(opener=opener, closer=_CLOSERS[opener])
     if bracket := re.search("unmatched '(.)'", error.msg):
         return typos.UNOPENED.format(closer=bracket[1])
-    for complaint, advice in typos.BY_COMPLAINT.items():
-        if re.search(complaint, error.msg):
-            return advice
+    if names := typos.explaining(error.msg):
+        return typos[names[0]]
     if isinstance(error, IndentationError):
         return typos.INDENT
     if _OPENS_A_BLOCK.match(code) and ":" not in code and len(code.split()) > 1:

@@ -1,7 +1,11 @@
-"""Everything that the library says to a student, in English and Simplified Chinese."""
+"""Words for a student, in English and Simplified Chinese. Each package holds its own as TOML."""
 
 from html import escape
 from typing import Literal, NamedTuple
+
+from lambda_arena.aliases import ALIASES
+
+__getattr__ = ALIASES.forwarder(__name__)
 
 Language = Literal["en", "zh"]
 

@@ -1,21 +1,22 @@
-"""The words of panels and plots, by name."""
-
-import tomllib
-from pathlib import Path
+"""The words of panels, plots and the hand-in check, by name."""
 
 from lambda_arena.text import Language, Text
+from lambda_arena.text.messages import Messages
 
-_table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+LABELS = Messages("*/labels.toml")
+NAMES = Messages("*/names.toml")
 
 
 def label(name: str, /, **values: object) -> Text:
-    return Text(*_table["labels"][name]).format(**values)
+    """A label in both languages, with its placeholders filled."""
+    return LABELS[name].format(**values)
 
 
 def say(name: str, language: Language, /, **values: object) -> str:
+    """A label in one language."""
     return label(name, **values).say(language)
 
 
 def translate(name: str, language: Language) -> str:
-    """A weapon's, buff's or item's name. One that a student made up stays as it is."""
-    return str(_table["chinese"].get(name, name)) if language == "zh" else name
+    """The name of a thing in a game. One that a student made up stays as it is."""
+    return NAMES[name].say(language) if name in NAMES else name

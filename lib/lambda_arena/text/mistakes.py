@@ -1,9 +1,5 @@
-"""The known mistakes, by name."""
+"""The known mistakes, by name: the checks' own, and those of each game that is here."""
 
-import tomllib
-from pathlib import Path
+from lambda_arena.text.messages import Messages
 
-from lambda_arena.text import Text
-
-_table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-MISTAKES = {name: Text(**words) for name, words in _table.items()}
+MISTAKES = Messages("*/hints.toml")

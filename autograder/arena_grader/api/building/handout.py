@@ -15,6 +15,7 @@ from arena_grader.course.kit import KIT
 from arena_grader.course.library import needed_files
 from arena_grader.formats.files import Files, read_files
 from arena_grader.sandbox.runner import limits_of
+from lambda_arena.checks.points import POINTS_FILE, points_in
 from lambda_arena.guard.limits import HANDOUT_FILE
 from lambda_arena.handin.given import GIVEN_FILE, Given
 
@@ -54,6 +55,7 @@ def make_handout(course: Course, assignment: str) -> Handout:
     if library:
         blanks = {name.removesuffix(".ipynb"): json.loads(files[name]) for name in sources}
         library["handin/blanks.json"] = json.dumps(blanks, ensure_ascii=False).encode()
+        library[POINTS_FILE] = json.dumps(list(map(points_in, sources.values()))).encode()
         library[HANDOUT_FILE] = json.dumps(asdict(limits_of(course))).encode()
         files.update({f"{LIBRARY}/{name}": content for name, content in library.items()})
         restored = {name: content for name, content in files.items() if not name.endswith(".ipynb")}

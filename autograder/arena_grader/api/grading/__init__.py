@@ -20,9 +20,9 @@ from arena_grader.gradebook.recording import Recorder, Result
 from arena_grader.gradebook.standings import Standing, cell_points, standings
 from arena_grader.sandbox.confinement import shortfall
 from arena_grader.sandbox.runner import Runner, limits_of
+from lambda_arena.marking import notes
 from lambda_arena.marking.sealed.exam import Exam
 from lambda_arena.marking.template import Template
-from lambda_arena.text import notes, verdicts
 
 SECONDS_BETWEEN_COMMITS = 0.5
 # As when a student has a folder where the instructor has a file.
@@ -167,7 +167,7 @@ class Batch:
                 work_and_tests,
             )
         if (
-            verdicts.KILLED in result.troubles
+            notes.KILLED in result.troubles
         ):  # the machine's fault, perhaps: grade it again next time
             return student, result, f"{work_and_tests} - {notebooks_digest(result.files)}"
         return student, result, fingerprint(result.files)

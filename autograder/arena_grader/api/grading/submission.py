@@ -12,6 +12,7 @@ from arena_grader.formats.times import read_timestamp
 from arena_grader.gradebook.assignment import Assignment
 from arena_grader.gradebook.recording import Result
 from arena_grader.sandbox.runner import Runner
+from lambda_arena.marking import notes
 from lambda_arena.marking.attempts import mark
 from lambda_arena.marking.finding import find_work, may_be_work
 from lambda_arena.marking.layout import lay_out, listed
@@ -20,7 +21,6 @@ from lambda_arena.marking.reading import Unreadable, Work, read_work
 from lambda_arena.marking.scoring import Marked
 from lambda_arena.marking.sealed.exam import Exam
 from lambda_arena.marking.template import Slot, Template
-from lambda_arena.text import notes
 
 MOST_FILES = 500
 MOST_BYTES = 50 * 2**20

@@ -1,0 +1,136 @@
+"""The campaign: five TAs and the Boss, with a shop between fights. It is handed its classes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Literal
+
+from lambda_arena.rpg.battle import Action, Battle, History
+from lambda_arena.rpg.items import Armor, Buff, Weapon
+
+TAS = (
+    ("TA Syntax", Buff("Red Pen", 8, 0, 3)),
+    ("TA Scope", Buff("Closure", 0, 6, 3)),
+    ("TA Loop", Buff("Iteration", 5, 5, 3)),
+    ("TA Recursion", Buff("Deep Stack", 6, 3, 4)),
+    ("TA Deadline", Buff("Midnight", 7, 4, 3)),
+)
+STAGES = len(TAS) + 1
+WEAPONS = (
+    Weapon("Pencil", 3, 25),
+    Weapon("Ruler", 8, 60),
+    Weapon("Keyboard", 17, 120),
+    Weapon("Compiler", 25, 300),
+)
+ARMORS = (
+    Armor("Hoodie", 2, 20),
+    Armor("Lab Coat", 5, 45),
+    Armor("Textbook", 10, 100),
+    Armor("Firewall", 18, 250),
+)
+GEAR: tuple[Weapon | Armor, ...] = (*WEAPONS, *ARMORS)
+PRICES = {"potion": 30, "rest": 20}
+VICTORY_HEAL = 20
+POTION_CHANCE = 0.5
+
+Ware = Weapon | Armor | Literal["potion", "rest"]
+
+
+@dataclass(frozen=True)
+class Cast:
+    """The classes that play."""
+
+    player: Callable[[str], Any]
+    boss: Callable[[], Any]
+    ta: Callable[[str, int, Buff, Random], Any]
+
+    def foe(self, stage: int, rng: Random) -> Any:
+        if stage == len(TAS):
+            return self.boss()
+        name, buff = TAS[stage]
+        return self.ta(name, stage + 1, buff, rng)
+
+    def veteran(self, name: str, level: int, weapon: Weapon | None, armor: Armor | None) -> Any:
+        """A player who has earned this level and wears this gear."""
+        player = self.player(name)
+        for passed in range(1, level):
+            player.add_experience(passed * 50)
+        if weapon:
+            player.equip_weapon(weapon)
+        if armor:
+            player.equip_armor(armor)
+        return player
+
+
+@dataclass(frozen=True)
+class Spoils:
+    gold: int
+    experience: int
+    potion: bool
+    levelled: bool
+
+
+def price_of(ware: Ware) -> int:
+    return PRICES[ware] if isinstance(ware, str) else ware.price
+
+
+class Campaign:
+    def __init__(self, cast: Cast, rng: Random, name: str = "Student") -> None:
+        self.cast = cast
+        self.rng = rng
+        self.player = cast.player(name)
+        self.stage = 0
+        self.shopping = True
+        self.spoils: Spoils | None = None
+        self.last_fight: History | None = None
+        self.battle = self._next_battle()
+
+    @property
+    def over(self) -> bool:
+        return self.battle.history["outcome"] is not None
+
+    @property
+    def won(self) -> bool:
+        return self.stage == STAGES
+
+    def buy(self, ware: Ware) -> bool:
+        if not self.shopping:
+            raise ValueError("the shop is shut during a fight")
+        if not self.player.spend_gold(price_of(ware)):
+            return False
+        if isinstance(ware, Weapon):
+            self.player.equip_weapon(ware)
+        elif isinstance(ware, Armor):
+            self.player.equip_armor(ware)
+        elif ware == "potion":
+            self.player.potions += 1
+        else:
+            self.player.heal(self.player.max_hp)
+            self.player.buffs = [buff for buff in self.player.buffs if buff.name != "Exhaustion"]
+        self.battle = self._next_battle()
+        return True
+
+    def leave_shop(self) -> None:
+        self.shopping = False
+
+    def play(self, action: Action) -> None:
+        self.leave_shop()
+        self.battle.exchange(action)
+        if self.battle.history["outcome"] == "won":
+            self._collect_spoils(self.battle.fighters[1])
+            self.stage += 1
+            if not self.won:
+                self.last_fight = self.battle.history
+                self.battle = self._next_battle()
+                self.shopping = True
+
+    def _next_battle(self) -> Battle:
+        return Battle(self.player, self.cast.foe(self.stage, self.rng))
+
+    def _collect_spoils(self, foe: Any) -> None:
+        self.player.gold += foe.gold_reward
+        levelled = bool(self.player.add_experience(foe.exp_reward))
+        self.player.heal(VICTORY_HEAL)
+        potion = self.rng.random() < POTION_CHANCE
+        self.player.potions += potion
+        self.spoils = Spoils(foe.gold_reward, foe.exp_reward, potion, levelled)

@@ -1,0 +1,189 @@
+"""The battle panels: what they share, the duel, and the arena."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+from typing import Any
+
+import ipywidgets as widgets
+
+from lambda_arena.panels.panel import Game, Panel, chooser, mark, reword, row, styled
+from lambda_arena.panels.pictures import LivePicture
+from lambda_arena.rpg.battle import PLAYER_ACTIONS, Action, Battle, History
+from lambda_arena.rpg.campaign import ARMORS, STAGES, TAS, WEAPONS, Cast
+from lambda_arena.rpg.contract import CONTRACT
+from lambda_arena.rpg.items import Armor, Weapon
+from lambda_arena.rpg.panels import scene
+from lambda_arena.rpg.panels.poster import poster
+from lambda_arena.rpg.plots.hp import BOSS_NAME, HpCurve
+from lambda_arena.text import Language, Text
+from lambda_arena.text.labels import label, say, translate
+
+ICONS = {
+    "attack": "fist-raised",
+    "magic": "bolt",
+    "heal": "heart",
+    "potion": "flask",
+    "attack_up": "angle-double-up",
+    "defense_up": "shield-alt",
+}
+
+
+class FightPanel(Panel[Game]):
+    contracts = (CONTRACT,)
+    actions: Sequence[Action] = PLAYER_ACTIONS
+
+    def __init__(self, seed: int, language: Language) -> None:
+        super().__init__(seed, language)
+        self.log = widgets.HTML()
+        self.action_row = row(
+            self.button(name, ICONS[name], partial(self.act, name)) for name in self.actions
+        )
+        self.foot = row([self.log, self.picture], "foot")
+        self._curve: tuple[object, LivePicture, HpCurve] | None = None
+
+    @abstractmethod
+    def battle_of(self, game: Game) -> Battle: ...
+
+    @abstractmethod
+    def sprites(self) -> Sequence[str]: ...
+
+    def exchange(self, game: Game, action: Action) -> None:
+        self.battle_of(game).exchange(action)
+
+    @property
+    def history(self) -> History | None:
+        return None if self.game is None else self.battle_of(self.game).history
+
+    def act(self, action: Action) -> None:
+        def move(game: Game) -> Text | None:
+            if self.battle_of(game).history["outcome"]:
+                return label("over")
+            self.exchange(game, action)
+            return None
+
+        self.play(move)
+
+    def show_fight(self, told: History | None, banner: str = "", heading: str = "") -> None:
+        """Stage the present fight. The log and the curve are about `told`."""
+        player = None if self.game is None else self.battle_of(self.game).fighters[0]
+        held = {"level": "level", "gold": "gold", "potion": "potions"}
+        purse = " · ".join(
+            f"{self.say(word)} {getattr(player, name)}"
+            for word, name in held.items()
+            if hasattr(player, name)
+        )
+        self.stage.value = scene.stage(
+            self.history, self.sprites(), self.language, banner, purse, heading
+        )
+        for name in self.actions:
+            # Dimmed, not disabled: a disabled button would drop the keyboard's focus.
+            mark(self.buttons[name], "dim", bool(self.history and self.history["outcome"]))
+        self.foot.layout.display = None if told else "none"
+        if told:
+            self.log.value = scene.log(told, self.language)
+            self.picture.value = self._draw(told)
+
+    def _draw(self, history: History) -> bytes:
+        subject = (self.language, history["names"], [state["max_hp"] for state in history["start"]])
+        if self._curve is None or self._curve[0] != subject:
+            picture = LivePicture(4.6, 2.3)
+            curve = HpCurve(
+                picture.axes(0.1, 0.15, 0.88, 0.67), self.language, history, [*self.actions, "buff"]
+            )
+            self._curve = (subject, picture, curve)
+        _, picture, curve = self._curve
+        curve.update(history)
+        return picture.png([curve])
+
+    def still(self) -> bytes:
+        return poster(self.title, self.history, self.sprites(), self.language)
+
+
+class DuelPanel(FightPanel[tuple[Battle, Random]]):
+    title = "duel"
+    actions = ("attack", "magic", "heal", "attack_up", "defense_up")
+
+    def __init__(
+        self, character: Callable[..., Any], names: tuple[str, str], seed: int, language: Language
+    ) -> None:
+        super().__init__(seed, language)
+        self._character, self._names = character, names
+        self.stats = [self._sliders(80, 15, 5), self._sliders(50, 12, 2)]
+        columns = [styled(widgets.VBox(sliders), "stats") for sliders in self.stats]
+        self.open(row(columns), self.stage, self.action_row, self.message, self.foot)
+
+    def _sliders(self, hp: int, attack: int, defense: int) -> list[Any]:
+        ranges = {"hp": (hp, 1, 300), "atk": (attack, 0, 60), "def": (defense, -10, 40)}
+        return [
+            self.setting(name, widgets.IntSlider(*values, continuous_update=False))
+            for name, values in ranges.items()
+        ]
+
+    def new_game(self) -> tuple[Battle, Random]:
+        mage, goblin = (
+            self._character(name, *(slider.value for slider in sliders))
+            for name, sliders in zip(self._names, self.stats, strict=True)
+        )
+        return Battle(mage, goblin), Random(self.seed.value)
+
+    def battle_of(self, game: tuple[Battle, Random]) -> Battle:
+        return game[0]
+
+    def exchange(self, game: tuple[Battle, Random], action: Action) -> None:
+        battle, rng = game
+        # The foe copies only moves that the player has made, so it needs no method that is unwritten.
+        seen = dict.fromkeys([*(turn["action"] for turn in battle.history["turns"]), action])
+        battle.exchange(action, lambda me, foe: rng.choice(["attack", "attack", *seen]))
+
+    def sprites(self) -> Sequence[str]:
+        return "mage", "goblin"
+
+    def show(self) -> None:
+        self.show_fight(self.history)
+
+
+class ArenaPanel(FightPanel[Battle]):
+    title = "arena"
+
+    def __init__(self, cast: Cast, name: str, seed: int, language: Language) -> None:
+        super().__init__(seed, language)
+        self._cast, self._name = cast, name
+        self.level = self.setting("level", styled(widgets.Dropdown(options=range(1, 7)), "level"))
+        self.weapon = self.setting("weapon", chooser(len(WEAPONS) + 1, chosen=3))
+        self.armor = self.setting("armor", chooser(len(ARMORS) + 1, chosen=3))
+        self.opponent = self.setting("opponent", chooser(STAGES, chosen=STAGES - 1))
+        settings = row([self.level, self.weapon, self.armor, self.opponent])
+        self.open(settings, self.stage, self.action_row, self.message, self.foot)
+
+    def new_game(self) -> Battle:
+        weapon, armor = (None, *WEAPONS)[self.weapon.value], (None, *ARMORS)[self.armor.value]
+        player = self._cast.veteran(self._name, self.level.value, weapon, armor)
+        return Battle(player, self._cast.foe(self.opponent.value, Random(self.seed.value)))
+
+    def battle_of(self, game: Battle) -> Battle:
+        return game
+
+    def sprites(self) -> Sequence[str]:
+        return sprites_at(self.opponent.value)
+
+    def show(self) -> None:
+        for dropdown, shelf in ((self.weapon, WEAPONS), (self.armor, ARMORS)):
+            reword(
+                dropdown, [self.say("none"), *(gear_name(gear, self.language) for gear in shelf)]
+            )
+        reword(self.opponent, [*(name for name, _ in TAS), BOSS_NAME])
+        self.show_fight(self.history)
+
+
+def sprites_at(stage: int) -> Sequence[str]:
+    """The two portraits for a stage of the campaign."""
+    return "hero", "ta" if stage < len(TAS) else "boss"
+
+
+def gear_name(gear: Weapon | Armor, language: Language) -> str:
+    stat, bonus = (
+        ("atk", gear.attack_bonus) if isinstance(gear, Weapon) else ("def", gear.defense_bonus)
+    )
+    return f"{translate(gear.name, language)} {say(stat, language)} +{bonus}"

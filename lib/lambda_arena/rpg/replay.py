@@ -1,0 +1,173 @@
+"""Replay recorded reference fights with a student's classes, and find where they part."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypedDict
+
+from lambda_arena.checks.playing import BrokenCode, playing
+from lambda_arena.guard.outputs import CURVES_MIME as CURVES_MIME
+from lambda_arena.rpg.battle import Battle, History, State, Turn, always
+from lambda_arena.rpg.contract import CONTRACT
+from lambda_arena.rpg.items import Armor, Weapon
+from lambda_arena.text import Text
+from lambda_arena.text.labels import label, translate
+
+_METHODS = {
+    "attack": "basic_attack",
+    "magic": "magic_attack",
+    "heal": "heal",
+    "potion": "use_potion",
+    "auto": "choose_action",
+}
+
+Difference = tuple[str, str, object, object]  # the call, what differs, expected, actual
+
+
+class Entrant(TypedDict, total=False):
+    kind: str  # the class's name
+    arguments: list[Any]
+    gear: list[int]  # the weapon's bonus and the armor's
+
+
+class Recording(TypedDict):
+    title: str
+    entrants: list[Entrant]
+    history: History
+
+
+@dataclass
+class Replay:
+    reference: History
+    yours: History | None  # None if the fighters could not even be made
+    parted_at: int | None  # the turn, from 1; 0 is before the first
+    call: str | None
+    verdict: Text
+
+
+def recordings() -> list[Recording]:
+    """The fights that were recorded with the reference classes."""
+    return list(json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8")))
+
+
+def enter(entrant: Entrant, classes: dict[str, Callable[..., Any]]) -> Any:
+    """Make a recording's fighter from these classes."""
+    fighter = classes[entrant["kind"]](*entrant["arguments"])
+    if "gear" in entrant:
+        fighter.equip_weapon(Weapon("Sword", entrant["gear"][0]))
+        fighter.equip_armor(Armor("Shield", entrant["gear"][1]))
+    return fighter
+
+
+def replay_all(**classes: Callable[..., Any]) -> list[Replay]:
+    """Replay each recording that these classes can play, as in `replay_all(Character=Mine)`."""
+    playable = [r for r in recordings() if all(e["kind"] in classes for e in r["entrants"])]
+    if not playable:
+        raise ValueError("no recorded fight fits: give Character=..., or Player=... and Boss=...")
+    return [_replay(recording, classes) for recording in playable]
+
+
+def _replay(recording: Recording, classes: dict[str, Callable[..., Any]]) -> Replay:
+    reference, title = recording["history"], recording["title"]
+    fight = Text(title, translate(title, "zh"))
+    battle, stopped = None, None
+    try:
+        with playing(CONTRACT):
+            battle = Battle(*(enter(entrant, classes) for entrant in recording["entrants"]))
+            for turn in reference["turns"]:
+                if not battle.history["outcome"]:
+                    battle.step(always(turn["action"]))
+    except BrokenCode as broken:
+        stopped = broken.reason
+    yours = battle.history if battle else None
+    kinds = [entrant["kind"] for entrant in recording["entrants"]]
+    for number, (call, what, expected, actual) in _differences(reference, yours, kinds):
+        if expected != actual:
+            values = {
+                "call": call,
+                "what": what,
+                "expected": repr(expected),
+                "actual": repr(actual),
+            }
+            return Replay(
+                reference,
+                yours,
+                number,
+                call,
+                label("replay_parts", fight=fight, turn=number, **values),
+            )
+    if stopped:
+        number = len(yours["turns"]) + 1 if yours else 0
+        return Replay(
+            reference,
+            yours,
+            number,
+            None,
+            label("replay_stops", fight=fight, turn=number, reason=stopped),
+        )
+    return Replay(
+        reference,
+        yours,
+        None,
+        None,
+        label("replay_same", fight=fight, turns=len(reference["turns"])),
+    )
+
+
+def _differences(
+    reference: History, yours: History | None, kinds: list[str]
+) -> Iterator[tuple[int, Difference]]:
+    """Everything to compare, with each cause before its effects."""
+    if yours is None:
+        return
+    names = reference["names"]
+    for side, (theirs, mine) in enumerate(zip(reference["start"], yours["start"], strict=True)):
+        yield 0, (f"{kinds[side]}.__init__", f"{names[side]}.current_hp", theirs["hp"], mine["hp"])
+    for difference in _stats(names, kinds, reference["start"], yours["start"]):
+        yield 0, difference
+    for number, pair in enumerate(zip(reference["turns"], yours["turns"], strict=False), 1):
+        for difference in _turn(names, kinds, *pair):
+            yield number, difference
+    played = len(yours["turns"])
+    if yours["outcome"] or played == len(reference["turns"]):
+        expected = reference["outcome"] if played == len(reference["turns"]) else None
+        yield played, ("is_alive", "outcome", expected, yours["outcome"])
+
+
+def _turn(names: list[str], kinds: list[str], theirs: Turn, mine: Turn) -> Iterator[Difference]:
+    actor, target = theirs["actor"], 1 - theirs["actor"]
+    action = f"{kinds[actor]}.{_METHODS.get(theirs['action'], 'buffs.append')}"
+    hit = f"{kinds[target]}.take_damage({theirs['sent']})" if theirs["sent"] is not None else action
+
+    def hp(side: int) -> tuple[str, int, int]:
+        return f"{names[side]}.current_hp", theirs["after"][side]["hp"], mine["after"][side]["hp"]
+
+    aged = _buffs(theirs["before"][actor]), _buffs(mine["before"][actor])
+    yield f"{kinds[actor]}.update_buffs", f"{names[actor]}.buffs", *aged
+    yield from _stats(names, kinds, theirs["before"], mine["before"])
+    yield action, "damage", theirs["sent"], mine["sent"]
+    yield hit, *hp(target)
+    yield hit, "return", theirs["returned"], mine["returned"]
+    yield action, *hp(actor)
+    for side in (actor, target):
+        yield (
+            action,
+            f"{names[side]}.buffs",
+            _buffs(theirs["after"][side]),
+            _buffs(mine["after"][side]),
+        )
+    yield action, "return", theirs["line"], mine["line"]
+    yield from _stats(names, kinds, theirs["after"], mine["after"])
+
+
+def _stats(
+    names: list[str], kinds: list[str], theirs: list[State], mine: list[State]
+) -> Iterator[Difference]:
+    for name, kind, one, other in zip(names, kinds, theirs, mine, strict=True):
+        yield f"{kind}.get_attack", f"{name}.get_attack()", one["attack"], other["attack"]
+        yield f"{kind}.get_defense", f"{name}.get_defense()", one["defense"], other["defense"]
+
+
+def _buffs(state: State) -> list[tuple[object, ...]]:
+    return [tuple(buff.values()) for buff in state["buffs"]]

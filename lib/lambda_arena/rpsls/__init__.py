@@ -1,0 +1,1 @@
+"""Rock-paper-scissors-lizard-Spock: its rules, props, panel, plots and words."""

@@ -1,0 +1,86 @@
+"""The five-point figure, and the running score of a match."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import cos, sin, tau
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle, FancyArrowPatch
+
+from lambda_arena.plots.drawing import SIDE_COLOURS, SIDE_STYLES, Drawing, roomy
+from lambda_arena.rpsls.match import VERBS, WEAPONS, Round
+from lambda_arena.text import Language
+from lambda_arena.text.labels import translate
+
+RADIUS = 0.29
+# Numbers fall clockwise from the top.
+PLACES = {
+    name: (-sin(tau * number / 5), cos(tau * number / 5)) for number, name in enumerate(WEAPONS)
+}
+
+
+class WeaponWheel(Drawing):
+    size = (3.8, 3.6)
+
+    def __init__(self, ax: Axes | None, language: Language) -> None:
+        super().__init__(ax, language)
+        self.ax.set(xlim=(-1.3, 1.3), ylim=(-1.15, 1.34), aspect="equal")
+        self.ax.set_axis_off()
+        for number, (name, place) in enumerate(PLACES.items()):
+            self.ax.add_patch(
+                Circle(place, RADIUS, fc=(SIDE_COLOURS[0], 0.2), ec=SIDE_COLOURS[0], lw=1.5)
+            )
+            words = f"{number}\n{translate(name, self.language)}"
+            self.ax.text(*place, words, ha="center", va="center", size=9, **self.text)
+        for pair in VERBS:
+            self.ax.add_patch(
+                FancyArrowPatch(
+                    *_ends(pair), arrowstyle="-|>", mutation_scale=12, color=self.ink, alpha=0.45
+                )
+            )
+        self._arrow = FancyArrowPatch(
+            (0, 0), (1, 1), arrowstyle="-|>", mutation_scale=20, lw=3.5, color=SIDE_COLOURS[1]
+        )
+        self.ax.add_patch(self._arrow)
+        box = {"boxstyle": "round,pad=0.25", "fc": SIDE_COLOURS[1], "lw": 0}
+        style: dict[str, Any] = self.text | {"color": "black", "bbox": box}
+        self._verb = self.ax.text(0, 0, "", ha="center", va="center", size=9, **style)
+        self.moving = [self._arrow, self._verb]
+
+    def update(self, lit: tuple[str, str] | None) -> None:
+        pair = next((pair for pair in VERBS if lit and set(pair) == set(lit)), None)
+        for artist in self.moving:
+            artist.set_visible(pair is not None)
+        if pair:
+            self._arrow.set_positions(*_ends(pair))
+            self._verb.set_text(translate(VERBS[pair], self.language))
+
+
+def _ends(pair: tuple[str, str]) -> tuple[tuple[float, float], tuple[float, float]]:
+    start, end = (complex(*PLACES[name]) for name in pair)
+    margin = (end - start) / abs(end - start) * RADIUS
+    start, end = start + margin, end - margin
+    return (start.real, start.imag), (end.real, end.imag)
+
+
+class ScoreCurve(Drawing):
+    def __init__(self, ax: Axes | None, language: Language) -> None:
+        super().__init__(ax, language)
+        self.frame("round", "score")
+        self._lines = [
+            self.ax.plot([], color=c, ls=s, lw=2)[0]
+            for c, s in zip(SIDE_COLOURS, SIDE_STYLES, strict=True)
+        ]
+        self.legend(list(zip(self._lines, (self.say("you"), self.say("computer")), strict=True)))
+        self.moving = list(self._lines)
+
+    def update(self, rounds: Sequence[Round]) -> None:
+        scores = [
+            [0, *accumulate(each["human_points"] for each in rounds)],
+            [0, *accumulate(each["computer_points"] for each in rounds)],
+        ]
+        for line, values in zip(self._lines, scores, strict=True):
+            line.set_data(range(len(values)), values)
+        top = roomy(max(map(max, scores)), 5)
+        self.ax.set(xlim=(0, roomy(len(rounds))), ylim=(-0.03 * top, 1.03 * top))
