@@ -79,6 +79,7 @@ def test_a_programs_mistakes_are_named(course):
     [
         # A sandbox must get the assignment's copy of the library, which has no answers.
         ("import arena_grader.sandbox.kernel_launcher", "lambda_arena traitlets sqlite3"),
+        ("from arena_grader import cli; cli._parser()", "lambda_arena"),
         (
             "import arena_grader.cli; from arena_grader.api import grade, export, collect",
             "nbgrader jinja2 openpyxl IPython tqdm",

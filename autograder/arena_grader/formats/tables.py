@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from arena_grader.formats.errors import ArenaError
-from lambda_arena.marking.encodings import decode
 
 MAX_MEGABYTES = 20
 MAX_ROWS = 100_000
@@ -64,6 +63,8 @@ def read_table(
 
 
 def _delimited(path: Path, content: bytes, encoding: str | None) -> list[Table]:
+    from lambda_arena.marking.encodings import decode  # `arena --help` need not load the library
+
     try:
         text, encoding = (content.decode(encoding), encoding) if encoding else decode(content)
     except (UnicodeError, LookupError) as error:

@@ -5,12 +5,15 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
+from typing import TYPE_CHECKING
 
-from arena_grader.formats.archives import Item
 from arena_grader.formats.tables import Table
 from arena_grader.gradebook.people import Alias, Person
 
-Matches = list[tuple[Item, re.Match[str]]]
+if TYPE_CHECKING:  # adapters load for every command, so they stay light
+    from arena_grader.formats.archives import Item
+
+Matches = list[tuple["Item", re.Match[str]]]
 
 
 @dataclass
@@ -18,7 +21,7 @@ class Attempt:
     order: str = ""  # later attempts sort later; empty where the download cannot tell
     time: datetime | None = None
     late: bool = False
-    items: list[Item] = field(default_factory=list)  # with paths from the student's own top
+    items: list["Item"] = field(default_factory=list)  # with paths from the student's own top
 
 
 @dataclass
@@ -33,7 +36,7 @@ class Sender:
 class Download:
     system: str  # its adapter's name
     senders: dict[str, Sender] = field(default_factory=dict)
-    strays: list[Item] = field(default_factory=list)  # each with its refusal
+    strays: list["Item"] = field(default_factory=list)  # each with its refusal
 
     def attempt(self, key: str, person: Person, order: str = "") -> Attempt:
         return self.senders.setdefault(key, Sender(person)).attempts.setdefault(
