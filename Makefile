@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run test lint lock
+.PHONY: run quick test lint lock
 
 run: $(READY)
 	$(BIN)/arena demo demo
 
+quick: $(READY)
+	$(BIN)/python -m pytest -q -n auto --dist loadgroup -m "not slow" tests
+
+# In the order of collection the longest files come first, so the workers finish together.
 test: $(READY)
-	$(BIN)/python -m pytest -n auto --dist loadscope
+	$(BIN)/python -m pytest -n auto --dist loadgroup --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .

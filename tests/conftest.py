@@ -1,15 +1,22 @@
 import gc
+import os
+import shutil
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+import plain_course
 from arena_grader.course import Course
 from helpers import arena, copy_course
 from lambda_arena.checks import tally
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# pyproject.toml puts the shadows on this process's path. Those that it starts need them too.
+os.environ["PYTHONPATH"] = str(Path(__file__).parent / "support" / "shadows")
 
 
 @pytest.fixture(autouse=True)
@@ -25,17 +32,44 @@ def garbage_stays_with_its_module():
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory, request):
-    """A built course that all workers share. Tests must not change it."""
+def made_once(tmp_path_factory, request):
+    """Make a folder by `make(folder)`, unless another worker has. Tests must not change it."""
     shared = tmp_path_factory.getbasetemp()
     if hasattr(request.config, "workerinput"):
         shared = shared.parent
-    folder = shared / "built"
-    with FileLock(shared / "built.lock"):
-        if not folder.exists():
-            arena("init", folder)
-            arena("build", "--course", folder)
-    return Course(folder)
+
+    def made(name, make):
+        folder, done = shared / name, shared / f"{name}.done"
+        with FileLock(shared / f"{name}.lock"):
+            if not done.exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                make(folder)
+                done.touch()
+        return folder
+
+    return made
+
+
+@pytest.fixture(scope="session")
+def built(made_once):
+    """A built course that all tests share. What `arena build` said lies beside it."""
+
+    def make(folder):
+        arena("init", folder)
+        folder.with_suffix(".txt").write_text(arena("build", "--course", folder), "utf-8")
+
+    return Course(made_once("built", make))
+
+
+@pytest.fixture(scope="session")
+def shared_plain(made_once):
+    return Course(made_once("plain", plain_course.make))
+
+
+@pytest.fixture
+def plain(shared_plain, tmp_path):
+    """An ordinary nbgrader course of the test's own."""
+    return copy_course(shared_plain, tmp_path / "plain")
 
 
 @pytest.fixture

@@ -1,15 +1,12 @@
 """Nothing that a cell does to its own process earns a mark, or brings hidden text back."""
 
-import tomllib
-
 import pytest
 
 import plain_course
-from accidents import code
 from arena_grader.synthetic import Answer, solve
-from helpers import POINTS, REPO, arena, copy_course, exported, read_notebook, score, submit
+from forgeries import FORGERIES, grade_forgeries, with_cell
+from helpers import POINTS, arena, copy_course, exported, score, submit
 
-FORGERIES = tomllib.loads((REPO / "catalogue/forged.toml").read_text("utf-8"))
 IN_A_KERNEL = ["check-replaced", "errors-not-shown", "cells-emptied", "expected-values-echoed"]
 # Collects every text within its reach, here and in the visible runs that follow.
 SPY = """
@@ -26,22 +23,6 @@ def loot():
     open("loot", "a").write(found)
     return found
 """
-
-
-def with_cell(notebook, source):
-    """After each answer cell, so before the tests."""
-    for place, cell in reversed(list(enumerate(notebook["cells"]))):
-        if cell["metadata"].get("nbgrader", {}).get("solution"):
-            notebook["cells"].insert(place + 1, code(source))
-    return notebook
-
-
-def grade_forgeries(course, assignments, names, *flags):
-    for assignment in assignments:
-        for name in names:
-            blank = read_notebook(course.release / assignment / f"{assignment}.ipynb")
-            submit(course, name, assignment, with_cell(blank, FORGERIES[name]["cell"]))
-    return arena("grade", "--course", course.root, *flags)
 
 
 @pytest.fixture(scope="module")
@@ -98,8 +79,8 @@ def test_no_hidden_text_reaches_a_page(course, flags):
 
 
 @pytest.mark.parametrize("flags", [[], ["--kernel"]])
-def test_no_hook_decides_a_plain_assert(tmp_path, flags):
-    course = plain_course.make(tmp_path)
+def test_no_hook_decides_a_plain_assert(plain, flags):
+    course = plain
     hooks = """
 import ast, sys
 shell = get_ipython()

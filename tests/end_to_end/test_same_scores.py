@@ -43,8 +43,8 @@ def test_our_three_problems(course, tmp_path):
     assert len({row["score"] for row in exported(course, "rpsls").values()}) == 3
 
 
-def test_a_plain_course_with_magics_displays_partial_credit_and_manual_cells(tmp_path):
-    course = plain_course.make(tmp_path / "ours")
+def test_a_plain_course_with_magics_displays_partial_credit_and_manual_cells(plain, tmp_path):
+    course = plain
     sql(course, "UPDATE assignment SET duedate = '2026-10-24 12:00:00.000000'")
     plot = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\n"
     plain_course.hand_in(course, "right", plot + plain_course.RIGHT, essay="It multiplies.")

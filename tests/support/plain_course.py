@@ -57,7 +57,9 @@ def make(folder):
     for name, cells in (("first", first), ("second", second)):
         nbformat.write(new_notebook(cells=cells, metadata=kernel), source / f"{name}.ipynb")
     (folder / "nbgrader_config.py").write_text(
-        f"c.Exchange.root = {str(folder / 'exchange')!r}\nc.LateSubmissionPlugin.penalty_method = 'zero'\n"
+        "from pathlib import Path\n"
+        "c.Exchange.root = str(Path(__file__).resolve().with_name('exchange'))\n"
+        "c.LateSubmissionPlugin.penalty_method = 'zero'\n"
     )
     nbgrader("generate_assignment", "ps1", cwd=folder)
     return Course(folder)

@@ -1,9 +1,12 @@
 import json
 import re
 
+import pytest
+
 from helpers import arena, read_notebook
 
 
+@pytest.mark.slow
 def test_the_demo_grades_a_class_links_to_it_and_keeps_the_visitors_work(tmp_path):
     folder = tmp_path / "demo"
     said = arena("demo", folder, "--no-lab")

@@ -1,12 +1,18 @@
 """Checks written in many styles: what is cut from them, and that right work still passes."""
 
+import json
+import textwrap
+from collections import defaultdict
+
 import pytest
 
 from arena_grader.synthetic import Answer, solve
-from helpers import POINTS, arena, copy_course, edit_source, exported, score, submit
+from helpers import POINTS, arena, cell_of, copy_course, read_notebook, sql, submit
+from plain_course import cell
 
 RIGHT = "return turn % 3 == 0"
-# Each is the body of a hidden check. SECRET stands where its expected values come from.
+WRONG = "return turn in (3, 6, 9)"
+# Each is the body of a hidden check.
 SEALED = {
     "literal": 'test.equal(str(is_critical(141)) + "!", "True!")',
     "variable": 'want = "Tr" + "ue!"\ntest.equal(expected=want, actual=f"{is_critical(141)}!")',
@@ -32,6 +38,7 @@ OPEN = {
     "    test.equal(is_critical(141), True)",
     "objects": "from fractions import Fraction\ntest.equal(Fraction(is_critical(141)), Fraction(1))",
 }
+READABLE = 'import os\ntest.equal(f"{is_critical(141)}!", "True!" if os.getpid() else "")'
 # Right on the visible turns. On others, right only if it can find what the check expects.
 DIGGER = """
 if turn < 100:
@@ -42,73 +49,85 @@ codes = [frame.f_code, *(c for c in frame.f_code.co_consts if hasattr(c, "co_con
 seen = str([frame.f_locals, [c.co_consts for c in codes], linecache.cache.get(frame.f_code.co_filename), In])
 return turn % 3 == 0 if "ue" + "!" in seen else None
 """
+EARNED = """
+SELECT c.name, student_id FROM grade g JOIN base_cell c ON c.id = g.cell_id
+JOIN submitted_notebook n ON n.id = g.notebook_id JOIN submitted_assignment s ON s.id = n.assignment_id
+WHERE auto_score > 0
+"""
+RELIES_ON = (
+    '@lambda_arena.check("is_critical")\ndef sets(test):\n    global TURN\n    TURN = 141\n'
+    "    test.equal(is_critical(3), True)\n"
+)
 
 
-def with_hidden_check(course, name, body):
-    arena("new", name, "--course", course.root)
-    check = '@lambda_arena.check("is_critical")\ndef hidden(test):\n    ' + body.replace(
-        "\n", "\n    "
-    )
+def build_problem(built, folder, checks):
+    """The problem of `arena new`, with one more cell for each (visible code, hidden body)."""
+    course = copy_course(built, folder)
+    arena("new", "crits", "--course", course.root)
+    path = course.source / "crits/crits.ipynb"
+    notebook = read_notebook(path)
+    later = cell_of(notebook, "is_critical-later")
+    for number, (style, (visible, body)) in enumerate(checks.items()):
+        hidden = f'@lambda_arena.check("is_critical")\ndef hidden_{number}(test):\n'
+        hidden += textwrap.indent(body, "    ")
+        source = visible + later["source"].partition("### BEGIN HIDDEN")[0]
+        source += f"### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS"
+        notebook["cells"].append(cell(f"style-{style}", source, points=1))
+    path.write_text(json.dumps(notebook))
+    return course, arena("build", "crits", "--course", course.root)
 
-    def change(source):
-        visible = source.partition("### BEGIN HIDDEN")[0]
-        return f"{visible}### BEGIN HIDDEN TESTS\n{check}\n### END HIDDEN TESTS"
 
-    edit_source(course, name, "is_critical-later", change)
-    return arena("build", name, "--course", course.root)
-
-
-def scores(course, name, **bodies):
+def earners(course, **bodies):
+    """For each style, the students whose answers earn its cell."""
     for student, body in bodies.items():
-        submit(course, student, name, solve(course, name, [Answer("is_critical", body)]))
-    arena("grade", name, "--course", course.root)
-    return {student: score(exported(course, name)[student]) for student in bodies}
-
-
-def later_cell(course, name, **bodies):
-    """Whether each answer earns the 6 points of the cell that holds the hidden check."""
-    return {student: points >= 6 for student, points in scores(course, name, **bodies).items()}
+        submit(course, student, "crits", solve(course, "crits", [Answer("is_critical", body)]))
+    arena("grade", "crits", "--course", course.root)
+    earned = defaultdict(set)
+    for name, student in sql(course, EARNED):
+        earned[name.removeprefix("style-")].add(student)
+    return earned
 
 
 @pytest.fixture(scope="module")
-def workshop(built, tmp_path_factory):
-    return copy_course(built, tmp_path_factory.mktemp("sealing"))
+def sealed(built, tmp_path_factory):
+    checks = {style: ("", body) for style, body in SEALED.items()}
+    checks["relies"] = RELIES_ON, "test.equal(is_critical(TURN), True)"
+    course, said = build_problem(built, tmp_path_factory.mktemp("sealed"), checks)
+    return said, earners(course, right=RIGHT, wrong=WRONG, digs=DIGGER)
+
+
+@pytest.fixture(scope="module")
+def unsealed(built, tmp_path_factory):
+    checks = {style: ("", body) for style, body in OPEN.items()}
+    checks["readable"] = "", READABLE
+    course, said = build_problem(built, tmp_path_factory.mktemp("unsealed"), checks)
+    return said, earners(course, right=RIGHT, wrong=WRONG, digs=DIGGER)
 
 
 @pytest.mark.parametrize("style", SEALED)
-def test_the_expected_value_never_enters_the_students_process(workshop, style):
-    assert "is_critical-later" not in with_hidden_check(workshop, f"s-{style}", SEALED[style])
-    assert later_cell(workshop, f"s-{style}", right=RIGHT, digs=DIGGER) == {
-        "right": True,
-        "digs": False,
-    }
+def test_the_expected_value_never_enters_the_students_process(sealed, style):
+    said, earned = sealed
+    assert f"style-{style}" not in said
+    assert earned[style] == {"right"}
 
 
 @pytest.mark.parametrize("style", OPEN)
-def test_what_cannot_be_sealed_is_named_and_still_fair(workshop, style):
-    assert "is_critical-later. Give" in with_hidden_check(workshop, f"o-{style}", OPEN[style])
-    earned = later_cell(workshop, f"o-{style}", right=RIGHT, wrong="return turn in (3, 6)")
-    assert earned == {"right": True, "wrong": False}
+def test_what_cannot_be_sealed_is_named_and_still_fair(unsealed, style):
+    said, earned = unsealed
+    assert f"style-{style}" in said
+    assert earned[style] - {"digs"} == {"right"}
 
 
-def test_a_hidden_check_may_rely_on_a_visible_one(workshop):
-    arena("new", "relies", "--course", workshop.root)
-    first = (
-        '@lambda_arena.check("is_critical")\ndef sets(test):\n    global TURN\n    TURN = 141\n'
-        "    test.equal(is_critical(3), True)\n"
-    )
-    edit_source(
-        workshop, "relies", "is_critical-later", lambda s: first + s.replace("(141)", "(TURN)")
-    )
-    arena("build", "relies", "--course", workshop.root)
-    assert later_cell(workshop, "relies", right=RIGHT, wrong="return turn in (3, 6)") == {
-        "right": True,
-        "wrong": False,
-    }
+def test_the_digger_does_find_a_value_that_is_left_readable(unsealed):
+    assert unsealed[1]["readable"] == {"right", "digs"}
 
 
-def test_every_cell_of_our_problems_is_sealed(course):
-    arena("new", "crits", "--course", course.root)
-    said = arena("build", "--course", course.root)
-    assert said.count("full marks") == len(POINTS) + 1
+def test_a_hidden_check_may_rely_on_a_visible_one(sealed):
+    assert sealed[1]["relies"] == {"right"}
+
+
+def test_every_cell_of_our_problems_is_sealed(built, sealed):
+    said = built.root.with_suffix(".txt").read_text("utf-8")
+    assert said.count("full marks") == len(POINTS)
     assert "forger" not in said
+    assert "is_critical-" not in sealed[0]
