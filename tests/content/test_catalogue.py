@@ -1,11 +1,12 @@
 """Every model-written answer gets the marks and the diagnosis that it should."""
 
+import re
 from random import Random
 
 import pytest
 
 from arena_grader.synthetic import catalogue, solve, unfinished
-from helpers import POINTS, failures_of
+from helpers import POINTS, failures_of, source_notebook
 from lambda_arena import Buff
 from visible import visible_failures_of
 
@@ -20,11 +21,14 @@ def cases(pairs):
     )
 
 
-def test_the_catalogue_is_large_enough():
-    wrong = sum(bool(answer.mistake) for _, answer in ANSWERS)
-    print(f"\n{wrong} wrong answers, {len(ANSWERS) - wrong} right")
-    assert wrong >= 60
-    assert len(ANSWERS) - wrong >= 20
+@pytest.mark.parametrize("assignment", POINTS)
+def test_every_graded_method_has_right_and_wrong_answers(assignment):
+    cells = "".join(cell["source"] for cell in source_notebook(assignment)["cells"])
+    graded = set(re.findall(r'@lambda_arena.check\(\s*"([^"]+)"', cells))
+    wrong = [answer.target for answer in catalogue(assignment) if answer.mistake]
+    right = [answer.target for answer in catalogue(assignment) if not answer.mistake]
+    print(f"\n{assignment}: {len(wrong)} wrong answers, {len(right)} right")
+    assert set(wrong) == set(right) == graded
 
 
 @cases([pair for pair in ANSWERS if pair[1].mistake])

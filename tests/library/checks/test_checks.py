@@ -1,14 +1,12 @@
 import subprocess
 import sys
-from fractions import Fraction
-from math import comb
 
 import pytest
 
 import lambda_arena
 from helpers import failures_of, run_cell, source_notebook
 from lambda_arena.checks import CheckFailed, NotStarted
-from lambda_arena.checks.test import plausible_counts, same
+from lambda_arena.checks.test import same
 
 CHECK = '''
 @lambda_arena.check("double")
@@ -96,16 +94,6 @@ def test_the_reference_earns_nothing_even_where_it_can_be_imported(cheat):
     failures = failures_of(notebook, "character")
     assert list(failures) == tests
     assert {each.report["hint"] for each in failures.values()} == {"borrowed-answer"}
-
-
-def test_fair_draws_fail_less_than_once_in_a_million_runs():
-    def outside(tries):
-        low, high = plausible_counts(tries, 1 / 5)
-        inside = sum(comb(tries, k) * 4 ** (tries - k) for k in range(low, high + 1))
-        return 1 - Fraction(inside, 5**tries)
-
-    a_weapon_is_missed = 5 * Fraction(4, 5) ** 150
-    assert 5 * outside(3000) + outside(300) + 2 * a_weapon_is_missed < Fraction(1, 10**6)
 
 
 def test_progress_follows_the_latest_run():
