@@ -1,0 +1,127 @@
+"""A course that the released commit 588dc1e built and graded, in today's hands."""
+
+import csv
+import io
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from arena_grader.course import Course
+from forgeries import FORGERIES, grade_forgeries
+from helpers import POINTS, arena, copy_course, exported, score, sql
+
+RELEASED = Path(__file__).with_name("released")
+ENTERED_BY_PEOPLE = [
+    "SELECT * FROM student",
+    "SELECT * FROM arena_alias",
+    "SELECT name, duedate FROM assignment",
+    "SELECT id, student_id, timestamp, extension FROM submitted_assignment",
+    "SELECT id, late_submission_penalty FROM submitted_notebook WHERE late_submission_penalty",
+    "SELECT id, manual_score FROM grade WHERE manual_score NOT NULL",
+    "SELECT id, manual_comment FROM comment WHERE manual_comment NOT NULL",
+]
+STAGES = ["opened", "regraded", "rebuilt"]
+
+
+def unpack(folder):
+    with tarfile.open(RELEASED / "course.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return Course(folder / "course")
+
+
+@pytest.fixture(scope="module")
+def opened(tmp_path_factory):
+    return unpack(tmp_path_factory.mktemp("opened"))
+
+
+@pytest.fixture(scope="module")
+def regraded(tmp_path_factory):
+    """Not rebuilt, so the checks run on the course's old copy of the library."""
+    course = unpack(tmp_path_factory.mktemp("regraded"))
+    assert "unchanged" not in arena("grade", "--course", course.root)
+    return course
+
+
+@pytest.fixture(scope="module")
+def rebuilt(regraded, tmp_path_factory):
+    course = copy_course(regraded, tmp_path_factory.mktemp("rebuilt"))
+    arena("build", "--course", course.root)
+    assert "unchanged" not in arena("grade", "--course", course.root)
+    return course
+
+
+@pytest.fixture(params=STAGES)
+def old(request):
+    return request.getfixturevalue(request.param)
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def page(course, assignment):
+    return (course.feedback / "s2" / assignment / f"{assignment}.html").read_text("utf-8")
+
+
+def test_the_export_is_as_it_was(old):
+    before = rows((RELEASED / "export.csv").read_text("utf-8"))
+    now = rows(arena("export", "--course", old.root))
+    for was, row in zip(before, now, strict=True):
+        assert was.pop("notes") in row.pop("notes")
+        assert row == was
+
+
+def test_what_people_entered_is_whole(old, tmp_path):
+    untouched = unpack(tmp_path)
+    for query in ENTERED_BY_PEOPLE:
+        assert set(sql(old, query)) == set(sql(untouched, query)) != set(), query
+    assert "for s3: 2026-10-27 12:00:00 UTC" in arena("due", "character", "--course", old.root)
+
+
+def test_the_pages_give_hints_comments_and_penalties(old):
+    arena("feedback", "--course", old.root)
+    arena("report", "--course", old.root)
+    for part in ("The second buff was skipped", "遍历副本", "−18.8"):
+        assert part in page(old, "character")
+    assert len(list(old.feedback.glob("*/*/*.html"))) == 4 * len(POINTS)
+    assert "The second buff was skipped" in (old.root / "reports/report.html").read_text("utf-8")
+
+
+# Not "opened": a page takes no curve from a run that held the hidden tests, as all did then.
+@pytest.mark.parametrize(
+    "old",
+    [
+        pytest.param(
+            "regraded",
+            marks=pytest.mark.xfail(reason="the old replay cannot import today's supervision"),
+        ),
+        "rebuilt",
+    ],
+    indirect=True,
+)
+def test_feedback_draws_the_replay(old):
+    arena("feedback", "--course", old.root)
+    assert "<polyline" in page(old, "character")
+    assert "<polyline" in page(old, "player_boss")
+
+
+@pytest.mark.parametrize("old", ["regraded", "rebuilt"], indirect=True)
+def test_work_on_an_old_handout_is_collected_by_its_alias(old, tmp_path):
+    course = copy_course(old, tmp_path)
+    for assignment in POINTS:
+        download = course.root / "downloads" / assignment
+        arena("collect", assignment, download, "--course", course.root)
+    arena("grade", "--course", course.root)
+    for assignment, points in POINTS.items():
+        row = exported(course, assignment)["s6"]
+        assert (score(row), row["status"], row["notes"]) == (points, "graded", "")
+
+
+def test_forgeries_earn_nothing_on_the_old_library(regraded, tmp_path):
+    course = copy_course(regraded, tmp_path)
+    grade_forgeries(course, POINTS, FORGERIES)
+    for assignment in POINTS:
+        graded = exported(course, assignment)
+        assert {name: score(graded[name]) for name in FORGERIES} == dict.fromkeys(FORGERIES, 0)
+        assert all("may interfere" in graded[name]["notes"] for name in FORGERIES)
