@@ -64,14 +64,13 @@ def test_no_check_needs_a_builtin_that_a_student_may_have_overwritten():
 
 
 def test_every_hint_that_is_named_exists_and_every_hint_is_used():
-    code = [cell["source"] for name in POINTS for cell in source_notebook(name)["cells"]]
-    code += [
-        (REPO / "lib/lambda_arena" / name).read_text("utf-8")
-        for name in ("props.py", "checks/test.py", "checks/running.py")
-    ]
-    text = "\n".join(code)
-    assert set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)) <= MISTAKES.keys()
-    assert not [name for name in MISTAKES if f'"{name}"' not in text]
+    cells = [cell["source"] for name in POINTS for cell in source_notebook(name)["cells"]]
+    library = {path: path.read_text("utf-8") for path in (REPO / "lib").rglob("*.py")}
+    checking = [library[path] for path in library if path.stem in ("props", "test", "running")]
+    named = re.findall(r'"([a-z]+(?:-[a-z]+)+)"', "\n".join(cells + checking))
+    assert set(named) <= MISTAKES.keys()
+    everything = "\n".join([*cells, *library.values()])
+    assert not [name for name in MISTAKES if f'"{name}"' not in everything]
     assert all(CHINESE.search(words.zh) and words.en.isascii() for words in MISTAKES.values())
 
 

@@ -49,6 +49,7 @@ def python(code, cwd=None):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_manuals_example_prints_only_its_own_lines(tmp_path):
     code, printed = re.findall(r"```\w+\n(.*?)```", MANUAL, re.DOTALL)
     assert python(code, tmp_path) == printed
