@@ -8,6 +8,8 @@ from arena_grader import api
 from arena_grader.api.grading import Summary, summary_of
 from arena_grader.course import Course, printable
 from arena_grader.gradebook import Database
+from arena_grader.gradebook.standings import Standing
+from lambda_arena.marking import notes
 from lambda_arena.marking.layout import listed
 
 MOST_LINES = 25
@@ -69,11 +71,18 @@ def _show(summary: Summary) -> None:
         print(f"  Late, with a penalty: {listed(late)}")
     if gone := [row.id for row in summary.gone]:
         print(f"  No longer in submitted/, but their grades stand: {listed(gone)}")
-    rows.sort(key=lambda row: (row.status != "ungradable", not row.concerns))
+    if again := [row.id for row in rows if row.outdated]:
+        print(f"  Marked by hand before this regrade, so look again: {listed(again)}")
+    rows.sort(key=lambda row: (not _must_be_named(row), not row.concerns))
     noted = [row for row in rows if row.notes]
-    # Every ungradable submission is named, however many there are.
-    shown = max(MOST_LINES, counts["ungradable"])
+    shown = max(MOST_LINES, sum(map(_must_be_named, noted)))
     for row in noted[:shown]:
         print(printable(f"  {row.id} ({row.status}): {' '.join(row.notes)}"))
     if len(noted) > shown:
         print(f"  ... and {len(noted) - shown} more: see the notes in `arena export`")
+
+
+def _must_be_named(row: Standing) -> bool:
+    """However long the summary grows."""
+    urgent = (notes.MEDDLED.en.partition("{")[0], notes.KILLED.en)
+    return row.status == "ungradable" or any(note.en.startswith(urgent) for note in row.troubles)

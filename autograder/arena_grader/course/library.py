@@ -16,6 +16,7 @@ from lambda_arena.text.messages import Messages
 
 _HOME = Path(lambda_arena.__file__).parent
 _TOP_IMPORT = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
+_OUR_IMPORT = re.compile(rf"^ *((?:from|import) {LIBRARY}\b[^(\n]*(?:\([^)]*\))?)", re.MULTILINE)
 _IDLE_WHILE_GRADING = ("__main__.py", "handin/", "marking/", "slips/")
 
 
@@ -76,7 +77,10 @@ def _files_of(paths: Iterable[str]) -> Files:
             waiting.append(package)
         if path.relative_to(_HOME).as_posix() in files or not path.is_file():
             continue
-        waiting += _imports(ast.walk(ast.parse(path.read_bytes())))
+        lines = _OUR_IMPORT.findall(
+            path.read_text("utf-8")
+        )  # parsing it all would slow each grading
+        waiting += _imports(ast.parse("\n".join(lines)).body)
         # A module's data lies beside it under the same stem, and a package's messages inside it.
         messages = stem.glob("*.toml") if stem.is_dir() else ()
         for each in (*path.parent.glob(f"{path.stem}.*"), *messages):

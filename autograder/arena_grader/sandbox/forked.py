@@ -17,11 +17,7 @@ from arena_grader.sandbox.confinement import Policy
 from lambda_arena.guard.outputs import LONGEST_RECORD, Output
 from lambda_arena.marking.running import Job, Stopped, stopped_by
 
-# It starts in the library's folder. Bytecode left there would make a later start differ.
-_START = (
-    "import os, sys, IPython.core.interactiveshell; sys.dont_write_bytecode = True; "
-    "sys.path.insert(0, os.getcwd()); from arena_grader.sandbox.warm import serve; serve()"
-)
+_LAUNCHER = "arena_grader.sandbox.warm_launcher"
 _FIXED_ADDRESSES = 0x40000
 _SHAPES: dict[str, dict[str, Any]] = {
     "stream": {"name": str, "text": str},
@@ -43,7 +39,7 @@ class WarmProcess:
         self._control, theirs = socket.socketpair()
         with theirs, _fixed_addresses():
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(theirs.fileno())],
+                [sys.executable, "-P", "-m", _LAUNCHER, str(theirs.fileno()), policy["library"]],
                 cwd=policy["library"],
                 env=environment,
                 stdin=subprocess.DEVNULL,
@@ -51,10 +47,15 @@ class WarmProcess:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C is the grader's to handle
             )
+        self._is_ready = False
         with suppress(OSError):
             self._control.sendall(json.dumps([policy, cells, modules]).encode() + b"\n")
-            if self._control.recv(1):
-                return
+
+    def _wait_until_ready(self) -> None:
+        with suppress(OSError):
+            self._is_ready = self._is_ready or bool(self._control.recv(1))
+        if self._is_ready:
+            return
         self.close()
         raise self._failure_to_start(
             "the process that runs notebooks could not start: try --kernel"
@@ -65,6 +66,7 @@ class WarmProcess:
         return self._process.poll() is None
 
     def session(self, jobs: list[Job], needs_loop: bool) -> Generator[list[Output], None, None]:
+        self._wait_until_ready()
         channel, theirs = socket.socketpair()
         stop, started = None, False
         try:

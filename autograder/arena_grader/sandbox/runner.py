@@ -64,8 +64,8 @@ class Runner:
             process.close()
         _remove(self._root)
 
-    def session(self, files: Files, jobs: list[Job]) -> Generator[list[Output], None, None]:
-        """With `files` bound, a Session that starts in a folder holding just those."""
+    def warm_up(self) -> None:
+        """Have this thread's process start, without waiting for it."""
         if self._closed:
             raise ArenaError("grading was stopped")
         local = self._local
@@ -80,6 +80,11 @@ class Runner:
                 self._modules,
             )
             self._processes.append(local.process)
+
+    def session(self, files: Files, jobs: list[Job]) -> Generator[list[Output], None, None]:
+        """With `files` bound, a Session that starts in a folder holding just those."""
+        self.warm_up()
+        local = self._local
         for leftover in local.scratch.iterdir():
             _remove(leftover)
         code = "".join(job.source for job in jobs)

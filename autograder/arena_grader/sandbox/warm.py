@@ -30,12 +30,7 @@ TURNS_TO_SETTLE = 12
 def serve() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     policy, cells, modules = json.loads(control.makefile("rb").readline())
-    try:
-        shell, jail = _warm_up(policy, cells, modules)
-    except Exception:
-        if Path(policy["scratch"]).exists():
-            raise
-        return  # the grader was killed, and another warm process has cleaned up
+    shell, jail = _warm_up(policy, cells, modules)
     with suppress(ConnectionError):  # the grader was killed
         _settle(shell, jail, policy)
         control.sendall(b"R")

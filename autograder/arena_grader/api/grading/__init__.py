@@ -154,6 +154,7 @@ class Batch:
             read_files(earlier, skip=LIBRARY)
         ):
             return student, None, ""
+        runner.warm_up()
         with self._sealing:
             self._exams = self._exams or sealed_exams(self._assignment, runner)
         try:
@@ -166,9 +167,7 @@ class Batch:
                 Result(cause=notes.DEFEATED.format(error=repr(error)[:200])),
                 work_and_tests,
             )
-        if (
-            notes.KILLED in result.troubles
-        ):  # the machine's fault, perhaps: grade it again next time
+        if notes.KILLED in result.troubles:  # it matches no fingerprint, so it is graded again
             return student, result, f"{work_and_tests} - {notebooks_digest(result.files)}"
         return student, result, fingerprint(result.files)
 
