@@ -23,6 +23,7 @@ class Printed:
 
 @contextmanager
 def captured() -> Iterator[Printed]:
+    """Take all that this block writes to stdout and stderr."""
     # Replacing `write`, not the stream, also reaches logging handlers made earlier.
     printed = Printed()
     with (

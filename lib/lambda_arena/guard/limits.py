@@ -25,5 +25,6 @@ class Limits:
 
 @cache
 def handout_limits() -> Limits:
+    """The limits that came with this handout, or else the defaults."""
     path = Path(__file__).parents[1] / HANDOUT_FILE
     return Limits(**json.loads(path.read_bytes())) if path.exists() else Limits()

@@ -10,6 +10,7 @@ from typing import Any
 
 @contextmanager
 def replaced_items(namespace: dict[str, Any], /, **values: object) -> Iterator[None]:
+    """Set these keys until the block ends."""
     saved = {name: namespace[name] for name in values if name in namespace}
     namespace.update(values)
     try:
@@ -21,6 +22,7 @@ def replaced_items(namespace: dict[str, Any], /, **values: object) -> Iterator[N
 
 
 def replaced_attributes(owner: object, /, **values: object) -> AbstractContextManager[None]:
+    """Set these attributes until the block ends."""
     return replaced_items(vars(owner), **values)
 
 

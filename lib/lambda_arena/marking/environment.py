@@ -23,6 +23,7 @@ _INHERITED = (
 
 
 def grading_environment(scratch: Path) -> dict[str, str]:
+    """The environment variables that graded code gets."""
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environment["PATH"] = os.pathsep.join(
         [sysconfig.get_path("scripts"), environment.get("PATH", os.defpath)]

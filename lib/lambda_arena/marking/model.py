@@ -47,6 +47,7 @@ def run_model(template: Template, scorer: Scorer, blank: bool = False) -> Marked
 
 
 def why(marked: Marked, entry: Entry) -> str:
+    """A cell's error in brackets, to end a sentence with, or nothing."""
     error = error_of(marked.outputs.get(entry, []))
     return f" ({error['ename']}: {' '.join(error['evalue'].split())[:160]})" if error else ""
 

@@ -15,6 +15,7 @@ _FRAGMENT = re.compile(rf"[ \t]|{_METHOD.pattern}")
 
 
 def students_sources(template: Template, entries: list[Entry]) -> list[tuple[Entry, str]]:
+    """Each cell that may hold code of the student's, with that code."""
     sources: dict[Entry, str] = {}
     for entry in entries:
         holds_answer = any(slot.is_attempted_in(entry.source) for slot in template.answers)
@@ -34,6 +35,7 @@ def students_sources(template: Template, entries: list[Entry]) -> list[tuple[Ent
 
 
 def without_slips(template: Template, source: str) -> Isolated:
+    """The source, with the parts that Python cannot read set aside."""
     if len(source) > LONGEST_SOURCE:
         return Isolated(source)
     # A method's last line may slide out into its class and still compile.

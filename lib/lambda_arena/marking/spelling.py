@@ -11,6 +11,7 @@ _HEAD = re.compile(r"^([ \t]*)(?:async +)?(class|def) +(\w+)", re.MULTILINE)
 
 
 def misspelt(template: Template, sources: Iterable[str]) -> Iterator[Text]:
+    """A note for each name that misses the one wanted by capitals or underscores."""
     written: list[tuple[str, str]] = []  # the class, if any, and the name
     owner = ""
     for indent, kind, name in _HEAD.findall("\n".join(sources)):

@@ -71,6 +71,7 @@ class History(TypedDict):
 
 
 def state_of(fighter: Fighter) -> State:
+    """What a history records of a fighter."""
     return State(
         hp=fighter.current_hp,
         max_hp=fighter.max_hp,
@@ -89,6 +90,7 @@ def state_of(fighter: Fighter) -> State:
 
 
 def always(action: Action) -> Strategy:
+    """The strategy that plays one action every turn."""
     return lambda me, foe: action
 
 
@@ -188,6 +190,7 @@ def fight(
 
 
 def latest(history: History) -> list[State]:
+    """Both fighters' states after the last turn."""
     return history["turns"][-1]["after"] if history["turns"] else history["start"]
 
 
@@ -197,6 +200,7 @@ def hp_series(history: History, side: int) -> list[int]:
 
 
 def perform(action: Action, me: Any, foe: Fighter) -> str:
+    """Play one action, and return the line that describes it."""
     match action:
         case "attack":
             return str(me.basic_attack(foe))

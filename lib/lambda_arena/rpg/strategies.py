@@ -13,6 +13,7 @@ Shopper = Callable[[Campaign], None]
 
 
 def at_random(rng: Random) -> Strategy:
+    """The strategy that picks any action, each as likely."""
     return lambda me, foe: rng.choice(PLAYER_ACTIONS)
 
 

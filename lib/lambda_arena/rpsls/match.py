@@ -50,6 +50,7 @@ def counts_as(answer: str) -> Callable[[Function], Function]:
 
 @counts_as("choice_result")
 def rightful_winner(human: str, computer: str) -> Winner:
+    """Who wins by the rules, whatever the judge says."""
     if human == computer:
         return "tie"
     return "human" if (human, computer) in VERBS else "computer"

@@ -22,6 +22,7 @@ warnings.filterwarnings("ignore", module=FILENAME)
 
 
 def error_in(source: str) -> SyntaxError | None:
+    """The syntax error that compiling this source gives, if any."""
     if "\0" in source:  # Python names no line for this one
         line = source.count("\n", 0, source.index("\0")) + 1
         return SyntaxError("invalid non-printable character U+0000", (FILENAME, line, 0, ""))

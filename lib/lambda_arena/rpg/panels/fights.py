@@ -183,6 +183,7 @@ def sprites_at(stage: int) -> Sequence[str]:
 
 
 def gear_name(gear: Weapon | Armor, language: Language) -> str:
+    """Such as "Ruler ATK +8"."""
     stat, bonus = (
         ("atk", gear.attack_bonus) if isinstance(gear, Weapon) else ("def", gear.defense_bonus)
     )

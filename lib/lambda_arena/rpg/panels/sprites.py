@@ -21,6 +21,7 @@ SPRITES = {name: rows for name, *rows in map(str.split, _blocks)}
 
 @cache
 def svg(name: str) -> str:
+    """A portrait as inline SVG."""
     paths: dict[str, str] = defaultdict(str)
     for y, row in enumerate(SPRITES[name]):
         for x, letter in enumerate(row):
