@@ -89,17 +89,7 @@ def test_the_pages_give_hints_comments_and_penalties(old):
 
 
 # Not "opened": a page takes no curve from a run that held the hidden tests, as all did then.
-@pytest.mark.parametrize(
-    "old",
-    [
-        pytest.param(
-            "regraded",
-            marks=pytest.mark.xfail(reason="the old replay cannot import today's supervision"),
-        ),
-        "rebuilt",
-    ],
-    indirect=True,
-)
+@pytest.mark.parametrize("old", ["regraded", "rebuilt"], indirect=True)
 def test_feedback_draws_the_replay(old):
     arena("feedback", "--course", old.root)
     assert "<polyline" in page(old, "character")
