@@ -11,7 +11,7 @@ import pytest
 from arena_grader import regions
 from arena_grader.synthetic import Answer, solve
 from helpers import POINTS, failures_of, source_notebook
-from lambda_arena import supervision
+from lambda_arena.guard.clock import allowance
 from visible import visible_failures_of
 
 plugins = pytest.importorskip("cosmic_ray.plugins")
@@ -42,7 +42,7 @@ def mutants(body):
 
 @pytest.mark.parametrize("assignment", POINTS)
 def test_every_mutant_is_caught_or_equivalent(built, assignment, monkeypatch):
-    monkeypatch.setattr(supervision, "CPU_SECONDS", 0.15)
+    monkeypatch.setattr(allowance, "seconds", 0.15)
     count, survivors = 0, []
     for cell in source_notebook(assignment)["cells"]:
         for region in regions.answers(built, cell["source"]):

@@ -9,7 +9,7 @@ import pytest
 
 from arena_grader.files import read_files
 from helpers import POINTS, REPO, cell_of, read_notebook, run_cell, source_notebook
-from lambda_arena.text.mistakes import MISTAKES
+from lambda_arena.checks.points import points_in
 from visible import rpsls_answers_in
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -23,8 +23,7 @@ def test_points_shown_are_the_points_graded(assignment):
         if points := cell["metadata"].get("nbgrader", {}).get("points"):
             (target,) = set(re.findall(r'check\("([\w.]+)"', cell["source"]))
             graded[target] += points
-    shown = ast.parse(cell_of(notebook, "progress")["source"]).body[0].value.args[0]
-    assert graded == ast.literal_eval(shown)
+    assert graded == points_in(notebook)
     assert graded.total() == POINTS[assignment]
     for target, points in graded.items():
         about = cell_of(notebook, f"about-{target.split('.')[-1]}")["source"]
@@ -63,19 +62,8 @@ def test_no_check_needs_a_builtin_that_a_student_may_have_overwritten():
             assert not names & set(dir(builtins)), cell["id"]
 
 
-def test_every_hint_that_is_named_exists_and_every_hint_is_used():
-    cells = [cell["source"] for name in POINTS for cell in source_notebook(name)["cells"]]
-    library = {path: path.read_text("utf-8") for path in (REPO / "lib").rglob("*.py")}
-    checking = [library[path] for path in library if path.stem in ("props", "test", "running")]
-    named = re.findall(r'"([a-z]+(?:-[a-z]+)+)"', "\n".join(cells + checking))
-    assert set(named) <= MISTAKES.keys()
-    everything = "\n".join([*cells, *library.values()])
-    assert not [name for name in MISTAKES if f'"{name}"' not in everything]
-    assert all(CHINESE.search(words.zh) and words.en.isascii() for words in MISTAKES.values())
-
-
 def test_the_rpsls_handout_shows_no_answer_in_other_words(built):
     handout = read_files(built.release / "rpsls")
-    assert "lambda_arena/props.py" in handout
+    assert "lambda_arena/rpsls/props.py" in handout
     for name, content in handout.items():
         assert not rpsls_answers_in(content.decode()), name

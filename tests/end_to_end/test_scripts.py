@@ -15,7 +15,7 @@ while True:
     choice_result(choice, random_computer_choice())
 """
 GIVEN = (
-    (REPO / "lib/lambda_arena/items.py").read_text()
+    (REPO / "lib/lambda_arena/rpg/items.py").read_text()
     + """
 class Enemy(Character):
     def __init__(self, name, max_hp, attack, defense, exp_reward, gold_reward):

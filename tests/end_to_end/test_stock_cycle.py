@@ -21,7 +21,7 @@ def test_the_whole_cycle(course, tmp_path):
     nbgrader("release_assignment", "character", cwd=course.root)
 
     nbgrader("fetch_assignment", "character", cwd=home)
-    assert (home / "character" / "lambda_arena" / "items.py").exists()
+    assert (home / "character" / "lambda_arena" / "rpg" / "items.py").exists()
     work = solve(course, "character", [unfinished("Character.heal")])
     (home / "character" / "character.ipynb").write_text(json.dumps(work))
     assert "FAILED ON 2 CELL(S)" in nbgrader("validate", "character/character.ipynb", cwd=home)

@@ -14,7 +14,11 @@ _RPSLS_ANSWERS = re.compile(
 
 def rpsls_answers_in(text):
     # The campaign's shop has WEAPONS too.
-    return _RPSLS_ANSWERS.findall(text) if re.search(r"lambda_arena\.match|VERBS", text) else []
+    return (
+        _RPSLS_ANSWERS.findall(text)
+        if re.search(r"lambda_arena\.(rpsls\.)?match|VERBS", text)
+        else []
+    )
 
 
 def visible_failures_of(course, notebook, assignment, only=""):

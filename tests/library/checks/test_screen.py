@@ -34,6 +34,7 @@ def screen(built, tmp_path, *edits, checks_again=True):
     done = subprocess.run(
         [sys.executable, "-c", SHELL],
         input=json.dumps(cells),
+        cwd=built.release / "character",
         env={"IPYTHONDIR": str(tmp_path), "PYTHONUTF8": "1"},
         capture_output=True,
         text=True,

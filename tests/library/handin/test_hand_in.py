@@ -46,7 +46,7 @@ def test_right_work_is_ready(built, check):
 
 
 def test_the_handouts_own_library_is_used_and_not_an_installed_one(built, check):
-    hints = check.folder / "lambda_arena/text/mistakes.toml"
+    hints = check.folder / "lambda_arena/checks/hints.toml"
     hints.write_text(hints.read_text("utf-8").replace("Replace `raise", "Swap `raise"), "utf-8")
     assert "Swap `raise" in check({})[1]
 
@@ -145,10 +145,10 @@ def test_the_handouts_files_are_there_but_must_be_as_given(strict, tmp_path):
     assert status == 0
     assert "Ready to hand in: character.ipynb, yours.txt" in said
 
-    items = (check.folder / "lambda_arena/items.py").read_bytes() + b"MINE = 1"
-    status, said = check({"data/one.txt": b"01", "lambda_arena/items.py": items})
+    items = (check.folder / "lambda_arena/rpg/items.py").read_bytes() + b"MINE = 1"
+    status, said = check({"data/one.txt": b"01", "lambda_arena/rpg/items.py": items})
     assert status == 1
-    assert "changed or removed: data/one.txt, lambda_arena/items.py." in said
+    assert "changed or removed: data/one.txt, lambda_arena/rpg/items.py." in said
 
 
 def test_a_package_that_the_grader_may_lack_is_mentioned(built, check):

@@ -1,0 +1,23 @@
+"""Become the warm process. The arguments are its socket, and the folder of the library to use."""
+
+import sys
+from pathlib import Path
+
+import IPython.core.interactiveshell  # noqa: F401  (while bytecode may still be written)
+
+
+def main() -> None:
+    library = sys.argv.pop()
+    sys.path.insert(0, library)
+    sys.dont_write_bytecode = True  # bytecode left there would make a later start differ
+    try:
+        from arena_grader.sandbox.warm import serve
+
+        serve()
+    except Exception:
+        if Path(library, "lambda_arena", "__init__.py").exists():
+            raise  # otherwise the grader was killed, and another warm process has cleaned up
+
+
+if __name__ == "__main__":
+    main()
