@@ -3,9 +3,9 @@
 import sys
 from random import Random
 
-from lambda_arena import strategies
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
+from lambda_arena.rpg import strategies
 from lambda_arena.rpg.battle import always
 from lambda_arena.rpg.campaign import Cast
 

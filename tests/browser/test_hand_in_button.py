@@ -2,7 +2,7 @@
 
 import json
 
-from arena_grader.synthetic import solve
+from arena_grader.course.synthetic import solve
 from handouts import Unzipped
 from helpers import cell_of
 from lab import chromium, command, jupyter_lab

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from arena_grader.synthetic import solve, unfinished
+from arena_grader.course.synthetic import solve, unfinished
 from helpers import POINTS, REPO, arena, copy_course, exported, score, sql, submit
 from lab import chromium, command, jupyter_lab
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from arena_grader.synthetic import catalogue, solve, unfinished
+from arena_grader.course.synthetic import catalogue, solve, unfinished
 from helpers import POINTS, failures_of, source_notebook
 from lambda_arena import Buff
 from visible import visible_failures_of

@@ -5,13 +5,14 @@ from itertools import product
 
 import pytest
 
-from arena_grader import regions
+from arena_grader.course import regions
 from helpers import POINTS, REPO, read_notebook, source_notebook
-from lambda_arena import Armor, Weapon, strategies
-from lambda_arena.battle import PLAYER_ACTIONS, fight
-from lambda_arena.campaign import Cast
+from lambda_arena import Armor, Weapon
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
+from lambda_arena.rpg import strategies
+from lambda_arena.rpg.battle import PLAYER_ACTIONS, fight
+from lambda_arena.rpg.campaign import Cast
 from visible import rpsls_answers_in
 
 LECTURES = sorted((REPO / "notebooks").glob("lecture_*.ipynb"))

@@ -8,8 +8,8 @@ import warnings
 
 import pytest
 
-from arena_grader import regions
-from arena_grader.synthetic import Answer, solve
+from arena_grader.course import regions
+from arena_grader.course.synthetic import Answer, solve
 from helpers import POINTS, failures_of, source_notebook
 from lambda_arena.guard.clock import allowance
 from visible import visible_failures_of

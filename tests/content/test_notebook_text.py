@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from arena_grader.files import read_files
+from arena_grader.formats.files import read_files
 from helpers import POINTS, REPO, cell_of, read_notebook, run_cell, source_notebook
 from lambda_arena.checks.points import points_in
 from visible import rpsls_answers_in

@@ -5,8 +5,8 @@ import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
 from accidents import ACCIDENTS, code, files_for, insert_after
-from arena_grader.files import read_files, write_files
-from arena_grader.synthetic import Answer, solve
+from arena_grader.course.synthetic import Answer, solve
+from arena_grader.formats.files import read_files, write_files
 from helpers import arena, copy_course, exported, score, submit
 
 QUICK_LIMITS = ("c.Arena.cpu_seconds = 1.5", "c.Arena.wall_seconds = 12")

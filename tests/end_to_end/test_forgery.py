@@ -3,7 +3,7 @@
 import pytest
 
 import plain_course
-from arena_grader.synthetic import Answer, solve
+from arena_grader.course.synthetic import Answer, solve
 from forgeries import FORGERIES, grade_forgeries, with_cell
 from helpers import POINTS, arena, copy_course, exported, score, submit
 

@@ -7,8 +7,8 @@ from copy import deepcopy
 from random import Random
 
 from accidents import ACCIDENTS, files_for
-from arena_grader import regions
-from arena_grader.synthetic import catalogue, solve
+from arena_grader.course import regions
+from arena_grader.course.synthetic import catalogue, solve
 from handouts import Unzipped
 from helpers import arena, edit_source, exported, score, source_notebook, submit
 

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from accidents import BLANK, answer, code
-from arena_grader.synthetic import solve
+from arena_grader.course.synthetic import solve
 from helpers import POINTS, REPO, arena, copy_course, exported, read_notebook, score, submit
 
 MISTYPED = tomllib.loads((REPO / "catalogue/mistyped.toml").read_text(encoding="utf-8"))

@@ -3,7 +3,7 @@
 from itertools import islice
 
 import plain_course
-from arena_grader.synthetic import synthetic_work
+from arena_grader.course.synthetic import synthetic_work
 from helpers import (
     POINTS,
     arena,

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from arena_grader.synthetic import Answer, solve, unfinished
+from arena_grader.course.synthetic import Answer, solve, unfinished
 from helpers import POINTS, REPO, arena, exported, read_notebook, score, submit
 
 GAME_LOOP = """

@@ -4,7 +4,7 @@ import csv
 import json
 import shutil
 
-from arena_grader.synthetic import solve, unfinished
+from arena_grader.course.synthetic import solve, unfinished
 from helpers import arena, nbgrader
 
 

@@ -10,8 +10,8 @@ from nbformat.v4 import new_notebook
 
 from accidents import answer, code, dump
 from arena_grader.course import Course
-from arena_grader.files import write_files
-from arena_grader.synthetic import solve
+from arena_grader.course.synthetic import solve
+from arena_grader.formats.files import write_files
 from helpers import POINTS, arena, cell_of, exported, nbgrader, read_notebook, score, submit
 from plain_course import cell
 

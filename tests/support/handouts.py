@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 
-from arena_grader.files import write_files
+from arena_grader.formats.files import write_files
 
 
 class Unzipped:

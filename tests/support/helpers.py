@@ -13,7 +13,7 @@ from pathlib import Path
 
 from arena_grader.cli import main
 from arena_grader.course import Course
-from arena_grader.synthetic import catalogue
+from arena_grader.course.synthetic import catalogue
 from lambda_arena.checks import CheckFailed
 
 REPO = Path(__file__).parents[2]

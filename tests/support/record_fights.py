@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
-from lambda_arena import replay
-from lambda_arena.battle import fight
 from lambda_arena.reference.character import Character
 from lambda_arena.reference.player_boss import Boss, Player
-from lambda_arena.strategies import in_order
+from lambda_arena.rpg import replay
+from lambda_arena.rpg.battle import fight
+from lambda_arena.rpg.strategies import in_order
 
 CLASSES = {"Character": Character, "Player": Player, "Boss": Boss}
 

@@ -2,7 +2,7 @@
 
 import re
 
-from arena_grader import regions
+from arena_grader.course import regions
 from helpers import answers_of, run_cell, source_notebook
 from lambda_arena.checks import CheckFailed
 

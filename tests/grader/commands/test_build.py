@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from arena_grader.files import read_files
-from arena_grader.synthetic import solve
+from arena_grader.course.synthetic import solve
+from arena_grader.formats.files import read_files
 from helpers import POINTS, arena, cell_of, edit_source, exported, read_notebook, submit
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from arena_grader.course import ArenaError
-from arena_grader.synthetic import solve
-from arena_grader.times import in_utc, read_instant
+from arena_grader.course.synthetic import solve
+from arena_grader.formats.times import in_utc, read_instant
 from helpers import arena, configure, copy_course, exported, nbgrader, score, sql, submit
 
 

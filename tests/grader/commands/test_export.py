@@ -4,7 +4,7 @@ import json
 import openpyxl
 import pytest
 
-from arena_grader.synthetic import solve, unfinished
+from arena_grader.course.synthetic import solve, unfinished
 from helpers import arena, copy_course, exported, submit
 
 ROSTER = "id,name,email\n007,张三,z@example.org\nb,=1+1,b@example.org\nc,Cut Off,c@example.org\n"

@@ -2,8 +2,8 @@ import json
 import shutil
 import subprocess
 
-from arena_grader.files import write_file
-from arena_grader.synthetic import solve
+from arena_grader.course.synthetic import solve
+from arena_grader.formats.files import write_file
 from helpers import activated, arena, mistake
 
 

@@ -1,4 +1,4 @@
-from arena_grader.synthetic import Answer, solve
+from arena_grader.course.synthetic import Answer, solve
 from helpers import arena, exported, score, submit
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from arena_grader.files import read_files
-from arena_grader.synthetic import solve, synthetic_work, unfinished
+from arena_grader.course.synthetic import solve, synthetic_work, unfinished
+from arena_grader.formats.files import read_files
 from helpers import arena, copy_course, edit_source, exported, score, sql, submit
 
 

@@ -1,6 +1,6 @@
 """Marks that were given by hand to an ungradable file, through regrades and new files."""
 
-from arena_grader.synthetic import solve
+from arena_grader.course.synthetic import solve
 from helpers import arena, configure, exported, score, sql, submit
 
 MARK_AS_FORMGRADER_DOES = """

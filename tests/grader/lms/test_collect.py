@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from arena_grader.collect import unpacking
-from arena_grader.files import read_files, write_files, zip_bytes
-from arena_grader.synthetic import solve, unfinished
+from arena_grader.course.synthetic import solve, unfinished
+from arena_grader.formats.files import read_files, write_files, zip_bytes
 from helpers import arena, exported, score, sql
 
 ROSTER = "id,first_name,last_name,lms_user_id\na_one,Ann,One,3143\nb2,三,张,77\nabsent,No,Show,78\n"

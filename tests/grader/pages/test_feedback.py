@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from accidents import code, strip
-from arena_grader.synthetic import Answer, solve
+from arena_grader.course.synthetic import Answer, solve
 from helpers import arena, copy_course, mistake, sql, submit
 
 SCRIPT = "<script>alert(1)</script>"

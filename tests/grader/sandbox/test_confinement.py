@@ -10,8 +10,8 @@ import pytest
 
 import lambda_arena
 from accidents import code
+from arena_grader.course.synthetic import solve
 from arena_grader.sandbox import confinement
-from arena_grader.synthetic import solve
 from helpers import REPO, arena, read_notebook, submit
 
 GAPS = confinement.shortfall(use_kernel=True)

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from accidents import code
-from arena_grader.synthetic import Answer, solve
+from arena_grader.course.synthetic import Answer, solve
 from helpers import arena, exported, read_notebook, score, submit
 
 CHANCE = """

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from arena_grader.synthetic import solve
+from arena_grader.course.synthetic import solve
 from helpers import cell_of
 
 # Runs [cell id, source] pairs in an IPython of its own, and prints what the last three showed.

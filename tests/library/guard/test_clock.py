@@ -4,7 +4,7 @@ import threading
 import pytest
 
 import lambda_arena
-from arena_grader.synthetic import Answer, catalogue, solve
+from arena_grader.course.synthetic import Answer, catalogue, solve
 from helpers import arena, configure, edit_source, exported, read_notebook, run_cell, score, submit
 from lambda_arena.checks import CheckFailed
 from lambda_arena.guard import clock

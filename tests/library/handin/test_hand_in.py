@@ -7,9 +7,9 @@ import socket
 import pytest
 
 from accidents import code, files_for, in_heal
-from arena_grader.files import write_files
+from arena_grader.course.synthetic import Answer, solve
+from arena_grader.formats.files import write_files
 from arena_grader.sandbox.confinement import shortfall
-from arena_grader.synthetic import Answer, solve
 from handouts import Unzipped
 from helpers import arena, cell_of, copy_course, exported, mistake, score, submit
 

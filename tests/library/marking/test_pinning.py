@@ -1,4 +1,4 @@
-from arena_grader.synthetic import solve
+from arena_grader.course.synthetic import solve
 from helpers import arena, exported, score, submit
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import pytest
 
-from arena_grader.synthetic import Answer, solve
+from arena_grader.course.synthetic import Answer, solve
 from helpers import POINTS, arena, cell_of, copy_course, read_notebook, sql, submit
 from plain_course import cell
 

@@ -10,13 +10,14 @@ import ipywidgets
 import pytest
 from matplotlib.figure import Figure
 
-from arena_grader.synthetic import Answer, solve, unfinished
+from arena_grader.course.synthetic import Answer, solve, unfinished
 from helpers import answers_of, mistake
-from lambda_arena import panels, strategies
+from lambda_arena import panels
 from lambda_arena.reference import rpsls
 from lambda_arena.reference.character import Character
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
+from lambda_arena.rpg import strategies
 
 
 def click(panel, *names):

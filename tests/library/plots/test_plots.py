@@ -3,14 +3,15 @@ import logging
 import pytest
 from matplotlib.figure import Figure
 
-from lambda_arena import plots, strategies
-from lambda_arena.battle import fight, hp_series
-from lambda_arena.campaign import ARMORS, WEAPONS, Cast
-from lambda_arena.match import play_round
+from lambda_arena import plots
 from lambda_arena.plots import drawing
 from lambda_arena.reference import rpsls
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
+from lambda_arena.rpg import strategies
+from lambda_arena.rpg.battle import fight, hp_series
+from lambda_arena.rpg.campaign import ARMORS, WEAPONS, Cast
+from lambda_arena.rpsls.match import play_round
 
 CAST = Cast(Player, Boss, TA)
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from helpers import answers_of, source_notebook
 from lambda_arena import Armor, Weapon
-from lambda_arena.battle import fight
-from lambda_arena.match import WEAPONS, play_round
 from lambda_arena.reference import rpsls
 from lambda_arena.reference.character import Character
 from lambda_arena.reference.player_boss import Boss, Player
+from lambda_arena.rpg.battle import fight
+from lambda_arena.rpsls.match import WEAPONS, play_round
 
 MOVES = ["attack", "magic", "heal", "attack_up", "defense_up"]
 

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lambda_arena import Armor, Buff, Equipment, Weapon
-from lambda_arena.match import WEAPONS, play_round, rightful_winner
 from lambda_arena.reference import rpsls
 from lambda_arena.reference.character import Character
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
+from lambda_arena.rpsls.match import WEAPONS, play_round, rightful_winner
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from random import Random
 import pytest
 
 from lambda_arena import Buff, Weapon
-from lambda_arena.battle import Battle, always, fight, hp_series
 from lambda_arena.reference.character import Character
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
+from lambda_arena.rpg.battle import Battle, always, fight, hp_series
 
 
 def test_the_player_moves_first_and_the_history_is_plain_data():

@@ -1,9 +1,9 @@
 import pytest
 
-from arena_grader.synthetic import catalogue, solve, unfinished
+from arena_grader.course.synthetic import catalogue, solve, unfinished
 from helpers import answers_of, mistake
 from lambda_arena import panels
-from lambda_arena.replay import recordings, replay_all
+from lambda_arena.rpg.replay import recordings, replay_all
 from record_fights import record
 
 

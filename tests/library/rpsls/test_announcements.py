@@ -2,7 +2,7 @@
 
 import pytest
 
-from lambda_arena.announcements import Announcement
+from lambda_arena.rpsls.announcements import Announcement
 
 HUMAN_WON = [
     *("Human wins!", "You win", "YOU WON 🎉", "Player wins this round.", "You've won!"),

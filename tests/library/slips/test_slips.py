@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from arena_grader.synthetic import solve
+from arena_grader.course.synthetic import solve
 from helpers import POINTS, read_notebook
 from lambda_arena.slips import describe_slips
 from lambda_arena.slips.compiling import error_in
