@@ -1,13 +1,15 @@
 """Words for a student, in English and Simplified Chinese. Each package holds its own as TOML."""
 
 from html import escape
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from lambda_arena.aliases import ALIASES
+from lambda_arena.text.setting import CourseLanguage as CourseLanguage
+from lambda_arena.text.setting import Language as Language
+from lambda_arena.text.setting import course_language as course_language
+from lambda_arena.text.setting import first_language as first_language
 
 __getattr__ = ALIASES.forwarder(__name__)
-
-Language = Literal["en", "zh"]
 
 
 class Text(NamedTuple):
@@ -26,8 +28,15 @@ class Text(NamedTuple):
     def say(self, language: Language) -> str:
         return self.zh if language == "zh" else self.en
 
+    def shown(self, language: CourseLanguage | None = None) -> list[str]:
+        """The words in each of the course's languages. Words in only one are never dropped."""
+        language = language or course_language()
+        if language != "both" and self.say(language):
+            return [self.say(language)]
+        return [words for words in self if words]
+
     def __str__(self) -> str:
-        return f"{self.en} {self.zh}".strip()
+        return " ".join(self.shown()).strip()
 
 
 def as_html(words: str) -> str:
