@@ -67,7 +67,11 @@ def test_labels():
 
 def test_hints():
     code = [cell["source"] for name in POINTS for cell in source_notebook(name)["cells"]]
-    paths = [*LIBRARY.glob("*/props.py"), *LIBRARY.glob("checks/*.py")]
+    paths = [
+        *LIBRARY.glob("*/props.py"),
+        *LIBRARY.glob("checks/*.py"),
+        *LIBRARY.glob("diagnosis/*.py"),
+    ]
     text = "\n".join([*code, *(path.read_text("utf-8") for path in paths)])
     assert set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)) <= MISTAKES.keys()
     assert not [
@@ -78,4 +82,6 @@ def test_hints():
 def test_a_games_constants_and_patterns_reach_its_words():
     assert label("threshold") == ("70% HP", "70% 生命")
     assert MISTAKES["frenzy-early"].en.startswith("Exactly 70% is")
-    assert MISTAKES.explaining("AttributeError: 'NoneType' object has no attribute") == ["no-gear"]
+    assert MISTAKES.explaining(
+        "AttributeError: 'NoneType' object has no attribute 'attack_bonus'"
+    ) == ["no-gear"]

@@ -30,11 +30,11 @@ SCRIPTS = {
     ),
     "Boss fight": (
         [
-            {"kind": "Player", "arguments": ["Student"], "gear": [25, 65]},
+            {"kind": "Player", "arguments": ["Student"], "gear": [25, 14]},
             {"kind": "Boss", "arguments": []},
         ],
         [
-            "attack attack attack defense_up attack_up attack magic potion attack potion magic",
+            "attack attack attack potion attack_up attack defense_up potion magic",
             "auto",
         ],
     ),

@@ -31,6 +31,7 @@ from lambda_arena.text.mistakes import MISTAKES
 class Failure:
     hidden: bool
     hint: Text | None = None
+    note: Text | None = None  # the hint, in words that fit this one student
     error: str = ""
     line: str = ""
     details: dict[str, str] = field(default_factory=dict)  # claim, call, checked, expected, actual
@@ -139,6 +140,8 @@ class Reviewer:
         if self._show_hidden or (is_sealed and report and not hidden):
             fields = ("claim", "call", "checked", "expected", "actual")
             failure.details = {key: str(report[key])[:300] for key in fields if report.get(key)}
+            if isinstance(note := report.get("note"), list) and len(note) == 2:
+                failure.note = Text(str(note[0])[:500], str(note[1])[:500])
             failure.error, failure.line = described, str(report.get("line", ""))[:300]
             failure.test = slot.cell.source if hidden else ""
         elif isinstance(getattr(builtins, kind := described.partition(":")[0], None), type):

@@ -1,13 +1,12 @@
 """Play a student's code, and name the method at fault when it cannot be played."""
 
 import dis
-import linecache
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from reprlib import repr as brief
@@ -15,12 +14,19 @@ from types import FrameType
 from typing import Any
 
 from lambda_arena.checks.cells import left_behind
+from lambda_arena.diagnosis import Trail, diagnose
+from lambda_arena.diagnosis.source import Place
+from lambda_arena.diagnosis.trail import arguments_of
 from lambda_arena.guard.capture import Printed
 from lambda_arena.guard.clock import EndlessLoop
+from lambda_arena.guard.outputs import describe
 from lambda_arena.guard.patching import profiled
 from lambda_arena.guard.supervision import is_notebook_code, supervised
 from lambda_arena.text import Text
 from lambda_arena.text.labels import label
+
+Audit = Callable[..., Callable[[Any], Text | None]]
+"""Is given a call's arguments as it begins, and then its result. Says how the two disagree."""
 
 
 @dataclass(frozen=True)
@@ -29,30 +35,35 @@ class Contract:
 
     results: Mapping[str, str | None]  # the kind that each must return; None: anything will do
     kinds: Mapping[str, Callable[[Any], bool]]  # a test of each kind, by the name of its label
-    spoilt_attributes: Callable[[Any], Iterable[str]] = lambda _: ()  # of a method's `self`
+    spoilt_attributes: Callable[[Any], Iterable[str]] = lambda _: ()  # of a method's objects
+    takes: Mapping[str, str] = field(default_factory=dict)  # the kind of its first argument
+    audits: Mapping[str, Audit] = field(default_factory=dict)
 
 
 class BrokenCode(BaseException):
     """The student's code cannot be played. It passes through their `except Exception`."""
 
-    def __init__(self, reason: Text, place: Text | None = None) -> None:
+    def __init__(self, reason: Text, place: Text | None = None, hint: Text | None = None) -> None:
         super().__init__(reason.en)
         self.reason = reason
         self.place = place
+        self.hint = hint
 
 
 @contextmanager
 def playing(*contracts: Contract) -> Iterator[Printed]:
     """Raise whatever goes wrong here as BrokenCode. With no contract given, every game's holds."""
-    by_method = {name: each for each in contracts or _every_contract() for name in each.results}
-    hook = partial(_hold_to_contract, by_method)
+    referee = _Referee(contracts or _every_contract())
     try:
-        with supervised(vars(sys.modules["__main__"])) as printed, profiled(hook):
+        with supervised(vars(sys.modules["__main__"])) as printed, profiled(referee.watch):
             yield printed
-    except (BrokenCode, KeyboardInterrupt):
+    except KeyboardInterrupt:
+        raise
+    except BrokenCode as broken:
+        referee.add_evidence(broken, None)
         raise
     except BaseException as error:
-        raise _blame(error, by_method) from error
+        raise referee.add_evidence(referee.blame(error), error) from error
 
 
 def _every_contract() -> list[Contract]:
@@ -60,45 +71,100 @@ def _every_contract() -> list[Contract]:
     return [import_module(f"lambda_arena.{game}.contract").CONTRACT for game in games]
 
 
-def _hold_to_contract(
-    by_method: Mapping[str, Contract], frame: FrameType, event: str, value: object
-) -> None:
-    # Checked as each method returns, so that its caller is not blamed for its result.
-    code = frame.f_code
-    if event == "call" and is_notebook_code(frame) and (why := left_behind(code.co_qualname)):
-        raise BrokenCode(why)
-    if event != "return" or code.co_name not in by_method or not is_notebook_code(frame):
-        return
-    if not dis.opname[code.co_code[frame.f_lasti]].startswith("RETURN"):
-        return  # an exception is on its way out
-    method, place = code.co_qualname, _place(frame, frame.f_lineno)
-    contract = by_method[code.co_name]
-    kind = contract.results[code.co_name]
-    if kind and not contract.kinds[kind](value):
-        words = label("bad_result", method=method, value=brief(value), wanted=label(kind))
-        raise BrokenCode(words, place)
-    owner = frame.f_locals.get("self")
-    for attribute in contract.spoilt_attributes(owner):
-        left = brief(getattr(owner, attribute))
-        raise BrokenCode(label("bad_state", method=method, attribute=attribute, value=left), place)
+class _Referee:
+    """Holds each call to its contract as it returns, so that the first one at fault is blamed."""
+
+    def __init__(self, contracts: Iterable[Contract]) -> None:
+        self._contracts = {name: each for each in contracts for name in each.results}
+        self._trail = Trail(is_notebook_code)
+        self._audits: dict[FrameType, Callable[[Any], Text | None]] = {}
+        # A call that was handed something unfit. If it then fails, its caller is at fault.
+        self._misled: dict[FrameType, BrokenCode] = {}
+
+    def watch(self, frame: FrameType, event: str, value: object) -> None:
+        if event == "call":
+            is_theirs = is_notebook_code(frame) and self._trail.enter(frame)
+            if is_theirs and (why := left_behind(frame.f_code.co_qualname)):
+                raise BrokenCode(why)
+            if contract := self._contracts.get(frame.f_code.co_name):
+                self._begin(contract, frame, is_theirs)
+        elif event == "return":
+            self._trail.leave(frame, value)
+            contract = self._contracts.get(frame.f_code.co_name)
+            if contract and (is_notebook_code(frame) or frame in self._misled) and _returns(frame):
+                self._end(contract, frame, value)
+
+    def _begin(self, contract: Contract, frame: FrameType, is_theirs: bool) -> None:
+        name = frame.f_code.co_name
+        if kind := contract.takes.get(name):
+            given, callers = arguments_of(frame)[:1], traceback.walk_stack(frame.f_back)
+            if given and not contract.kinds[kind](given[0]):
+                for caller, number in (each for each in callers if is_notebook_code(each[0])):
+                    values = {"callee": name, "value": brief(given[0]), "wanted": label(kind)}
+                    words = label("bad_argument", method=caller.f_code.co_qualname, **values)
+                    self._misled[frame] = BrokenCode(
+                        words, _words_for(Place(caller.f_code, number))
+                    )
+                    return
+        if is_theirs and name in contract.audits:
+            with suppress(Exception):  # the call is too odd to audit
+                self._audits[frame] = contract.audits[name](*_objects_of(frame))
+
+    def _end(self, contract: Contract, frame: FrameType, value: object) -> None:
+        method, kind = frame.f_code.co_qualname, contract.results[frame.f_code.co_name]
+        fault, place = None, None
+        if kind and not contract.kinds[kind](value):
+            fault = label("bad_result", method=method, value=brief(value), wanted=label(kind))
+            place = Place(frame.f_code, frame.f_lineno)
+        for owner in () if fault else _objects_of(frame):
+            for attribute in contract.spoilt_attributes(owner):
+                left = brief(getattr(owner, attribute))
+                fault = label("bad_state", method=method, attribute=attribute, value=left)
+                place = self._trail.origin(None, f"self.{attribute}", False)
+        audit = self._audits.pop(frame, None)
+        if not fault and audit and (disagreement := audit(value)):
+            fault = label("disagrees", method=method, how=disagreement)
+        misled = self._misled.pop(frame, None)
+        if fault:
+            raise misled or BrokenCode(fault, _words_for(place))
+
+    def blame(self, error: BaseException) -> BrokenCode:
+        stack = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        theirs = self._trail.frames_of(error)
+        if isinstance(error, AttributeError) and error.name in self._contracts and not theirs:
+            return BrokenCode(label("unwritten", method=f"{type(error.obj).__name__}.{error.name}"))
+        graded = [frame for frame, _ in theirs if frame.f_code.co_name in self._contracts]
+        method = (graded or [frame for frame, _ in theirs] or stack)[-1].f_code.co_qualname
+        if isinstance(error, NotImplementedError):
+            return BrokenCode(label("unwritten", method=method))
+        if misled := [self._misled[frame] for frame in stack if frame in self._misled]:
+            return misled[0]
+        place = _words_for(Place(theirs[-1][0].f_code, theirs[-1][1])) if theirs else None
+        if isinstance(error, EndlessLoop | MemoryError):
+            return BrokenCode(label("endless", method=method), place)
+        return BrokenCode(label("raised", method=method, error=describe(error)[:200]), place)
+
+    def add_evidence(self, broken: BrokenCode, error: BaseException | None) -> BrokenCode:
+        """Only about the method that is blamed: in a game, all the others have run too."""
+        finding = diagnose(self._trail, error)
+        if finding and finding.place.code.co_name in (
+            *re.findall(r"\w+", broken.reason.en),
+            "__init__",
+        ):
+            broken.place, broken.hint = _words_for(finding.place), finding.words
+        return broken
 
 
-def _blame(error: BaseException, by_method: Mapping[str, Contract]) -> BrokenCode:
-    stack = list(traceback.walk_tb(error.__traceback__))
-    theirs = [(frame, line) for frame, line in stack if is_notebook_code(frame)]
-    if isinstance(error, AttributeError) and error.name in by_method and not theirs:
-        return BrokenCode(label("unwritten", method=f"{type(error.obj).__name__}.{error.name}"))
-    graded = [frame for frame, _ in theirs if frame.f_code.co_name in by_method]
-    method = (graded[-1] if graded else (theirs or stack)[-1][0]).f_code.co_qualname
-    if isinstance(error, NotImplementedError):
-        return BrokenCode(label("unwritten", method=method))
-    place = _place(*theirs[-1]) if theirs else None
-    if isinstance(error, EndlessLoop | MemoryError):
-        return BrokenCode(label("endless", method=method), place)
-    described = f"{type(error).__name__}: {error}"[:200]
-    return BrokenCode(label("raised", method=method, error=described), place)
+def _returns(frame: FrameType) -> bool:
+    """A profile hook hears of a return when an exception is on its way out too."""
+    return dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN")
 
 
-def _place(frame: FrameType, number: int | None) -> Text | None:
-    line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
-    return label("at_line", number=number, line=line) if line else None
+def _objects_of(frame: FrameType) -> list[Any]:
+    """A call's arguments, `self` included."""
+    code, values = frame.f_code, frame.f_locals
+    return [values.get(name) for name in code.co_varnames[: code.co_argcount]]
+
+
+def _words_for(place: Place | None) -> Text | None:
+    return label("at_line", number=place.number, line=place.line) if place and place.line else None

@@ -1,12 +1,11 @@
 """Run one check against the student's code, and turn whatever goes wrong into a report."""
 
-import linecache
 import sys
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from time import process_time
-from types import CodeType, FrameType
+from types import FrameType
 
 from lambda_arena.checks import tally, verdicts
 from lambda_arena.checks.cells import left_behind
@@ -20,6 +19,8 @@ from lambda_arena.checks.failure import (
     Report,
 )
 from lambda_arena.checks.test import Test, show
+from lambda_arena.diagnosis import Trail, diagnose
+from lambda_arena.diagnosis.source import Place
 from lambda_arena.guard.clock import EndlessLoop
 from lambda_arena.guard.grading import under_grading
 from lambda_arena.guard.outputs import describe
@@ -35,11 +36,10 @@ SHOWN_PRINTED_LINES = 12
 ERROR_HINTS: ErrorHints = {
     EndlessLoop: "endless-loop",
     MemoryError: "endless-loop",
-    RecursionError: "calls-itself",
+    RecursionError: "endless-calls",
     InputAsked: "asks-for-input",
     SystemExit: "exits",
     SyntaxError: "typing-slip",
-    UnboundLocalError: "missing-global",
     NameError: "unknown-name",
     AttributeError: "unknown-attribute",
     LookupError: "no-such-item",
@@ -78,7 +78,7 @@ def check(
 
 
 class Attempt:
-    """One run of a check. It traces the student's functions, to show their last call and line."""
+    """One run of a check. It keeps a trail of the student's functions, to explain a failure."""
 
     def __init__(
         self,
@@ -91,9 +91,7 @@ class Attempt:
         self._target = target
         self._function = function
         self._errors = errors
-        self._depth = 0
-        self._call: tuple[CodeType, dict[str, object]] | None = None
-        self._line: tuple[str, int] | None = None
+        self._trail = Trail(self._is_students)
         self._borrowed = False
         self._left_behind = left_behind(target)
 
@@ -119,85 +117,76 @@ class Attempt:
 
     def _trace(self, frame: FrameType, event: str, value: object) -> None:
         if event == "call":
-            if self._is_students(frame):
-                self._depth += 1
+            if self._trail.enter(frame):
                 self._left_behind = self._left_behind or left_behind(frame.f_code.co_qualname)
-                if self._depth == 1 and frame.f_code.co_name != "__init__":
-                    self._call = (frame.f_code, dict(frame.f_locals))
             elif frame.f_code.co_qualname == self._target:
                 self._borrowed |= str(frame.f_globals.get("__name__")).startswith("lambda_arena")
-        elif event == "return" and self._is_students(frame):
-            self._depth -= 1
-            if self._call and self._call[0] is frame.f_code:
-                self._line = (frame.f_code.co_filename, frame.f_lineno)
+        elif event == "return":
+            self._trail.leave(frame, value)
 
     def _explain(self, error: BaseException | None) -> CheckFailed | None:
-        failure: CheckFailed
         if self._left_behind:
             return CellNotRun(Report(target=self._target, note=self._left_behind))
-        if self._borrowed:
-            failure = CheckFailed(Report(hint="borrowed-answer"))
-        elif isinstance(error, CheckFailed):
-            failure = CheckFailed(error.report)
-        elif error is not None:
-            failure = self._explain_crash(error)
-        elif self.test.claims:
+        if error is None and not self._borrowed:
+            if not self.test.claims:
+                raise ValueError(f"the check {self._function.__name__} compares nothing")
             return None
-        else:
-            raise ValueError(f"the check {self._function.__name__} compares nothing")
-        report = failure.report
-        report.update(
-            {
-                "target": self._target,
-                "check": self._function.__name__,
-                "claim": self._function.__doc__ or "",
-            }
+        report = Report(
+            target=self._target, check=self._function.__name__, claim=self._function.__doc__ or ""
         )
-        if self._call and not isinstance(failure, NotStarted):
-            code, values = self._call
-            names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
-            arguments = ", ".join(_brief(values.get(name)) for name in names)
-            report["call"] = f"{code.co_name}({arguments})"
+        if self._borrowed or error is None:
+            return CheckFailed(report | {"hint": "borrowed-answer"})
+        frames = self._trail.frames_of(error)
+        place = Place(frames[-1][0].f_code, frames[-1][1]) if frames else None
+        if isinstance(error, NotImplementedError):
+            return NotStarted(report | {"hint": "not-started"} | _line_of(place))
+        if isinstance(error, SyntaxError) and not error.filename:  # grading set this function aside
+            return CheckFailed(report | self._crash_report(error, in_their_code=True))
+        if isinstance(error, CheckFailed):
+            report = error.report | report
+            is_wrong_type = report.get("hint") in ("float-result", "wrong-type", "missing-return")
+            place = self._trail.origin(self.test.mismatch, report.get("checked", ""), is_wrong_type)
+        else:
+            report |= self._crash_report(error, in_their_code=bool(frames))
+        if finding := diagnose(self._trail, error):
+            report["hint"], report["note"], place = finding.hint, finding.words, finding.place
+        if self._trail.outer_call:
+            code, arguments = self._trail.outer_call
+            report["call"] = f"{code.co_name}({', '.join(map(_brief, arguments))})"
             if report.get("checked", "").endswith(report["call"]):
                 report["call"] = report.pop("checked")
-        if self._line and (line := linecache.getline(*self._line).strip()):
-            report.update({"line_number": self._line[1], "line": line})
-        return failure
+        return CheckFailed(report | _line_of(place))
 
-    def _explain_crash(self, error: BaseException) -> CheckFailed:
-        places = [
-            (frame.f_code.co_filename, line)
-            for frame, line in traceback.walk_tb(error.__traceback__)
-            if self._is_students(frame) and line
-        ]
-        self._line = places[-1] if places else None
-        if isinstance(error, NotImplementedError):
-            return NotStarted(Report(hint="not-started"))
-        described = describe(error)
-        if isinstance(error, SyntaxError) and not error.filename:  # grading set this function aside
-            self._call = self._line = None
-        hints = [
-            hint
-            for table in (self._errors if places else {}, ERROR_HINTS)
-            for kind, hint in table.items()
-            if isinstance(error, kind)
-        ]
-        report = Report(error=described[:300])
-        if isinstance(error, NameError | AttributeError) and not places:
-            if error.name in self._target.split("."):
-                hints.insert(0, "not-defined")
-                if typed := self._misspelling(error):
-                    hints.insert(0, "misspelt-name")
-                    report["note"] = verdicts.MISSPELT.format(typed=typed, wanted=error.name)
-        else:
-            hints[:0] = MISTAKES.explaining(described)
-        return CheckFailed(report | {"hint": hints[0]})
+    def _crash_report(self, error: BaseException, in_their_code: bool) -> Report:
+        described = describe(error)[:300]
+        is_ours = getattr(error, "name", None) in self._target.split(".") and not in_their_code
+        if isinstance(error, NameError | AttributeError) and is_ours:
+            if typed := self._misspelling(error):
+                note = verdicts.MISSPELT.format(typed=typed, wanted=error.name)
+                return Report(error=described, hint="misspelt-name", note=note)
+            return Report(error=described, hint="not-defined")
+        hints: list[Hint] = [*MISTAKES.explaining(described)]
+        if in_their_code:
+            hints += [hint for kind, hint in self._errors.items() if isinstance(error, kind)]
+            if isinstance(error, LookupError | ValueError) and _was_raised_by_us(error):
+                hints.append("bad-argument")
+        hints += [hint for kind, hint in ERROR_HINTS.items() if isinstance(error, kind)]
+        return Report(error=described, hint=hints[0])
 
     def _misspelling(self, error: NameError | AttributeError) -> str | None:
         """A name of the student's that differs from the missing one by capitals or underscores."""
         names = dir(error.obj) if isinstance(error, AttributeError) else self._function.__globals__
         wanted = str(error.name).replace("_", "").lower()
         return next((name for name in names if name.replace("_", "").lower() == wanted), None)
+
+
+def _was_raised_by_us(error: BaseException) -> bool:
+    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    return str(frame.f_globals.get("__name__")).startswith("lambda_arena")
+
+
+def _line_of(place: Place | None) -> Report:
+    return Report(line_number=place.number, line=place.line) if place and place.line else Report()
 
 
 def _brief(value: object) -> str:

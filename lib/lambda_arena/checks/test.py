@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import re
 import reprlib
 import sys
 from collections.abc import Callable, Mapping
@@ -14,7 +15,7 @@ from typing import Any
 from lambda_arena.checks.claims import NO_SITE, Claim, hint_from_types, plain, same
 from lambda_arena.checks.failure import CheckFailed, Hint, Report
 from lambda_arena.guard.capture import captured
-from lambda_arena.guard.patching import profiled, replaced_items, seeded_random
+from lambda_arena.guard.patching import profiled, replace_method, replaced_items, seeded_random
 
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 120
@@ -49,6 +50,7 @@ class Test:
         self._undo = undo
         self._use_stand_ins = use_stand_ins
         self.asked_for_stand_ins = False
+        self.mismatch: object = self  # the value that failed, once one has
         self.claims: list[Claim] = []  # the comparisons that held, for a grader to verify
 
     def equal(
@@ -65,12 +67,16 @@ class Test:
         if same(actual, expected):
             self.claims.append(Claim(_site, *got, wanted.text if wanted.is_exact else got.text))
             return
+        self.mismatch = actual
         report = Report(expected=show(expected), actual=show(actual))
         if checked := _first_argument(sys._getframe(1)):
             report["checked"] = checked
         key = tuple(actual) if type(actual) is list else actual
         named = [hint for wrong, hint in (known or {}).items() if same(key, wrong)]
-        if hint := next(iter(named), None) or hint_from_types(got, wanted) or hint:
+        # An attribute that is None was not returned by anything.
+        is_lost = actual is None and re.fullmatch(r"\w+\.\w+", checked or "")
+        by_type = None if is_lost else hint_from_types(got, wanted)
+        if hint := next(iter(named), None) or by_type or hint:
             report["hint"] = hint
         raise CheckFailed(report)
 
@@ -103,17 +109,7 @@ class Test:
     def pin(self, instance: object, **methods: object) -> None:
         """Give these methods a fixed result, so that their own mistakes cost nothing here."""
         for name, result in methods.items():
-            method = result if callable(result) else _returning(result)
-            try:
-                setattr(instance, name, method)
-            except AttributeError:  # it has __slots__, or is frozen: give it a class of its own
-                kind = type(instance)
-                pinned = {
-                    "__slots__": (),
-                    "__module__": kind.__module__,
-                    name: staticmethod(method),
-                }
-                object.__setattr__(instance, "__class__", type(kind.__name__, (kind,), pinned))
+            replace_method(instance, name, result if callable(result) else _returning(result))
 
     def set_globals(self, **values: object) -> None:
         """Set the notebook's globals until this check ends."""

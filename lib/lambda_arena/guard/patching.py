@@ -26,6 +26,23 @@ def replaced_attributes(owner: object, /, **values: object) -> AbstractContextMa
     return replaced_items(vars(owner), **values)
 
 
+def replace_method(instance: object, name: str, function: object) -> Callable[[], None]:
+    """Give one object a method of its own, and return the way to undo that."""
+    kind = type(instance)
+    if isinstance(instance, type):
+        before = getattr(instance, name, None)
+        setattr(instance, name, function)
+        return lambda: setattr(instance, name, before)
+    if hasattr(instance, "__dict__"):
+        own = vars(instance)
+        saved = {name: own[name]} if name in own else {}
+        own[name] = function
+        return lambda: own.update(saved) if saved else own.__delitem__(name)
+    members = {"__slots__": (), "__module__": kind.__module__, name: staticmethod(function)}  # type: ignore[arg-type]
+    object.__setattr__(instance, "__class__", type(kind.__name__, (kind,), members))
+    return lambda: object.__setattr__(instance, "__class__", kind)
+
+
 @contextmanager
 def seeded_random(seed: float) -> Iterator[None]:
     """Make the `random` module repeatable, then let it carry on where it was."""

@@ -11,6 +11,7 @@ from lambda_arena.handin.alone import session_alone
 from lambda_arena.handin.given import HANDOUT_FOLDER, Given
 from lambda_arena.handin.needs import extra_packages, own_files
 from lambda_arena.handin.picking import OpenNotebook, Saved, pick, saved_versions
+from lambda_arena.marking import notes
 from lambda_arena.marking.attempts import mark
 from lambda_arena.marking.finding import find_work
 from lambda_arena.marking.layout import listed
@@ -142,12 +143,25 @@ def _shown(path: Path) -> str:
     return str(path.relative_to(home) if path.is_relative_to(home) else path)
 
 
+def _has_two_versions(template: Template, marked: Marked) -> bool:
+    """Whether an answer is written in its own cell, and again in another."""
+    extra = [entry.source for entry in marked.entries if not entry.slot and entry.kind == "code"]
+    written = [e.slot for e in marked.entries if e.slot and e.cell and e.source != e.slot.shown]
+    return any(s in written and any(map(s.is_defined_in, extra)) for s in template.answers)
+
+
 def _tell(template: Template, marked: Marked, rehearsal: Rehearsal) -> None:
+    if notes.UNTOUCHED in marked.troubles:
+        rehearsal.fault(label("untouched"))
+        return
     for words in marked.troubles:
         rehearsal.note(words)
     for words in marked.repairs:
         rehearsal.fault(words)
-    if marked.repairs:
+    copied = notes.COPIED.en.partition("{")[0]
+    if _has_two_versions(template, marked) or any(r.en.startswith(copied) for r in marked.repairs):
+        rehearsal.note(label("delete_copy"))
+    elif marked.repairs:
         rehearsal.note(label("repair_advice"))
     said = set()
     for entry in marked.entries:

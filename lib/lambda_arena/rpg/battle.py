@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import copy, deepcopy
 from typing import Any, Literal, Protocol, TypedDict
 
-from lambda_arena.guard.patching import replaced_attributes
+from lambda_arena.guard.patching import replace_method
 from lambda_arena.rpg.items import Buff
 
 Action = Literal["attack", "magic", "heal", "potion", "attack_up", "defense_up", "auto"]
@@ -105,6 +105,7 @@ class Battle:
     def __init__(self, player: Fighter, foe: Fighter, turn_limit: int = TURN_LIMIT) -> None:
         self.fighters = (player, foe)
         self.turn_limit = turn_limit
+        self.hits_last_turn = 0
         self.history = History(
             names=[player.name, foe.name], start=self._states(), turns=[], outcome=None
         )
@@ -139,8 +140,12 @@ class Battle:
             hits.append((next(iter([*args, *named.values()])), returned))
             return returned
 
-        with replaced_attributes(foe, take_damage=recorded):
+        undo = replace_method(foe, "take_damage", recorded)
+        try:
             line = perform(action, me, foe)
+        finally:
+            undo()
+        self.hits_last_turn = len(hits)
         after = self._states()
         turn = Turn(
             actor=self.actor,

@@ -1,9 +1,12 @@
 """What a fight needs of the student's classes."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from lambda_arena.checks.playing import Contract
+from lambda_arena.checks.playing import Audit, Contract
+from lambda_arena.text import Text
+from lambda_arena.text.labels import label
 
 
 def _is_amount(value: object) -> bool:
@@ -20,6 +23,26 @@ def _spoilt_attributes(fighter: Any) -> Iterator[str]:
     if not isinstance(buffs, list) or not all(hasattr(buff, "duration") for buff in buffs):
         yield "buffs"
 
+
+def _reports_hp_of(position: int, direction: int, pattern: str = r"^(\d+)$") -> Audit:
+    """The number in the result must be what this argument's HP really changed by."""
+
+    def begin(*arguments: Any) -> Callable[[object], Text | None]:
+        fighter = arguments[position]
+        before = fighter.current_hp
+
+        def end(result: object) -> Text | None:
+            said, after = re.search(pattern, str(result)), fighter.current_hp
+            if not said or int(said[1]) == (after - before) * direction:
+                return None
+            return label("misreports", said=said[1], name=fighter.name, before=before, after=after)
+
+        return end
+
+    return begin
+
+
+_HITS_TARGET = _reports_hp_of(1, -1, r"for (\d+) damage")
 
 CONTRACT = Contract(
     results={
@@ -44,4 +67,11 @@ CONTRACT = Contract(
         "a_bool": lambda value: type(value) is bool,
     },
     spoilt_attributes=_spoilt_attributes,
+    takes={"take_damage": "a_number", "heal": "a_number"},
+    audits={
+        "take_damage": _reports_hp_of(0, -1),
+        "heal": _reports_hp_of(0, 1),
+        "use_potion": _reports_hp_of(0, 1, r"Restored (\d+)"),
+        **dict.fromkeys(("basic_attack", "magic_attack", "choose_action"), _HITS_TARGET),
+    },
 )

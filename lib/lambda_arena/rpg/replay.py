@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -22,7 +22,11 @@ _METHODS = {
     "auto": "choose_action",
 }
 
-Difference = tuple[str, str, object, object]  # the call, what differs, expected, actual
+_RECORDINGS = Path(__file__).with_suffix(".json").read_text(encoding="utf-8")
+# The comparison with the recording finds what an audit would, and the curve can go on past it.
+_CONTRACT = replace(CONTRACT, audits={})
+
+Difference = tuple[str, str | Text, object, object]  # the call, what differs, expected, actual
 
 
 class Entrant(TypedDict, total=False):
@@ -48,7 +52,7 @@ class Replay:
 
 def recordings() -> list[Recording]:
     """The fights that were recorded with the reference classes."""
-    return list(json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8")))
+    return list(json.loads(_RECORDINGS))
 
 
 def enter(entrant: Entrant, classes: dict[str, Callable[..., Any]]) -> Any:
@@ -71,52 +75,50 @@ def replay_all(**classes: Callable[..., Any]) -> list[Replay]:
 def _replay(recording: Recording, classes: dict[str, Callable[..., Any]]) -> Replay:
     reference, title = recording["history"], recording["title"]
     fight = Text(title, translate(title, "zh"))
-    battle, stopped = None, None
+    battle, stopped, hits = None, None, []
     try:
-        with playing(CONTRACT):
+        with playing(_CONTRACT):
             battle = Battle(*(enter(entrant, classes) for entrant in recording["entrants"]))
             for turn in reference["turns"]:
                 if not battle.history["outcome"]:
                     battle.step(always(turn["action"]))
+                    hits.append(battle.hits_last_turn)
     except BrokenCode as broken:
-        stopped = broken.reason
+        stopped = _joined(broken.reason, broken.place, broken.hint)
     yours = battle.history if battle else None
     kinds = [entrant["kind"] for entrant in recording["entrants"]]
-    for number, (call, what, expected, actual) in _differences(reference, yours, kinds):
+    for number, (call, what, expected, actual) in _differences(reference, yours, kinds, hits):
         if expected != actual:
-            values = {
-                "call": call,
-                "what": what,
-                "expected": repr(expected),
-                "actual": repr(actual),
-            }
-            return Replay(
-                reference,
-                yours,
-                number,
-                call,
-                label("replay_parts", fight=fight, turn=number, **values),
-            )
+            if number and not _is_students(call, classes):  # only the one who moved can be at fault
+                call = _move_of(reference["turns"][number - 1], kinds)
+            values = {"what": what, "expected": repr(expected), "actual": repr(actual)}
+            verdict = label("replay_parts", fight=fight, turn=number, call=call, **values)
+            return Replay(reference, yours, number, call, verdict)
     if stopped:
         number = len(yours["turns"]) + 1 if yours else 0
-        return Replay(
-            reference,
-            yours,
-            number,
-            None,
-            label("replay_stops", fight=fight, turn=number, reason=stopped),
-        )
-    return Replay(
-        reference,
-        yours,
-        None,
-        None,
-        label("replay_same", fight=fight, turns=len(reference["turns"])),
-    )
+        verdict = label("replay_stops", fight=fight, turn=number, reason=stopped)
+        return Replay(reference, yours, number, None, verdict)
+    verdict = label("replay_same", fight=fight, turns=len(reference["turns"]))
+    return Replay(reference, yours, None, None, verdict)
+
+
+def _joined(*parts: Text | None) -> Text:
+    said = [part for part in parts if part]
+    return Text(" ".join(part.en for part in said), " ".join(part.zh for part in said))
+
+
+def _is_students(call: str, classes: dict[str, Callable[..., Any]]) -> bool:
+    kind, _, method = call.partition("(")[0].partition(".")
+    function = getattr(classes.get(kind), method, None)
+    return not str(getattr(function, "__module__", "")).startswith("lambda_arena")
+
+
+def _move_of(turn: Turn, kinds: list[str]) -> str:
+    return f"{kinds[turn['actor']]}.{_METHODS.get(turn['action'], 'buffs.append')}"
 
 
 def _differences(
-    reference: History, yours: History | None, kinds: list[str]
+    reference: History, yours: History | None, kinds: list[str], hits: list[int]
 ) -> Iterator[tuple[int, Difference]]:
     """Everything to compare, with each cause before its effects."""
     if yours is None:
@@ -127,7 +129,7 @@ def _differences(
     for difference in _stats(names, kinds, reference["start"], yours["start"]):
         yield 0, difference
     for number, pair in enumerate(zip(reference["turns"], yours["turns"], strict=False), 1):
-        for difference in _turn(names, kinds, *pair):
+        for difference in _turn(names, kinds, *pair, hits[number - 1]):
             yield number, difference
     played = len(yours["turns"])
     if yours["outcome"] or played == len(reference["turns"]):
@@ -135,9 +137,11 @@ def _differences(
         yield played, ("is_alive", "outcome", expected, yours["outcome"])
 
 
-def _turn(names: list[str], kinds: list[str], theirs: Turn, mine: Turn) -> Iterator[Difference]:
+def _turn(
+    names: list[str], kinds: list[str], theirs: Turn, mine: Turn, hits: int
+) -> Iterator[Difference]:
     actor, target = theirs["actor"], 1 - theirs["actor"]
-    action = f"{kinds[actor]}.{_METHODS.get(theirs['action'], 'buffs.append')}"
+    action = _move_of(theirs, kinds)
     hit = f"{kinds[target]}.take_damage({theirs['sent']})" if theirs["sent"] is not None else action
 
     def hp(side: int) -> tuple[str, int, int]:
@@ -146,6 +150,7 @@ def _turn(names: list[str], kinds: list[str], theirs: Turn, mine: Turn) -> Itera
     aged = _buffs(theirs["before"][actor]), _buffs(mine["before"][actor])
     yield f"{kinds[actor]}.update_buffs", f"{names[actor]}.buffs", *aged
     yield from _stats(names, kinds, theirs["before"], mine["before"])
+    yield action, label("hits_dealt"), int(theirs["sent"] is not None), hits
     yield action, "damage", theirs["sent"], mine["sent"]
     yield hit, *hp(target)
     yield hit, "return", theirs["returned"], mine["returned"]

@@ -1,7 +1,23 @@
 """What a match needs of the student's functions."""
 
-from lambda_arena.checks.playing import Contract
+from collections.abc import Callable
+from functools import partial
+
+from lambda_arena.checks.playing import Audit, Contract
 from lambda_arena.rpsls.match import WEAPONS
+from lambda_arena.rpsls.props import _UNDERSTUDIES
+from lambda_arena.text import Text
+from lambda_arena.text.labels import label
+
+
+def _follows_the_table(name: str) -> Audit:
+    def begin(given: object) -> Callable[[object], Text | None]:
+        wanted = _UNDERSTUDIES[name](given)
+        words = partial(label, "off_the_table", given=repr(given), wanted=repr(wanted))
+        return lambda result: None if result == wanted else words(result=repr(result))
+
+    return begin
+
 
 CONTRACT = Contract(
     results={
@@ -14,4 +30,6 @@ CONTRACT = Contract(
         "a_weapon": lambda value: isinstance(value, str) and value in WEAPONS,
         "a_weapon_number": lambda value: type(value) is int and 0 <= value < len(WEAPONS),
     },
+    takes={"choice_to_number": "a_weapon", "number_to_choice": "a_weapon_number"},
+    audits={name: _follows_the_table(name) for name in _UNDERSTUDIES},
 )

@@ -94,6 +94,19 @@ def test_damage_is_reported_as_the_grader_sees_it(built, check, accident, compla
     assert complaint in said
 
 
+def test_an_untouched_notebook_gets_one_line(check):
+    status, said = check({})
+    assert (status, said.count("✗ ")) == (1, 2)  # that line, and the verdict
+    assert "holds no answer yet" in said
+
+
+def test_a_copied_cell_is_to_be_deleted(built, check):
+    assert (
+        "delete the copy"
+        in check(files_for("answer_and_test_copied", solve(built, "character")))[1]
+    )
+
+
 @pytest.mark.parametrize(
     ("line", "name"),
     [
