@@ -92,7 +92,7 @@ def test_the_starter_checks_itself_and_is_graded_beside_the_blank_notebook(cours
     def run():
         return subprocess.run([sys.executable, starter], capture_output=True, encoding="utf-8")
 
-    assert "0 of 100" in run().stdout
+    assert "holds no answer yet" in run().stdout
     text = starter.read_text("utf-8")
     stubs = answer_cells(read_notebook(starter.with_suffix(".ipynb")))
     for stub, answer in zip(stubs, answer_cells(solve(course, "rpsls")), strict=True):

@@ -7,7 +7,7 @@ import socket
 import pytest
 
 from accidents import code, files_for, in_heal
-from arena_grader.course.synthetic import Answer, solve
+from arena_grader.course.synthetic import Answer, solve, unfinished
 from arena_grader.formats.files import write_files
 from arena_grader.sandbox.confinement import shortfall
 from handouts import Unzipped
@@ -48,7 +48,9 @@ def test_right_work_is_ready(built, check):
 def test_the_handouts_own_library_is_used_and_not_an_installed_one(built, check):
     hints = check.folder / "lambda_arena/checks/hints.toml"
     hints.write_text(hints.read_text("utf-8").replace("Replace `raise", "Swap `raise"), "utf-8")
-    assert "Swap `raise" in check({})[1]
+    assert (
+        "Swap `raise" in check(saved(solve(built, "character", [unfinished("Character.heal")])))[1]
+    )
 
 
 def test_a_script_gets_its_own_line_numbers(built, check):
