@@ -1,4 +1,4 @@
-"""How often each way of playing wins the campaign: python benchmarks/campaign.py [RUNS]"""
+"""How often each way of playing wins the campaign, and each TA: python benchmarks/campaign.py [RUNS]"""
 
 import sys
 from random import Random
@@ -7,7 +7,7 @@ from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
 from lambda_arena.rpg import strategies
 from lambda_arena.rpg.battle import always
-from lambda_arena.rpg.campaign import Cast
+from lambda_arena.rpg.campaign import TAS, Cast
 
 
 def main(runs: int) -> None:
@@ -29,6 +29,15 @@ def main(runs: int) -> None:
             for shopper in shoppers
         ]
         print(f"{name:12}", *(f"{count / runs:16.1%}" for count in wins))
+
+    plays["attack+answer"] = strategies.attack_and_answer
+    print(f"\n{'':14}", *(f"{name:>13}" for name, _ in TAS))
+    for name, play in plays.items():
+        wins = [
+            sum(strategies.beats_ta(cast, stage, play, Random(seed)) for seed in range(runs))
+            for stage in range(len(TAS))
+        ]
+        print(f"{name:14}", *(f"{count / runs:13.1%}" for count in wins))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from lambda_arena.rpg.battle import Action, Battle, History
 from lambda_arena.rpg.items import Armor, Buff, Weapon
+from lambda_arena.rpg.tricks import TRICKS, buff_named, teach
 
 TAS = (
     ("TA Syntax", Buff("Red Pen", 8, 0, 3)),
@@ -48,7 +49,7 @@ class Cast:
         if stage == len(TAS):
             return self.boss()
         name, buff = TAS[stage]
-        return self.ta(name, stage + 1, buff, rng)
+        return teach(TRICKS[stage], self.ta(name, stage + 1, buff, rng), buff)
 
     def veteran(self, name: str, level: int, weapon: Weapon | None, armor: Armor | None) -> Any:
         """A player who has earned this level and wears this gear."""
@@ -93,10 +94,25 @@ class Campaign:
     def won(self) -> bool:
         return self.stage == STAGES
 
+    def needless(self, ware: Ware) -> Literal["owned", "worse", "rested"] | None:
+        """Why the shop will not sell this: it would do the player no good."""
+        player = self.player
+        if isinstance(ware, Weapon) and player.equipped_weapon:
+            gain = ware.attack_bonus - player.equipped_weapon.attack_bonus
+        elif isinstance(ware, Armor) and player.equipped_armor:
+            gain = ware.defense_bonus - player.equipped_armor.defense_bonus
+        elif ware == "rest" and player.current_hp >= player.max_hp:
+            return None if buff_named("Exhaustion", player) else "rested"
+        else:
+            return None
+        if gain == 0:
+            return "owned"
+        return "worse" if gain < 0 else None
+
     def buy(self, ware: Ware) -> bool:
         if not self.shopping:
             raise ValueError("the shop is shut during a fight")
-        if not self.player.spend_gold(price_of(ware)):
+        if self.needless(ware) or not self.player.spend_gold(price_of(ware)):
             return False
         if isinstance(ware, Weapon):
             self.player.equip_weapon(ware)

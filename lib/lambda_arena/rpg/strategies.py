@@ -6,10 +6,13 @@ from random import Random
 from typing import Any
 
 from lambda_arena.rpg import FRENZY_PERCENT
-from lambda_arena.rpg.battle import PLAYER_ACTIONS, Action, Strategy, perform
+from lambda_arena.rpg.battle import PLAYER_ACTIONS, Action, Battle, Strategy, perform
 from lambda_arena.rpg.campaign import ARMORS, GEAR, STAGES, WEAPONS, Campaign, Cast
+from lambda_arena.rpg.tricks import SHAKEN, buff_named
 
 Shopper = Callable[[Campaign], None]
+# The level, weapon and armor with which `buy_on_impulse` meets each TA.
+USUAL_KIT = ((1, 0, 0), (1, 0, 0), (2, 0, 1), (3, 1, 1), (3, 1, 2))
 
 
 def at_random(rng: Random) -> Strategy:
@@ -23,14 +26,35 @@ def in_order(actions: Iterable[Action]) -> Strategy:
     return lambda me, foe: next(upcoming)
 
 
+def answer_to_trick(me: Any, foe: Any) -> Action | None:
+    """The move that a TA's trick calls for now, if it calls for one."""
+    match getattr(foe, "trick", None):
+        case "syntax" if buff_named("Red Pen", foe):
+            return "defense_up"
+        case "scope" if buff_named("Closure", foe):
+            return "magic"
+        case "loop" if not buff_named(SHAKEN.name, foe):
+            return "attack" if foe.last_move == "magic" else "magic"
+        case "recursion" if not any(b.name == "Focus" and b.duration > 1 for b in me.buffs):
+            return "attack_up"
+        case "deadline" if me.potions and buff_named("Pressure", foe):
+            return "potion"
+    return None
+
+
+def attack_and_answer(me: Any, foe: Any) -> Action:
+    """Attack, except to answer a TA's trick."""
+    return answer_to_trick(me, foe) or "attack"
+
+
 def thoughtful(me: Any, foe: Any) -> Action:
-    """Drink when low. Wear the Boss down to the brink of its frenzy, focus, then burst."""
+    """Drink when low, and answer a TA's trick. Wear the Boss down, focus, then burst."""
     if any(buff.name == "Frenzy" for buff in foe.buffs):
         return "magic"
     if me.potions and me.current_hp < 35:
         return "potion"
     if hasattr(foe, "difficulty"):  # a TA: magic pays only once the attack is high
-        return "magic" if me.get_attack() >= 20 else "attack"
+        return answer_to_trick(me, foe) or ("magic" if me.get_attack() >= 20 else "attack")
     if (foe.current_hp - me.get_attack() + foe.get_defense()) * 100 >= foe.max_hp * FRENZY_PERCENT:
         return "attack"
     return "magic" if any(buff.name == "Focus" for buff in me.buffs) else "attack_up"
@@ -66,6 +90,16 @@ def play_campaign(cast: Cast, strategy: Strategy, shopper: Shopper, rng: Random)
             shopper(campaign)
         campaign.play(strategy(*campaign.battle.fighters))
     return campaign
+
+
+def beats_ta(cast: Cast, stage: int, strategy: Strategy, rng: Random) -> bool:
+    """Whether a player with the usual level and gear for this stage wins its fight."""
+    level, weapon, armor = USUAL_KIT[stage]
+    player = cast.veteran("Student", level, WEAPONS[weapon], ARMORS[armor])
+    battle = Battle(player, cast.foe(stage, rng))
+    while not battle.history["outcome"]:
+        battle.exchange(strategy(*battle.fighters))
+    return battle.history["outcome"] == "won"
 
 
 def quickest_win(player: Any, boss: Any) -> list[Action] | None:
