@@ -76,6 +76,8 @@ def test_the_boss_and_the_campaign_in_the_dark_theme(lab):
     panel = page.locator(".la-campaign")
     for name in ("buy-Pencil", "next_fight"):
         press(panel, name)
+    for name in ("attack", "defense_up"):
+        press(panel, name)
     attack_until(panel, "+35 gold")
     press(panel, "next_fight")
     attack_until(panel, "+50 gold", "Defeated")

@@ -23,7 +23,7 @@ for source in [*json.load(sys.stdin), "from lambda_arena import *"]:
     result.raise_error()
     panel = result.result
     if hasattr(panel, "buttons"):
-        list(panel.buttons.values())[3].click()
+        panel.buttons.get("next_fight", list(panel.buttons.values())[3]).click()
         panel.buttons["language"].click()
         assert panel.game is not None and not panel.message.value, panel.message.value
         print("played", panel.title)

@@ -3,7 +3,8 @@
 import sys
 from abc import abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from html import escape
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any, Generic, TypeVar
 import ipywidgets as widgets
 
 from lambda_arena.checks.playing import BrokenCode, Contract, playing
-from lambda_arena.text import Language, Text
+from lambda_arena.text import Language, Text, as_html, course_language, first_language
 from lambda_arena.text.labels import label, say
 
 Game = TypeVar("Game")
@@ -23,6 +24,7 @@ UNDO_DEPTH = 300
 # A page's panels share their styles, so each carries every game's, after the rules that those refine.
 _SHEETS = [Path(__file__).with_suffix(".css"), *Path(__file__).parents[1].glob("*/panels/*.css")]
 _STYLE = "".join(path.read_text(encoding="utf-8") for path in _SHEETS)
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _open: dict[object, list[tuple[object, "Frame"]]] = {}
 
 
@@ -31,11 +33,12 @@ class Frame:
 
     title: str
 
-    def __init__(self, language: Language) -> None:
-        if language not in ("en", "zh"):
+    def __init__(self, language: Language | None = None) -> None:
+        if language not in ("en", "zh", None):
             raise ValueError(f'language must be "en" or "zh", not {language!r}')
-        self.language = language
-        self.widget = widgets.VBox([styled(widgets.HTML(f"<style>{_STYLE}</style>"), "style")])
+        self.language: Language = language or first_language()
+        sheet = widgets.HTML(f'<style onload="{escape(_SCRIPT)}">{_STYLE}</style>')
+        self.widget = widgets.VBox([styled(sheet, "style")])
         styled(self.widget, "panel", self.title)
         self._close_earlier_runs()
 
@@ -71,14 +74,17 @@ class Panel(Frame, Generic[Game]):
 
     contracts: tuple[Contract, ...] = ()
 
-    def __init__(self, seed: int, language: Language) -> None:
+    def __init__(self, seed: int, language: Language | None) -> None:
         super().__init__(language)
         self.game: Game | None = None
         self.buttons: dict[str, Any] = {}
-        self._past: deque[Game] = deque(maxlen=UNDO_DEPTH)
+        self._past: deque[tuple[Game, list[Any]]] = deque(maxlen=UNDO_DEPTH)
+        self._settings: list[Any] = []
+        self._begun_with: list[Any] = []  # the settings' values when this game began
+        self._opening: Game | None = None
         self._notes: list[Text] = []
         self._captions: list[tuple[Any, str]] = []
-        self._rendering = False
+        self._adjusting = False
 
         self._heading = styled(widgets.HTML(), "title")
         self.seed = styled(self.setting("seed", widgets.IntText(seed)), "seed")
@@ -91,6 +97,8 @@ class Panel(Frame, Generic[Game]):
             self.button("restart", "redo", self.restart, "small"),
             self.button("language", "", self.switch_language, "small", captioned=False),
         ]
+        if course_language() != "both":
+            self.buttons["language"].layout.display = "none"
         self.widget.children += (row([self._heading, self.seed, *tools]),)
 
     @abstractmethod
@@ -119,7 +127,8 @@ class Panel(Frame, Generic[Game]):
 
     def setting(self, name: str, control: Any) -> Any:
         """A control that restarts the game when it changes."""
-        control.observe(lambda _: None if self._rendering else self.restart(), "value")
+        control.observe(lambda _: None if self._adjusting else self.restart(), "value")
+        self._settings.append(control)
         self._captions.append((control, name))
         return styled(control, "setting")
 
@@ -127,9 +136,15 @@ class Panel(Frame, Generic[Game]):
         return say(name, self.language, **values)
 
     def restart(self) -> None:
+        """Begin a new game. One that was under way stays an Undo away."""
+        under_way = self.game is not None and self.game is not self._opening
+        if under_way:
+            self._remember()
         self.game = None
-        self._past.clear()
         self.play(None)
+        if under_way and self.game is not None:
+            self.warn(label("restarted"))
+            self._show_notes()
 
     def warn(self, note: Text) -> None:
         self._notes.append(note)
@@ -141,13 +156,16 @@ class Panel(Frame, Generic[Game]):
                 game = self.new_game() if self.game is None else self.copy_of(self.game)
                 refusal = move(game) if move else None
         except BrokenCode as broken:
-            self._notes = [broken.reason, *filter(None, [broken.place]), label("mend")]
+            details = [broken.place, getattr(broken, "hint", None)]
+            self._notes = [broken.reason, *filter(None, details), label("mend")]
         else:
             if refusal:
                 self.warn(refusal)
             else:
-                if self.game is not None:
-                    self._past.append(self.game)
+                if self.game is None:
+                    self._begun_with = [control.value for control in self._settings]
+                    self._opening = None if move else game
+                self._remember()
                 self.game = game
         self._render()
 
@@ -156,7 +174,10 @@ class Panel(Frame, Generic[Game]):
 
     def undo(self) -> None:
         if self._past:
-            self.game, self._notes = self._past.pop(), []
+            (self.game, self._begun_with), self._notes = self._past.pop(), []
+            with self.adjusting():
+                for control, value in zip(self._settings, self._begun_with, strict=True):
+                    control.value = value
         elif self.game is not None:
             self._notes = [label("nothing_to_undo")]
         self._render()
@@ -165,19 +186,34 @@ class Panel(Frame, Generic[Game]):
         self.language = "zh" if self.language == "en" else "en"
         self._render()
 
-    def _render(self) -> None:
-        self._rendering = True
+    @contextmanager
+    def adjusting(self) -> Iterator[None]:
+        """Change settings without restarting the game."""
+        self._adjusting = True
         try:
-            self._heading.value = f"<i>λ</i><b>{self.say(self.title)}</b>"
-            self.buttons["language"].description = "中文" if self.language == "en" else "English"
-            for control, name in self._captions:
-                control.description = self.say(name)
-            self.show()
+            yield
+        finally:
+            self._adjusting = False
+
+    def _remember(self) -> None:
+        if self.game is not None:
+            self._past.append((self.game, self._begun_with))
+
+    def _render(self) -> None:
+        try:
+            with self.adjusting():
+                self._heading.value = f"<i>λ</i><b>{self.say(self.title)}</b>"
+                other = "中文" if self.language == "en" else "English"
+                self.buttons["language"].description = other
+                for control, name in self._captions:
+                    control.description = self.say(name)
+                self.show()
         except Exception as error:  # an error in a button's handler would be invisible
             self._notes = [label("raised", method=self.title, error=repr(error))]
-        finally:
-            self._rendering = False
-        lines = "<br>".join(escape(note.say(self.language)) for note in self._notes)
+        self._show_notes()
+
+    def _show_notes(self) -> None:
+        lines = "<br>".join(as_html(note.say(self.language)) for note in self._notes)
         self.message.value = lines and f'<div class="la-message" role="alert">{lines}</div>'
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:

@@ -31,6 +31,7 @@ ARMORS = (
 )
 GEAR: tuple[Weapon | Armor, ...] = (*WEAPONS, *ARMORS)
 PRICES = {"potion": 30, "rest": 20}
+XP_A_LEVEL = 50
 VICTORY_HEAL = 20
 POTION_CHANCE = 0.5
 
@@ -55,7 +56,7 @@ class Cast:
         """A player who has earned this level and wears this gear."""
         player = self.player(name)
         for passed in range(1, level):
-            player.add_experience(passed * 50)
+            player.add_experience(passed * XP_A_LEVEL)
         if weapon:
             player.equip_weapon(weapon)
         if armor:

@@ -95,7 +95,6 @@ class Scope(Trick):
     """Its Closure grows to match the player's attack. Magic breaks it open."""
 
     trick = "scope"
-    LETS_THROUGH = 0
 
     def foiled(self: Any, player: Any) -> bool:
         return bool(buff_named(self.signature.name, self)) and self.last_move == "magic"
@@ -104,8 +103,7 @@ class Scope(Trick):
         line = self.usual_turn(player)
         if closure := buff_named(self.signature.name, self):
             attack = player.get_attack() - sum(buff.attack_bonus for buff in player.buffs)
-            matching = attack - self.base_defense - self.LETS_THROUGH
-            closure.defense_bonus = max(closure.defense_bonus, matching)
+            closure.defense_bonus = max(closure.defense_bonus, attack - self.base_defense)
         return str(line)
 
 
@@ -151,10 +149,9 @@ class Deadline(Trick):
 TRICKS: tuple[type[Trick], ...] = (Syntax, Scope, Loop, Recursion, Deadline)
 
 
-def teach(trick: type[Trick], ta: Any, signature: Buff) -> Any:
+def teach(trick: type, ta: Any, signature: Buff) -> Any:
     """Give a trick to a TA who casts `signature`, whatever class or function made that TA."""
-    made_as: type = type(ta)
-    ta.__class__ = _mixed(trick, made_as)
+    ta.__class__ = _mixed(trick, ta.__class__)
     ta.signature = signature
     return ta
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import subprocess
 import sys
 from html import unescape
@@ -39,7 +40,7 @@ def test_the_log_explains_each_number_in_both_languages():
     panel = panels.duel(Character)
     click(panel, "magic")
     assert "22 - 2 defense = 20" in panel.log.value
-    assert "Exhaustion · 2 left" in panel.stage.value
+    assert "Exhaustion · 1 left" in panel.stage.value
     click(panel, "language")
     assert "22 - 防御 2 = 20" in panel.log.value
     assert panel.buttons["attack"].description == "攻击"
@@ -56,7 +57,7 @@ def test_undo_restart_and_the_seed_repeat_a_fight():
     assert (panel.history, panel.picture.value) == (history, picture)
     click(panel, "language", "language")
     assert panel.history == history
-    assert "no move to undo" in click(panel, "restart", "undo")
+    click(panel, "restart")
     click(panel, *["attack"] * 3)
     assert panel.history == history
 
@@ -78,6 +79,107 @@ def test_the_campaign_can_be_won_by_its_buttons():
             click(panel, *["buy-Compiler", "buy-Lab"] * (panel.game.stage == 5), "next_fight")
         click(panel, strategies.thoughtful(*panel.game.battle.fighters))
     assert "You pass" in panel.stage.value
+    assert "la-won" in panel.stage.value
+    for fact in ("Level 5", "XP 0 / 250", "HP 180 / 180"):
+        assert fact in panel.stage.value
+
+
+def test_clicks_too_many_neither_buy_nor_skip_the_shop():
+    panel = panels.campaign(Player, Boss, TA)
+    click(panel, "next_fight", "next_fight", "attack", "defense_up")
+    assert "press To battle" in click(panel, *["attack", "attack", "defense_up"] * 5)
+    assert (panel.game.stage, panel.game.shopping, panel.game.player.gold) == (1, True, 85)
+    assert panel.history["turns"] == []
+
+
+def test_the_shop_sells_nothing_useless():
+    panel = panels.campaign(Player, Boss, TA)
+    panel.game.player.gold = 200
+    assert "better than that" in click(panel, "buy-Ruler", "buy-Pencil")
+    assert "better than that" in click(panel, "buy-Lab", "buy-Hoodie")
+    assert "already full" in click(panel, "buy-rest")
+    assert panel.game.player.gold == 200 - 60 - 45
+    panel.game.player.current_hp -= 1
+    assert click(panel, "buy-rest") == ""
+    assert panel.game.player.current_hp == 100
+
+
+def test_an_empty_potion_button_costs_no_turn():
+    panel = panels.arena(Player, Boss, TA)
+    assert "no potion left" in click(panel, *["potion"] * 4)
+    assert len(panel.history["turns"]) == 6
+
+
+def test_undo_takes_back_a_restart_and_a_changed_setting():
+    panel = panels.arena(Player, Boss, TA)
+    assert "no move to undo" in click(panel, "restart", "undo")
+    click(panel, "attack")
+    stage = panel.stage.value
+    assert "Undo brings" in click(panel, "restart")
+    click(panel, "restart", "undo")
+    assert panel.stage.value == stage
+    panel.opponent.value, panel.level.value = 1, 3
+    click(panel, "undo")
+    assert (panel.stage.value, panel.opponent.value, panel.level.value) == (stage, 5, 1)
+
+
+def test_the_stats_on_show_are_the_ones_that_the_next_exchange_uses():
+    panel = panels.arena(Player, Boss, TA)
+    panel.level.value = 6
+    for move in ("attack_up", "defense_up", "potion", "magic", "potion", "attack", "attack"):
+        shown = [int(n) for n in re.findall(r"<span>(?:ATK|DEF) (-?\d+)", panel.stage.value)]
+        click(panel, move)
+        mine, reply = panel.history["turns"][-2:]
+        player, foe = mine["before"]
+        assert shown == [
+            player["attack"],
+            player["defense"],
+            reply["before"][1]["attack"],
+            foe["defense"],
+        ]
+    assert "Frenzy · ATK +40, DEF -20" in panel.stage.value
+
+
+def test_each_ta_has_a_portrait_and_tells_its_trick():
+    panel = panels.arena(Player, Boss, TA)
+    portraits = set()
+    for stage, move in enumerate(["+8 DEF", "Magic", "Attack and Magic", "+8 ATK", "Potion"]):
+        panel.opponent.value = stage
+        assert f"{move}</b>" in panel.stage.value
+        portraits.add(re.findall("<svg.*?</svg>", panel.stage.value)[1])
+        assert click(panel, "attack", "attack") == ""
+        assert "check take_damage" not in panel.log.value
+    assert len(portraits) == 5
+
+
+def test_the_random_opponent_throws_anew_after_a_restart():
+    panel = panels.rpsls(rpsls.choice_result, rpsls.random_computer_choice)
+
+    def throws():
+        click(panel, *["rock"] * 6)
+        return [each["computer"] for each in panel.game.rounds]
+
+    first = throws()
+    click(panel, "restart")
+    assert throws() != first
+    panel.seed.value = 0
+    assert throws() == first
+
+
+def test_a_panel_follows_the_language_of_the_course(monkeypatch):
+    monkeypatch.setattr("lambda_arena.text.setting.course_language", lambda: "zh")
+    monkeypatch.setattr("lambda_arena.panels.panel.course_language", lambda: "zh")
+    panel = panels.campaign(Player, Boss, TA)
+    click(panel, "next_fight", "attack", "defense_up")
+    assert panel.buttons["language"].layout.display == "none"
+    assert not re.search("[A-Za-z]", re.sub("<.*?>", "", panel.stage.value + panel.log.value))
+    assert panels.duel(Character, language="en").buttons["attack"].description == "Attack"
+
+
+def test_two_replays_that_stop_for_one_reason_give_it_once(built):
+    code = answers_of(solve(built, "character", [unfinished("Character.get_attack")]))
+    assert panels.replay(Character=code["Character"])._repr_html_().count("is not written") == 1
+    assert panels.replay(Character=Character)._repr_html_().count("<img") == 2
 
 
 @pytest.mark.parametrize(

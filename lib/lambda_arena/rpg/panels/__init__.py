@@ -15,7 +15,7 @@ def duel(
     character: Class,
     names: tuple[str, str] = ("Mage", "Goblin"),
     seed: int = 0,
-    language: Language = "en",
+    language: Language | None = None,
 ) -> Any:
     """Two of one Character class, with adjustable stats."""
     from lambda_arena.rpg.panels.fights import DuelPanel
@@ -30,7 +30,7 @@ def arena(
     ta: Class,
     name: str = "Student",
     seed: int = 0,
-    language: Language = "en",
+    language: Language | None = None,
 ) -> Any:
     """A Player against any TA or the Boss, with a choice of level and gear."""
     from lambda_arena.rpg.campaign import Cast
@@ -46,7 +46,7 @@ def campaign(
     ta: Class,
     name: str = "Student",
     seed: int = 0,
-    language: Language = "en",
+    language: Language | None = None,
 ) -> Any:
     """Five TAs, the shop, and the Boss."""
     from lambda_arena.rpg.campaign import Cast

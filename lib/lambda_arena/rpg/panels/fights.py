@@ -2,24 +2,28 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import partial
 from random import Random
 from typing import Any
 
 import ipywidgets as widgets
 
+from lambda_arena.checks.playing import BrokenCode, playing
 from lambda_arena.panels.panel import Game, Panel, chooser, mark, reword, row, styled
 from lambda_arena.panels.pictures import LivePicture
-from lambda_arena.rpg.battle import PLAYER_ACTIONS, Action, Battle, History
+from lambda_arena.rpg.battle import PLAYER_ACTIONS, Action, Battle, History, State, latest, state_of
 from lambda_arena.rpg.campaign import ARMORS, STAGES, TAS, WEAPONS, Cast
 from lambda_arena.rpg.contract import CONTRACT
 from lambda_arena.rpg.items import Armor, Weapon
 from lambda_arena.rpg.panels import scene
 from lambda_arena.rpg.panels.poster import poster
 from lambda_arena.rpg.plots.hp import BOSS_NAME, HpCurve
+from lambda_arena.rpg.tricks import TRICKS
 from lambda_arena.text import Language, Text
 from lambda_arena.text.labels import label, say, translate
 
+FOES = (*(name for name, _ in TAS), BOSS_NAME)
 ICONS = {
     "attack": "fist-raised",
     "magic": "bolt",
@@ -34,12 +38,11 @@ class FightPanel(Panel[Game]):
     contracts = (CONTRACT,)
     actions: Sequence[Action] = PLAYER_ACTIONS
 
-    def __init__(self, seed: int, language: Language) -> None:
+    def __init__(self, seed: int, language: Language | None) -> None:
         super().__init__(seed, language)
         self.log = widgets.HTML()
-        self.action_row = row(
-            self.button(name, ICONS[name], partial(self.act, name)) for name in self.actions
-        )
+        moves = [self.button(name, ICONS[name], partial(self.act, name)) for name in self.actions]
+        self.action_row = row(moves, "moves")
         self.foot = row([self.log, self.picture], "foot")
         self._curve: tuple[object, LivePicture, HpCurve] | None = None
 
@@ -56,10 +59,19 @@ class FightPanel(Panel[Game]):
     def history(self) -> History | None:
         return None if self.game is None else self.battle_of(self.game).history
 
+    def objection(self, game: Game, action: Action) -> Text | None:
+        """Why this move cannot be played now."""
+        battle = self.battle_of(game)
+        if battle.history["outcome"]:
+            return label("over")
+        if action == "potion" and not getattr(battle.fighters[0], "potions", 0):
+            return label("no_potion")
+        return None
+
     def act(self, action: Action) -> None:
         def move(game: Game) -> Text | None:
-            if self.battle_of(game).history["outcome"]:
-                return label("over")
+            if objection := self.objection(game, action):
+                return objection
             self.exchange(game, action)
             return None
 
@@ -67,19 +79,25 @@ class FightPanel(Panel[Game]):
 
     def show_fight(self, told: History | None, banner: str = "", heading: str = "") -> None:
         """Stage the present fight. The log and the curve are about `told`."""
-        player = None if self.game is None else self.battle_of(self.game).fighters[0]
-        held = {"level": "level", "gold": "gold", "potion": "potions"}
-        purse = " · ".join(
-            f"{self.say(word)} {getattr(player, name)}"
-            for word, name in held.items()
-            if hasattr(player, name)
-        )
-        self.stage.value = scene.stage(
-            self.history, self.sprites(), self.language, banner, purse, heading
-        )
+        game = self.game
+        if game is None:
+            self.stage.value = scene.stage(None, self.sprites(), self.language)
+        else:
+            battle = self.battle_of(game)
+            player, foe = battle.fighters
+            self.stage.value = scene.stage(
+                battle.history,
+                self.sprites(),
+                self.language,
+                banner,
+                scene.purse(player, self.language),
+                heading,
+                states=_coming_states(battle),
+                trick=getattr(foe, "trick", ""),
+            )
         for name in self.actions:
             # Dimmed, not disabled: a disabled button would drop the keyboard's focus.
-            mark(self.buttons[name], "dim", bool(self.history and self.history["outcome"]))
+            mark(self.buttons[name], "dim", game is not None and bool(self.objection(game, name)))
         self.foot.layout.display = None if told else "none"
         if told:
             self.log.value = scene.log(told, self.language)
@@ -106,7 +124,11 @@ class DuelPanel(FightPanel[tuple[Battle, Random]]):
     actions = ("attack", "magic", "heal", "attack_up", "defense_up")
 
     def __init__(
-        self, character: Callable[..., Any], names: tuple[str, str], seed: int, language: Language
+        self,
+        character: Callable[..., Any],
+        names: tuple[str, str],
+        seed: int,
+        language: Language | None,
     ) -> None:
         super().__init__(seed, language)
         self._character, self._names = character, names
@@ -147,7 +169,7 @@ class DuelPanel(FightPanel[tuple[Battle, Random]]):
 class ArenaPanel(FightPanel[Battle]):
     title = "arena"
 
-    def __init__(self, cast: Cast, name: str, seed: int, language: Language) -> None:
+    def __init__(self, cast: Cast, name: str, seed: int, language: Language | None) -> None:
         super().__init__(seed, language)
         self._cast, self._name = cast, name
         self.level = self.setting("level", styled(widgets.Dropdown(options=range(1, 7)), "level"))
@@ -173,13 +195,29 @@ class ArenaPanel(FightPanel[Battle]):
             reword(
                 dropdown, [self.say("none"), *(gear_name(gear, self.language) for gear in shelf)]
             )
-        reword(self.opponent, [*(name for name, _ in TAS), BOSS_NAME])
+        reword(self.opponent, [translate(name, self.language) for name in FOES])
         self.show_fight(self.history)
+
+
+def _coming_states(battle: Battle) -> list[State]:
+    """The numbers that the next exchange will use: buffs age before their owner moves."""
+    try:
+        with playing(CONTRACT):
+            now = [state_of(fighter) for fighter in battle.fighters]
+            if battle.history["outcome"]:
+                return now
+            player, foe = deepcopy(battle.fighters)
+            player.update_buffs()
+            foe.update_buffs()
+            now[1]["attack"] = foe.get_attack()  # its defense meets the player's move unaged
+            return [state_of(player), now[1]]
+    except BrokenCode:  # the next move will say what is wrong
+        return latest(battle.history)
 
 
 def sprites_at(stage: int) -> Sequence[str]:
     """The two portraits for a stage of the campaign."""
-    return "hero", "ta" if stage < len(TAS) else "boss"
+    return "hero", TRICKS[stage].trick if stage < len(TAS) else "boss"
 
 
 def gear_name(gear: Weapon | Armor, language: Language) -> str:

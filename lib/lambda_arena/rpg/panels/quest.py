@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
+from html import escape
 from random import Random
+from typing import Any
 
-from lambda_arena.panels.panel import mark, row
+import ipywidgets as widgets
+
+from lambda_arena.panels.panel import mark, row, styled
 from lambda_arena.rpg.battle import Action, Battle
 from lambda_arena.rpg.campaign import GEAR, STAGES, Campaign, Cast, Ware, price_of
 from lambda_arena.rpg.panels.fights import FightPanel, gear_name, sprites_at
 from lambda_arena.text import Language, Text
-from lambda_arena.text.labels import label
+from lambda_arena.text.labels import label, translate
 
 WARES: dict[str, Ware] = {f"buy-{gear.name.split()[0]}": gear for gear in GEAR}
 WARES.update({"buy-potion": "potion", "buy-rest": "rest"})
@@ -19,18 +23,19 @@ WARES.update({"buy-potion": "potion", "buy-rest": "rest"})
 class CampaignPanel(FightPanel[Campaign]):
     title = "campaign"
 
-    def __init__(self, cast: Cast, name: str, seed: int, language: Language) -> None:
+    def __init__(self, cast: Cast, name: str, seed: int, language: Language | None) -> None:
         super().__init__(seed, language)
         self._cast, self._name = cast, name
         wares = [
             self.button(key, "", partial(self.play, partial(_buy, ware)), "ware", captioned=False)
             for key, ware in WARES.items()
         ]
-        leave = self.button(
-            "next_fight", "fist-raised", partial(self.play, Campaign.leave_shop), "ware"
-        )
-        self.shop = row([*wares, leave])
-        self.open(self.stage, self.shop, self.action_row, self.message, self.foot)
+        self._sign = styled(widgets.HTML(), "title")
+        leave = self.button("next_fight", "fist-raised", self._go_to_battle)
+        counter = [self._sign, row(wares, "wares"), row([leave])]
+        self.shop = styled(widgets.VBox(counter), "shop")
+        # The moves stay where they are, so a click too many lands on them and not in the shop.
+        self.open(self.stage, self.action_row, self.shop, self.message, self.foot)
 
     def new_game(self) -> Campaign:
         return Campaign(self._cast, Random(self.seed.value), self._name)
@@ -44,6 +49,16 @@ class CampaignPanel(FightPanel[Campaign]):
     def exchange(self, game: Campaign, action: Action) -> None:
         game.play(action)
 
+    def objection(self, game: Campaign, action: Action) -> Text | None:
+        if game.won:
+            return label("campaign_over")
+        return label("in_the_shop") if game.shopping else super().objection(game, action)
+
+    def _go_to_battle(self) -> None:
+        self.buttons["attack"].focus()  # before the shop hides, and drops the focus that it holds
+        if self.game is None or self.game.shopping:
+            self.play(Campaign.leave_shop)
+
     def sprites(self) -> Sequence[str]:
         return sprites_at(self.game.stage if self.game else 0)
 
@@ -51,24 +66,33 @@ class CampaignPanel(FightPanel[Campaign]):
         game = self.game
         shopping = game is None or game.shopping
         self.shop.layout.display = None if shopping else "none"
-        self.action_row.layout.display = "none" if shopping else None
         for key, ware in WARES.items():
-            name = self.say(ware) if isinstance(ware, str) else gear_name(ware, self.language)
-            self.buttons[key].description = f"{name} · {price_of(ware)} {self.say('coins')}"
-            worn = game is not None and _is_worn(ware, game)
-            mark(self.buttons[key], "worn", worn)
-            mark(
-                self.buttons[key],
-                "dim",
-                game is not None and not worn and price_of(ware) > game.player.gold,
-            )
+            self._show_ware(self.buttons[key], ware)
         if game is None:
             self.show_fight(None)
             return
+        self._sign.value = escape(self.say("shop", gold=game.player.gold))
         track = (
             f'<div class="la-track"><b>{"●" * game.stage}</b>{"○" * (STAGES - game.stage)}</div>'
         )
         self.show_fight(game.last_fight if shopping else self.history, self._banner(game), track)
+
+    def _show_ware(self, button: Any, ware: Ware) -> None:
+        game = self.game
+        name = self.say(ware) if isinstance(ware, str) else gear_name(ware, self.language)
+        price = f"{price_of(ware)} {self.say('coins')}"
+        needless = game.needless(ware) if game else None
+        if (
+            game
+            and ware == "rest"
+            and not needless
+            and game.player.current_hp >= game.player.max_hp
+        ):
+            name = self.say("rest_tired")
+        button.description = f"{name}\n{self.say('worn') if needless == 'owned' else price}"
+        too_dear = game is not None and price_of(ware) > game.player.gold
+        mark(button, "worn", needless == "owned")
+        mark(button, "dim", needless != "owned" and (too_dear or bool(needless)))
 
     def _banner(self, game: Campaign) -> str:
         if game.won:
@@ -76,23 +100,19 @@ class CampaignPanel(FightPanel[Campaign]):
         if not game.shopping:
             return ""
         if game.spoils is None:
-            return self.say("shop", gold=game.player.gold)
+            return self.say("first_foe")
         news = [self.say("spoils", gold=game.spoils.gold, experience=game.spoils.experience)]
         if game.spoils.levelled:
             news.append(self.say("levelled"))
         if game.spoils.potion:
             news.append(self.say("dropped"))
-        return " ".join(news)
-
-
-def _is_worn(ware: Ware, game: Campaign) -> bool:
-    worn = (game.player.equipped_weapon, game.player.equipped_armor)
-    return not isinstance(ware, str) and ware.name in [gear.name for gear in worn if gear]
+        foe = translate(game.battle.history["names"][1], self.language)
+        return " ".join([*news, self.say("next_foe", foe=foe)])
 
 
 def _buy(ware: Ware, game: Campaign) -> Text | None:
-    if _is_worn(ware, game):
-        return label("owned")
     if not game.shopping:  # a click that was on its way as the shop shut
         return label("your_move")
+    if needless := game.needless(ware):
+        return label(needless)
     return None if game.buy(ware) else label("too_dear")

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from lambda_arena.rpg import plots
-from lambda_arena.rpg.battle import hp_series
-from lambda_arena.rpg.replay import CURVES_MIME, replay_all
-from lambda_arena.text import as_html
+from lambda_arena.rpg.battle import History, hp_series
+from lambda_arena.rpg.replay import CURVES_MIME, Replay, replay_all
+from lambda_arena.text import as_html, first_language
+from lambda_arena.text.labels import say
 
 
 class ReplayView:
@@ -15,19 +16,40 @@ class ReplayView:
         self.replays = replay_all(**classes)
 
     def __repr__(self) -> str:
-        return "\n".join(replay.verdict.en for replay in self.replays)
+        return "\n".join(replay.verdict.say(first_language()) for replay in self._distinct())
+
+    def _distinct(self) -> list[Replay]:
+        """Leave out a fight that only stops for the reason that an earlier one gave."""
+        told: dict[object, Replay] = {}
+        for replay in self.replays:
+            stopped = replay.parted_at is not None and replay.call is None
+            reason = replay.verdict.en.partition(". ")[2] if stopped else ""
+            told.setdefault(reason or id(replay), replay)
+        return list(told.values())
 
     def _repr_html_(self) -> str:
         parts = []
-        for replay in self.replays:
+        for replay in self._distinct():
             mark = "✓" if replay.parted_at is None else "✗"
-            words = "<br>".join(map(as_html, replay.verdict))
+            words = "<br>".join(map(as_html, replay.verdict.shown()))
             parts.append(f"<p><b>{mark}</b> {words}</p>")
             if replay.yours and replay.yours["turns"]:
-                figure: Any = plots.hp_comparison(replay.reference, replay.yours, replay.parted_at)
-                picture = base64.b64encode(figure._repr_png_()).decode()
-                parts.append(f'<p><img alt="HP curves" src="data:image/png;base64,{picture}"></p>')
+                parts.append(_curves(replay.reference, replay.yours, replay.parted_at))
         return "".join(parts)
+
+
+def _curves(reference: History, yours: History, parted_at: int | None) -> str:
+    """On the panels' night sky, which suits a light theme and a dark one."""
+    from lambda_arena.plots.drawing import NIGHT, Drawing, NotebookFigure
+
+    figure = NotebookFigure(figsize=Drawing.size, layout="constrained", facecolor=NIGHT)
+    ax = figure.add_subplot(facecolor=NIGHT)
+    plots.hp_comparison(reference, yours, parted_at, ax, first_language())
+    picture = base64.b64encode(figure._repr_png_()).decode()
+    return (
+        f'<p><img alt="{say("hp_curves", first_language())}" style="border-radius: 12px" '
+        f'src="data:image/png;base64,{picture}"></p>'
+    )
 
 
 class CurveData(ReplayView):

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from html import escape
+from typing import Any
 
 from lambda_arena.rpg.battle import BuffState, History, State, Turn, latest
+from lambda_arena.rpg.campaign import XP_A_LEVEL
 from lambda_arena.rpg.panels.sprites import svg
+from lambda_arena.rpg.tricks import SHAKEN
 from lambda_arena.text import Language
 from lambda_arena.text.labels import say, translate
 
+_HOLDINGS = {"level": "level", "xp": "experience", "gold": "gold", "potion": "potions"}
 LOGGED_TURNS = 40
+LONGEST_COUNTDOWN = 99  # a buff with more turns left outlasts any fight
 
 
 def stage(
@@ -18,15 +23,17 @@ def stage(
     banner: str = "",
     purse: str = "",
     heading: str = "",
+    states: Sequence[State] = (),
+    trick: str = "",
 ) -> str:
-    """`banner` and `purse` are text; `heading` is our own HTML."""
+    """`banner` and `purse` are text; `heading` is our own HTML. `states` default to the latest."""
     if history is None:
         figures = (
             f'<div class="la-fighter la-side{side}">{svg(name)}</div>'
             for side, name in enumerate(sprites)
         )
         return f'<div class="la-stage">{"".join(figures)}</div>'
-    states = latest(history)
+    states = states or latest(history)
     earlier = history["turns"][-2:][0]["before"] if history["turns"] else states
     fighters = ""
     for side, state in enumerate(states):
@@ -45,10 +52,22 @@ def stage(
     banner = banner or say(
         history["outcome"] or ("frenzy_banner" if frenzy else "your_move"), language
     )
+    scenery = history["outcome"] or ("frenzy" if frenzy else "calm")
+    advice = trick and f'<div class="la-trick">{say(f"trick_{trick}", language)}</div>'
     return (
-        f'<div class="la-stage{" la-frenzy" if frenzy else ""}">{heading}{fighters}'
-        f'<div class="la-banner" role="status">{escape(banner)}</div></div>'
+        f'<div class="la-stage la-{scenery}">{heading}{fighters}'
+        f'<div class="la-banner" role="status">{escape(banner)}</div>{advice}</div>'
     )
+
+
+def purse(player: Any, language: Language) -> str:
+    """What a player has earned. A plain character has none of it."""
+    held = {
+        word: getattr(player, name) for word, name in _HOLDINGS.items() if hasattr(player, name)
+    }
+    if "xp" in held and isinstance(held.get("level"), int):
+        held["xp"] = f"{held['xp']} / {held['level'] * XP_A_LEVEL}"
+    return " · ".join(f"{say(word, language)} {value}" for word, value in held.items())
 
 
 def _sheet(name: str, state: State, purse: str, language: Language) -> str:
@@ -59,14 +78,23 @@ def _sheet(name: str, state: State, purse: str, language: Language) -> str:
     )
     chips = "".join(_chip(buff, language) for buff in state["buffs"][:8])
     return (
-        f'<div class="la-sheet"><div class="la-name">{escape(str(name))}</div>'
+        f'<div class="la-sheet"><div class="la-name">{escape(translate(str(name), language))}</div>'
         f'<div class="la-bar"><div style="width:{share:.0f}%"></div></div>'
-        f"<div>{escape(stats)}</div><div>{escape(purse)}</div>{chips}</div>"
+        f"<div>{_unbroken(stats)}</div><div>{_unbroken(purse)}</div>{chips}</div>"
     )
 
 
+def _unbroken(facts: str) -> str:
+    """Let a narrow sheet wrap between facts, and not inside one."""
+    return " ".join(f"<span>{escape(fact)}</span>" for fact in facts.split(" · "))
+
+
 def _chip(buff: BuffState, language: Language) -> str:
-    words = f"{_buff_name(buff, language)} · {say('turns_left', language, count=buff['duration'])}"
+    if buff["duration"] > LONGEST_COUNTDOWN:
+        detail = _bonuses(buff, language)
+    else:
+        detail = say("turns_left", language, count=buff["duration"])
+    words = f"{_buff_name(buff, language)} · {detail}"
     harmful = buff["attack_bonus"] + buff["defense_bonus"] < 0
     tip = escape(_bonuses(buff, language))
     return (
@@ -102,9 +130,19 @@ def _headline(turn: Turn, names: list[str], language: Language) -> str:
         return turn["line"]
     actor, buffs = turn["actor"], turn["after"][turn["actor"]]["buffs"]
     buff = _buff_name(buffs[-1], language) if buffs else ""
-    return say(
-        f"did_{turn['effect']}", language, actor=names[actor], target=names[1 - actor], buff=buff
-    )
+    gained = [each["name"] for each in _gained(turn)]
+    effect = "shaken" if SHAKEN.name in gained else turn["effect"]
+    names = [translate(str(name), language) for name in names]
+    return say(f"did_{effect}", language, actor=names[actor], target=names[1 - actor], buff=buff)
+
+
+def _gained(turn: Turn) -> list[BuffState]:
+    """The actor's buffs that are new, or have grown, in this turn."""
+    gained = turn["after"][turn["actor"]]["buffs"].copy()
+    for buff in turn["before"][turn["actor"]]["buffs"]:
+        if buff in gained:
+            gained.remove(buff)
+    return gained
 
 
 def _explain(turn: Turn, earlier: State, language: Language) -> list[str]:
@@ -114,7 +152,7 @@ def _explain(turn: Turn, earlier: State, language: Language) -> list[str]:
     parts = [say("wore_off", language, buff=_buff_name(buff, language)) for buff in gone]
     if isinstance(turn["sent"], int | float):
         parts.append(_explain_hit(turn, turn["sent"], language))
-    if turn["effect"] in ("heal", "potion"):
+    if turn["effect"] in ("heal", "potion") or after["hp"] > before["hp"]:
         parts.append(
             say(
                 "hp_change",
@@ -124,7 +162,7 @@ def _explain(turn: Turn, earlier: State, language: Language) -> list[str]:
                 maximum=after["max_hp"],
             )
         )
-    gained = after["buffs"][len(before["buffs"]) :]
+    gained = _gained(turn)
     return parts + [f"{_buff_name(buff, language)}: {_bonuses(buff, language)}" for buff in gained]
 
 

@@ -17,6 +17,7 @@ PALETTE = {
 }
 _blocks = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").split("\n\n")
 SPRITES = {name: rows for name, *rows in map(str.split, _blocks)}
+SPRITES["ta"] = SPRITES["syntax"]  # a TA in general
 
 
 @cache

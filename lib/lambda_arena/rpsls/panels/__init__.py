@@ -12,7 +12,7 @@ def rpsls(
     choice_result: Callable[[str, str], object],
     random_computer_choice: Callable[[], str],
     seed: int = 0,
-    language: Language = "en",
+    language: Language | None = None,
 ) -> Any:
     """Five weapons, against chance or against an opponent that learns."""
     from lambda_arena.rpsls.panels.weapons import WeaponsPanel

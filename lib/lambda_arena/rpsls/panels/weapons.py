@@ -32,6 +32,7 @@ RIGHT_POINTS = {"human": (1, 0), "computer": (0, 1), "tie": (0, 0)}
 class Match:
     rounds: list[Round] = field(default_factory=list)
     printed: str = ""
+    seed: int = 0
 
 
 class WeaponsPanel(Panel[Match]):
@@ -39,7 +40,7 @@ class WeaponsPanel(Panel[Match]):
     contracts = (CONTRACT,)
 
     def __init__(
-        self, judge: Judge, draw: Callable[[], str], seed: int, language: Language
+        self, judge: Judge, draw: Callable[[], str], seed: int, language: Language | None
     ) -> None:
         super().__init__(seed, language)
         self._judge, self._draw = judge, draw
@@ -56,14 +57,21 @@ class WeaponsPanel(Panel[Match]):
         )
         self.open(row([self.opponent]), self.stage, throws, self.message, self.picture)
 
+    def restart(self) -> None:
+        # The same seed would deal the same throws, which the player has now seen.
+        if self.game and self.game.rounds and self.game.seed == self.seed.value:
+            with self.adjusting():
+                self.seed.value += 1
+        super().restart()
+
     def new_game(self) -> Match:
-        return Match()
+        return Match(seed=self.seed.value)
 
     def copy_of(self, game: Match) -> Match:
         return replace(game, rounds=game.rounds.copy())
 
     def _throw(self, human: str, game: Match) -> None:
-        rng = Random(f"{self.seed.value} {len(game.rounds)}")
+        rng = Random(f"{game.seed} {len(game.rounds)}")
         if self.opponent.value:
             computer = counter_habits([each["human"] for each in game.rounds], rng)
         else:
