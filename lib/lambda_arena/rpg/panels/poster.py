@@ -10,7 +10,6 @@ from lambda_arena.plots.drawing import NIGHT, SIDE_COLOURS, Drawing
 from lambda_arena.rpg.battle import History
 from lambda_arena.rpg.panels.sprites import PALETTE, SPRITES
 from lambda_arena.text import Language
-from lambda_arena.text.labels import translate
 
 
 def poster(
@@ -24,15 +23,13 @@ def poster(
     style: dict[str, Any] = drawing.text | {"ha": "center", "va": "center"}
     ax.text(72, 30, "λ " + drawing.say(title), size=18, **style)
     ax.text(72, 20, drawing.say("still"), size=9, **style)
-    given = history["names"] if history else ["", ""]
-    names = drawing.names([translate(str(name), drawing.language) for name in given])
     for side, (sprite, middle) in enumerate(zip(sprites, (22, 122), strict=True)):
         pixels = [
             [to_rgba(PALETTE.get(letter, NIGHT)) for letter in row] for row in SPRITES[sprite]
         ]
         ax.imshow(pixels, extent=(middle - 13, middle + 13, 15, 41), interpolation="nearest")
         if history:
-            state, name = history["start"][side], names[side]
+            state, name = history["start"][side], drawing.names(history["names"])[side]
             ax.barh(11, 32, height=2, left=middle - 16, color=SIDE_COLOURS[side])
             ax.text(middle, 6, f"{name}  {state['hp']} / {state['max_hp']}", size=9, **style)
     ax.set(xlim=(0, 144), ylim=(0, 44))
