@@ -17,6 +17,9 @@ c.ClearSolutions.code_stub = {
     "python": "# TODO: your code here. 在这里写你的代码。\nraise NotImplementedError"
 }
 
+# What students read: "en", "zh" or "both". Run `arena build` after changing it.
+c.Arena.language = "both"
+
 # The zone for times that name none, such as those in a Blackboard download.
 # c.Arena.timezone = "Asia/Shanghai"
 

@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("file", nargs="?", type=Path, help=".ipynb / .py")
     rehearsal = rehearse(parser.parse_args(arguments).file)
     for mark, words, detail in rehearsal.findings:
-        print(f"{mark} " + "\n  ".join(filter(None, [*words, *detail.splitlines()])))
+        print(f"{mark} " + "\n  ".join(filter(None, [*words.shown(), *detail.splitlines()])))
     return 0 if rehearsal.ready else 1
 
 

@@ -4,7 +4,7 @@
 """
 
 
-# Problem 2.2 · Character 角色
+# Problem 2.2: Character · 2.2 题：角色
 #
 # 100 points. You will write the class that every fighter in the arena is made from. By the end
 # you can keep state in attributes, change it in methods, and let one object call another.
@@ -84,7 +84,7 @@ print(rage.decrease_duration(), rage.duration)
 # `__init__`、`is_alive` 和 `basic_attack`
 # 已经写好，请先读一遍。下面六个方法由你完成。所有数值都是整数（`int`）；规则没有提到的属性，一律不要改动。
 #
-# Method 方法 | Points 分值 | Rule 规则
+# Method · 方法 | Points · 分值 | Rule · 规则
 #
 # `get_attack()` | 10
 #     Return `base_attack` plus the `attack_bonus` of every buff. The result may be negative: do
@@ -113,28 +113,28 @@ print(rage.decrease_duration(), rage.duration)
 #
 # `magic_attack(target)` | 20
 #     Send 1.5 times `get_attack()`, cut to a whole number with `int`, to the target's
-#     `take_damage`. Afterwards give the attacker a new buff named `"Exhaustion"`: attack −5,
-#     defense −3, 2 turns. Every cast adds another. Return the line shown below, with the HP that
+#     `take_damage`. Afterwards give the attacker a new buff named `"Exhaustion"`: attack -5,
+#     defense -3, 2 turns. Every cast adds another. Return the line shown below, with the HP that
 #     the target really lost.
 #     把 `get_attack()` 的 1.5 倍用 `int` 取整，交给目标的
 #     `take_damage`。之后给攻击者添加一个新的 `"Exhaustion"`（疲劳）效果：攻击
-#     −5，防御 −3，持续 2
+#     -5，防御 -3，持续 2
 #     回合；每次施法都再叠加一个。返回值的格式见下表，其中的数字是目标实际损失的生命。
 #
 # Worked examples · 示例
 #
-# Before 调用前 | Call 调用 | Result 结果
-# attack 攻击 20, buff 效果 +5 | `get_attack()` | `25`
-# defense 防御 10, buff 效果 +3 | `get_defense()` | `13`
-# HP 100, defense 防御 10 | `take_damage(25)` | `15`, HP `85`
+# Before · 调用前 | Call · 调用 | Result · 结果
+# attack 20, buff +5 · 攻击 20，效果 +5 | `get_attack()` | `25`
+# defense 10, buff +3 · 防御 10，效果 +3 | `get_defense()` | `13`
+# HP 100, defense 10 · 生命 100，防御 10 | `take_damage(25)` | `15`, HP `85`
 # HP 50 / 100 | `heal(30)` | `30`, HP `80`
 #
-# durations 剩余回合 1, 2 | `update_buffs()`
+# durations 1, 2 · 剩余回合 1、2 | `update_buffs()`
 #     one buff left; after a second call, none
 #     剩一个效果；再调用一次就全部消失
 #
-# Mage: attack 攻击 15
-# Goblin: HP 50, defense 防御 2 | `magic_attack(goblin)`
+# Mage: attack 15 · Mage：攻击 15
+# Goblin: HP 50, defense 2 · Goblin：生命 50，防御 2 | `magic_attack(goblin)`
 #     `"Mage uses magic attack on Goblin for 20 damage!"`
 #     Goblin HP `30`
 #
@@ -203,7 +203,7 @@ class Character:
 # 固定后者的返回值，所以同一个错误不会重复扣分。`"buffs-ignored"`
 # 这样的字符串是提示的名字，对应某种错误结果。
 #
-# `get_attack` · 10 points 分
+# `get_attack` · 10 points · 10 分
 #
 # Hint 1 · 提示 1
 # self.buffs is a list. It may be empty, or hold many buffs.
@@ -216,7 +216,7 @@ class Character:
 # 留意 return 的缩进：如果写在循环里，方法在第一个效果处就结束了。
 
 
-# `get_defense` · 10 points 分
+# `get_defense` · 10 points · 10 分
 #
 # Hint 1 · 提示 1
 # It has the same shape as get_attack.
@@ -226,7 +226,7 @@ class Character:
 # 如果是复制过来的代码，有两个属性名需要改。
 
 
-# `take_damage` · 25 points 分
+# `take_damage` · 25 points · 25 分
 #
 # Hint 1 · 提示 1
 # Work out the loss first. Change self.current_hp only when you know it.
@@ -240,7 +240,7 @@ class Character:
 # max(a, b) 可以给数值设下限，min(a, b) 可以设上限。
 
 
-# `heal` · 15 points 分
+# `heal` · 15 points · 15 分
 #
 # Hint 1 · 提示 1
 # How much HP is missing right now? You cannot restore more than that.
@@ -250,7 +250,7 @@ class Character:
 # 先算出恢复量，再把它加到 self.current_hp 上，最后返回它。
 
 
-# `update_buffs` · 20 points 分
+# `update_buffs` · 20 points · 20 分
 #
 # Hint 1 · 提示 1
 # decrease_duration() does two jobs: it ages the buff, and tells you whether it ran out. Call it
@@ -264,7 +264,7 @@ class Character:
 # 可以把要保留的效果放进一个新列表，也可以遍历原列表的副本。
 
 
-# `magic_attack` · 20 points 分
+# `magic_attack` · 20 points · 20 分
 #
 # In these checks the target is a punchbag: it notes the damage that you send, and loses a fixed
 # amount.

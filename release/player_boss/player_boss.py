@@ -4,7 +4,7 @@
 """
 
 
-# Problem 2.3 · Player and Boss 玩家与首领
+# Problem 2.3: Player and Boss · 2.3 题：玩家与首领
 #
 # 150 points. You will write two subclasses: the hero, and the professor who waits at the end of
 # the course. By the end you can inherit from a class, extend its methods with `super()`, and give
@@ -24,7 +24,7 @@ from lambda_arena.reference.enemies import TA, Character, Enemy
 # You build on a finished `Character`, so nothing from problem 2.2 can cost you points here.
 # 本题使用一个已经写好的 `Character`，所以 2.2 题做得怎样不影响本题的分数。
 #
-# Class 类 | What it has 内容
+# Class · 类 | What it has · 内容
 #
 # `Character`
 #     `name`, `max_hp`, `current_hp`, `base_attack`, `base_defense`, `buffs`
@@ -36,7 +36,7 @@ from lambda_arena.reference.enemies import TA, Character, Enemy
 # `Enemy(Character)`
 #     Also `exp_reward`, `gold_reward`, `description`, and `choose_action(player)`, which plays
 #     one turn and returns a line about it.
-#     另有奖励和简介，以及 `choose_action(player)`：行动一个回合，并返回一句描述。
+#     另有 `exp_reward`、`gold_reward`、`description`，以及 `choose_action(player)`：行动一个回合，并返回一句描述。
 #
 # `TA(Enemy)`
 #     Casts its own buff when it lacks it. Otherwise a basic attack (70%) or magic (30%).
@@ -102,7 +102,7 @@ print(Character("Mage", 80, 15, 5).basic_attack(Character("Goblin", 50, 8, 2)))
 # 不算，这恰好是 70%。要到 209 才算低于。
 
 
-# 3. `Player` · 玩家
+# 3. The class `Player` · 玩家类 `Player`
 #
 # A new player has 100 HP, attack 15, defense 5, level 1, no experience, 50 gold, 3 potions and no
 # gear. `__init__` and the two `equip_` methods are written for you. A method changes only what
@@ -111,7 +111,7 @@ print(Character("Mage", 80, 15, 5).basic_attack(Character("Goblin", 50, 8, 2)))
 # 新玩家有 100 点生命、15 点攻击、5 点防御，等级为 1，没有经验和装备，带着 50 金币和 3
 # 瓶药水。`__init__` 和两个 `equip_` 方法已经写好。规则没有提到的属性，一律不要改动。
 #
-# Method 方法 | Points 分值 | Rule 规则
+# Method · 方法 | Points · 分值 | Rule · 规则
 #
 # `get_attack()` | 15
 #     Return the parent's value, buffs included, plus the weapon's `attack_bonus` if there is a
@@ -144,18 +144,21 @@ print(Character("Mage", 80, 15, 5).basic_attack(Character("Goblin", 50, 8, 2)))
 #
 # Worked examples · 示例
 #
-# A new player with 新玩家，且 | Call 调用 | Result 结果
-# weapon 武器 +10 | `get_attack()` | `25`
-# armor 护甲 +8 | `get_defense()` | `13`
-# gold 金币 50 | `spend_gold(30)` | `True`, gold 金币 `20`
+# A new player with · 新玩家，且 | Call · 调用 | Result · 结果
+# weapon +10 · 武器 +10 | `get_attack()` | `25`
+# armor +8 · 护甲 +8 | `get_defense()` | `13`
+#
+# gold 50 · 金币 50 | `spend_gold(30)`
+#     `True`
+#     gold `20` · 金币 `20`
 #
 # HP 40 | `use_potion()`
 #     `"Used a potion! Restored 50 HP."`
-#     HP `90`, potions 药水 `2`
+#     HP `90`, potions `2` · 生命 `90`，药水 `2`
 #
 # HP 80 | `add_experience(60)`
 #     `"Level Up! You are now level 2!"`
-#     HP `120`, experience 经验 `10`
+#     HP `120`, experience `10` · 生命 `120`，经验 `10`
 #
 # Not graded: negative amounts, and an award big enough for two level-ups at once.
 # 不考查：数量为负数，以及一次获得的经验足够连升两级的情况。
@@ -208,7 +211,7 @@ class Player(Character):
 # Quoted words in the checks, such as `"gear-ignored"`, name the hint for a wrong value.
 # 测试里 `"gear-ignored"` 这样的字符串是提示的名字，对应某种错误结果。
 #
-# `get_attack` · 15 points 分
+# `get_attack` · 15 points · 15 分
 #
 # Hint 1 · 提示 1
 # Character already adds up the buffs. super() lets you call its version of a method.
@@ -218,7 +221,7 @@ class Player(Character):
 # 装备武器之前，self.equipped_weapon 是 None，而 None 没有 attack_bonus。
 
 
-# `get_defense` · 15 points 分
+# `get_defense` · 15 points · 15 分
 #
 # Hint 1 · 提示 1
 # It has the same shape as get_attack.
@@ -228,7 +231,7 @@ class Player(Character):
 # 如果是复制过来的代码，请逐个检查名字：父类的方法、装备、装备的加成。
 
 
-# `spend_gold` · 15 points 分
+# `spend_gold` · 15 points · 15 分
 #
 # Hint 1 · 提示 1
 # Decide first, and pay afterwards.
@@ -238,7 +241,7 @@ class Player(Character):
 # 有 50 金币，能买标价 50 的东西吗？检查一下你用的比较运算符。
 
 
-# `use_potion` · 20 points 分
+# `use_potion` · 20 points · 20 分
 #
 # Hint 1 · 提示 1
 # Deal with the empty bag first, and return early.
@@ -248,7 +251,7 @@ class Player(Character):
 # 你继承了一个方法，它不会超过 max_hp，还会告诉你实际恢复了多少。
 
 
-# `add_experience` · 35 points 分
+# `add_experience` · 35 points · 35 分
 #
 # Hint 1 · 提示 1
 # Add the amount first. Then compare the total with what this level needs.
@@ -261,7 +264,7 @@ class Player(Character):
 # 回头看看问题 B：要先提高上限，再回满生命。
 
 
-# 4. `Boss` · 首领
+# 4. The class `Boss` · 首领类 `Boss`
 #
 # Professor Lambda has 300 HP, attack 25 and defense 10. Write `choose_action(player)` (50
 # points). It plays one turn and returns the line that describes it. You may add attributes of any
@@ -275,10 +278,10 @@ class Player(Character):
 # 1. Phase 1: basic attacks only.
 # 第一阶段： 只用普通攻击。
 # 2. Frenzy: on its first turn with HP *strictly under* 70% of the maximum, it does not attack. It
-# gives itself a buff named `"Frenzy"` (attack +40, defense −20, 999 turns) and returns the line
+# gives itself a buff named `"Frenzy"` (attack +40, defense -20, 999 turns) and returns the line
 # below.
 # 狂暴： 生命*严格低于*上限的 70% 之后，它的第一个回合不攻击，而是给自己加上名为 `"Frenzy"`
-# 的效果（攻击 +40，防御 −20，持续 999 回合），并返回下表中的描述。
+# 的效果（攻击 +40，防御 -20，持续 999 回合），并返回下表中的描述。
 # 3. Phase 2: magic attacks only, for good, even if it is healed. Frenzy is applied just once.
 # 第二阶段： 从此只用魔法攻击，即使生命回升也不例外。狂暴只触发一次。
 # 4. Ageing buffs is the battle loop's job. `choose_action` never does it.
@@ -288,7 +291,7 @@ class Player(Character):
 #
 # Three turns against a new player named Student. 对手是名叫 Student 的新玩家，连续三个回合。
 #
-# Boss HP 首领生命 | Returned line 返回的描述 | Student HP
+# Boss HP · 首领生命 | Returned line · 返回的描述 | Student HP · Student 的生命
 # 210 | `"Professor Lambda attacks Student for 20 damage!"` | `80`
 # 200 | `"Professor Lambda enters a frenzy! (ATK +40, DEF -20)"` | `80`
 # 200 | `"Professor Lambda uses magic attack on Student for 80 damage!"` | `0`
@@ -307,7 +310,7 @@ class Boss(Enemy):
         raise NotImplementedError
 
 
-# `choose_action` · 50 points 分
+# `choose_action` · 50 points · 50 分
 #
 # The checks use a plain `Character` as the player, so they work before your `Player` does.
 # 测试用一个普通的 `Character` 充当玩家，所以 `Player` 还没写完也能运行。

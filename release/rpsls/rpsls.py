@@ -10,8 +10,8 @@
 # cases with one line of arithmetic. By the end you can reason with `%`, draw at random, and
 # change a global from inside a function.
 #
-# 满分 100 分。 你要把三种手势的猜拳扩展成五种，并用一行算式代替一长串分支。做完本题，你将学会用 `%`
-# 思考问题、随机抽取，以及在函数里修改全局变量。
+# 满分 100 分。 你要把三种手势的猜拳扩展成五种，并用一行算式代替一长串分支。做完本题，你将学会运用取余运算
+# `%`、随机选择，以及在函数里修改全局变量。
 
 
 import random
@@ -29,7 +29,8 @@ COMPUTER_SCORE = 0
 # round to beat scissors. `% 3`, the remainder after dividing by 3, does the wrapping.
 #
 # 给手势编号：石头 0，布 1，剪刀 2。每种手势都能赢编号比它小 1
-# 的那种，而石头绕回去赢剪刀。负责“绕回去”的正是 `% 3`，也就是除以 3 的余数。
+# 的那种；石头的编号最小，它赢的是编号最大的剪刀。三种手势就这样首尾相接，围成一圈。这种循环可以用 `%
+# 3`（除以 3 的余数）来表示。
 
 
 THREE_WEAPONS = ["rock", "paper", "scissors"]
@@ -55,8 +56,8 @@ for throw in THREE_WEAPONS:
 # one and run the cell: every winner flips. That is why your function is checked on its own, away
 # from any caller.
 #
-# 下面这个版本判出的胜负也都对，其实却错了两处：函数把差值为 1 判给了电脑，调用时又把两个参数传反了。只改其中一
-# 处再运行，胜负就全部颠倒。所以，测试会绕开调用方，单独检查你的函数。
+# 下面这个版本判出的胜负也都对，其实却错了两处：差值为 1 时，函数误判为电脑获胜，调用时又把两个参数传反了。只改
+# 其中一处再运行，胜负就全部颠倒。正因为两处错误可能互相抵消，测试才会直接调用你的函数，单独检查它。
 
 
 def buggy_winner(human, computer):
@@ -80,20 +81,21 @@ for throw in THREE_WEAPONS:
 #
 # 手势用小写字符串表示。注意编号：它和游戏名称里的顺序不一样，而且只有按这个顺序，下面的算式才成立。
 #
-# Number 编号 | Name 名称 | Beats 能赢
-# 0 | `"rock"` 石头 | lizard, scissors
-# 1 | `"paper"` 布 | rock, spock
-# 2 | `"scissors"` 剪刀 | paper, lizard
-# 3 | `"spock"` 史波克 | scissors, rock
-# 4 | `"lizard"` 蜥蜴 | spock, paper
+# Number · 编号 | In code · 字符串 | Weapon · 手势 | Beats · 能赢
+# 0 | `"rock"` | rock · 石头 | lizard, scissors · 蜥蜴、剪刀
+# 1 | `"paper"` | paper · 布 | rock, Spock · 石头、史波克
+# 2 | `"scissors"` | scissors · 剪刀 | paper, lizard · 布、蜥蜴
+# 3 | `"spock"` | Spock · 史波克 | scissors, rock · 剪刀、石头
+# 4 | `"lizard"` | lizard · 蜥蜴 | Spock, paper · 史波克、布
 #
-# Weapon number `a` beats `b` when `(a - b) % 5` is 1 or 3, loses when it is 2 or 4, and ties at
-# 0. Put the numbers round a circle, falling, and each weapon beats the first and the third after
-# it. In the figure, each arrow runs from winner to loser.
+# Let `a` be the number of the human's weapon, and `b` the computer's. The human wins when `(a -
+# b) % 5` is 1 or 3, loses when it is 2 or 4, and ties at 0. Put the numbers round a circle,
+# falling, and each weapon beats the first and the third after it. In the figure, each arrow runs
+# from winner to loser.
 #
-# 对于编号 `a` 和 `b`：`(a - b) % 5` 等于 1 或 3 时 `a` 获胜，等于 2 或 4
-# 时 `a` 落败，等于 0
-# 时平局。把编号从大到小排成一圈，每种手势都能赢它后面的第一个和第三个。下图的箭头由胜方指向负方。
+# 设 `a` 是玩家（human）所出手势的编号，`b` 是电脑的。`(a - b) % 5` 等于 1 或 3
+# 时玩家获胜，等于 2 或 4 时玩家落败，等于 0
+# 时是平局。把编号从大到小排成一圈，每种手势都能赢它后面的第一个和第三个。下图的箭头由胜方指向负方。
 
 
 # 3. Predict first · 先猜一猜
@@ -145,10 +147,10 @@ for throw in THREE_WEAPONS:
 # Take them in any order: the checks lend you working conversions where a function needs them.
 # Quoted words in the checks, such as `"name-order"`, name the hint for a wrong value.
 #
-# 四个函数可以按任意顺序完成：需要名称和编号互相转换时，测试会临时提供正确的版本。测试里 `"name-
-# order"` 这样的字符串是提示的名字，对应某种错误结果。
+# 四个函数可以按任意顺序完成：如果某个函数要用到名称和编号的转换，测试时会临时换上正确的转换函数。测试里
+# `"name-order"` 这样的字符串是提示的名字，对应某种错误结果。
 #
-# `choice_to_number(choice)` · 15 points 分
+# `choice_to_number(choice)` · 15 points · 15 分
 #
 # Return the weapon's number, as an `int`. `choice_to_number("paper")` is `1`.
 # 返回手势的编号（`int`）。例如 `choice_to_number("paper")` 是 `1`。
@@ -167,14 +169,14 @@ def choice_to_number(choice):
     raise NotImplementedError
 
 
-# `number_to_choice(number)` · 15 points 分
+# `number_to_choice(number)` · 15 points · 15 分
 #
 # Return the name of the weapon with that number. `number_to_choice(1)` is `"paper"`.
 # 返回该编号对应的手势名称。例如 `number_to_choice(1)` 是 `"paper"`。
 #
 # Hint 1 · 提示 1
 # This is the previous function, backwards.
-# 这是上一个函数的逆运算。
+# 它和上一个函数正好相反。
 # Hint 2 · 提示 2
 # Which kind of collection finds an item by a number that starts at 0?
 # 哪种容器可以用从 0 开始的编号取出元素？
@@ -186,7 +188,7 @@ def number_to_choice(number):
     raise NotImplementedError
 
 
-# `random_computer_choice()` · 20 points 分
+# `random_computer_choice()` · 20 points · 20 分
 #
 # Return one of the five names at random. On every call, each is equally likely, whatever came
 # before.
@@ -208,27 +210,29 @@ def random_computer_choice():
     raise NotImplementedError
 
 
-# `choice_result(human_choice, computer_choice)` · 50 points 分
+# `choice_result(human_choice, computer_choice)` · 50 points · 50 分
 #
-# Judge the two names that it is given. Add 1 to the winner's global, `HUMAN_SCORE` or
-# `COMPUTER_SCORE`; on a tie, change neither. Then print the outcome. The wording is yours, as
-# long as a reader can tell the three outcomes apart and it names no wrong winner.
+# Judge the two names that it is given: `a` is the number of `human_choice`, and `b` of
+# `computer_choice`. Add 1 to the winner's global, `HUMAN_SCORE` or `COMPUTER_SCORE`; on a tie,
+# change neither. Then print the outcome. The wording is yours, as long as a reader can tell the
+# three outcomes apart and it names no wrong winner.
 #
-# 根据传入的两个名称判定胜负。给胜方的全局变量（`HUMAN_SCORE` 或
+# 根据传入的两个名称判定胜负：`a` 是 `human_choice`（玩家）的编号，`b` 是
+# `computer_choice`（电脑）的编号。给胜方的全局变量（`HUMAN_SCORE` 或
 # `COMPUTER_SCORE`）加
-# 1，平局则都不变，然后打印结果。措辞不限，只要能看出是三种结果中的哪一种，并且没有说错赢家。
+# 1，平局则都不变，然后打印结果。打印什么内容由你决定，只要能分清输、赢、平局，并且没有把赢家说错。
 #
-# Call 调用 | `(a - b) % 5` | Effect 效果 | Prints, say 输出示例
+# Call · 调用 | `(a - b) % 5` | Effect · 效果 | Prints, say · 输出示例
 # `choice_result("paper", "rock")` | 1 | `HUMAN_SCORE` +1 | `Human wins!`
 # `choice_result("rock", "spock")` | 2 | `COMPUTER_SCORE` +1 | `Computer wins!`
-# `choice_result("lizard", "lizard")` | 0 | none 无 | `It's a tie!`
+# `choice_result("lizard", "lizard")` | 0 | none · 无 | `It's a tie!`
 #
 # Hint 1 · 提示 1
 # Start from three_weapon_winner. What changes when there are five weapons?
 # 从 three_weapon_winner 入手。手势变成五种之后，哪些地方要改？
 # Hint 2 · 提示 2
 # Now two of the gaps win, and two lose. Go back to question B for the brackets.
-# 现在有两种差值获胜，两种落败。括号的问题请回看问题 B。
+# 现在，表示获胜和落败的差值各有两个。括号该加在哪里，可以回头看看问题 B。
 # Hint 3 · 提示 3
 # Go back to question C: to change the scores, the function has to declare them global.
 # 回头看看问题 C：要修改分数，必须先在函数里用 global 声明它们。

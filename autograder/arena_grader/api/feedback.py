@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from arena_grader.api.review import Reviewer
+from arena_grader.api.review import Review, Reviewer
 from arena_grader.course import SECRET_FILE, TIME_FILE, Course
+from arena_grader.course.languages import cell_in
 from arena_grader.formats.files import write_file
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.assignment import load_assignment
@@ -14,6 +15,8 @@ from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
 from arena_grader.gradebook.lateness import apply_penalties
 from arena_grader.gradebook.standings import cell_points, graded_assignments
 from arena_grader.pages import render
+from lambda_arena.marking.template import Template
+from lambda_arena.text import CourseLanguage
 
 WIDTH, HEIGHT = 630, 200  # of the curve's plotting area, in the page's SVG
 
@@ -37,7 +40,7 @@ def write_feedback(
             everyone = current_standings(course, db, name, built)
             points, sealed = cell_points(db, name), sealed_notebooks(db, name)
             reviewers = {
-                each.name: Reviewer(each, points, show_hidden, sealed) for each in built.templates
+                each: Reviewer(each, points, show_hidden, sealed) for each in built.templates
             }
             submitted = [row for row in everyone if row.status != "missing"]
             done = Feedback(name, {}, 0)
@@ -45,21 +48,34 @@ def write_feedback(
                 graded, folder = (
                     home / standing.id / name for home in (course.autograded, course.feedback)
                 )
-                for notebook, reviewer in reviewers.items():
+                for template, reviewer in reviewers.items():
                     review = reviewer.review(graded, standing)
+                    _translate_our_cells(review, template, course.language)
                     page = render(
                         "feedback",
-                        notebook=notebook,
+                        course.language,
+                        notebook=template.name,
                         standing=standing,
                         review=review,
                         maximum=sum(points.values()),
                         curve=_telling_curve(review.curves),
                     )
-                    write_file(folder / f"{notebook}.html", page)
+                    write_file(folder / f"{template.name}.html", page)
                 done.folders[standing.id] = folder
                 done.from_exchange += _address(graded, folder)
             written.append(done)
     return written
+
+
+def _translate_our_cells(review: Review, template: Template, language: CourseLanguage) -> None:
+    """Grading puts back bilingual stubs and tests. What the student wrote stays as it is."""
+    stubs = {slot.cell.source for slot in template.answers}
+    for cell in review.code:
+        if cell.source in stubs:
+            cell.source = cell_in(cell.kind, cell.source, language).source
+    for method in review.methods:
+        for failure in method.failures:
+            failure.test = cell_in("code", failure.test, language).source
 
 
 def _address(graded: Path, folder: Path) -> bool:

@@ -34,7 +34,7 @@ def write_report(course: Course, only: str | None = None) -> Path:
     with connect(course) as db:
         parts = [_part(course, db, name) for name in graded_assignments(course, db, only)]
     path = course.root / "reports" / f"{only or 'report'}.html"
-    write_file(path, render("report", course=course.id, parts=parts))
+    write_file(path, render("report", course.language, course=course.id, parts=parts))
     return path
 
 

@@ -1,6 +1,6 @@
 """Self-contained HTML pages. Jinja escapes every value, so users' text stays text."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -10,6 +10,9 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from lambda_arena.checks import verdicts
+from lambda_arena.checks.failure import expectation_in
+from lambda_arena.text import CourseLanguage, Text
+from lambda_arena.text.bilingual import line_in
 
 LONGEST_COLOURED = 30_000
 LONGEST_SHOWN = 200_000
@@ -18,8 +21,10 @@ _FORMATTER = HtmlFormatter(nowrap=True)
 _LEXER = PythonLexer()
 
 
-def render(page: str, **values: Any) -> bytes:
-    return _environment().get_template(f"{page}.html").render(values).encode(errors="replace")
+def render(page: str, language: CourseLanguage = "both", **values: Any) -> bytes:
+    return (
+        _environment(language).get_template(f"{page}.html").render(values).encode(errors="replace")
+    )
 
 
 def _coloured(code: str) -> str:
@@ -38,7 +43,7 @@ def _with_code(words: str) -> Markup:
 
 
 @cache
-def _environment() -> Environment:
+def _environment(language: CourseLanguage) -> Environment:
     environment = Environment(
         loader=PackageLoader("arena_grader", "pages"),
         autoescape=True,
@@ -49,5 +54,12 @@ def _environment() -> Environment:
     environment.filters.update(
         coloured=_coloured, with_code=_with_code, points=lambda value: f"{round(value, 2):g}"
     )
-    environment.globals["verdicts"] = verdicts
+    environment.globals.update(
+        verdicts=verdicts,
+        language=language,
+        say=lambda en, zh: " ".join(Text(en, zh).shown(language)),
+        shown=lambda en, zh: [line_in(words, language) for words in Text(en, zh).shown(language)],
+        claim=partial(line_in, language=language),
+        expectation=partial(expectation_in, language=language),
+    )
     return environment

@@ -3,7 +3,8 @@
 from typing import TypedDict
 
 from lambda_arena.checks import verdicts
-from lambda_arena.text import Text
+from lambda_arena.text import CourseLanguage, Text, course_language
+from lambda_arena.text.bilingual import line_in
 from lambda_arena.text.mistakes import MISTAKES
 
 REPORT_MIME = "application/vnd.lambda-arena.check+json"
@@ -35,6 +36,24 @@ def hint_text(hint: Hint) -> Text:
     return Text(*hint)
 
 
+def expectation_in(expected: str, language: CourseLanguage | None = None) -> str:
+    """What a check wanted: an author's words follow the course's language, and a value does not."""
+    is_value = expected.startswith(tuple("'\"([{<"))
+    return expected if is_value else line_in(expected, language)
+
+
+def _padded(label: Text) -> str:
+    return " ".join(Text(f"{label.en:<9}", label.zh).shown())
+
+
+def _hint_lines(hint: Text) -> list[str]:
+    if course_language() != "both":
+        return [f"  {verdicts.HINT}: {line_in(words)}" for words in hint.shown()]
+    return [
+        f"  {label}: {words}" for label, words in zip(verdicts.HINT, hint, strict=True) if words
+    ]
+
+
 class CheckFailed(AssertionError):
     verdict = verdicts.WRONG
     mark = "✗"
@@ -49,23 +68,17 @@ class CheckFailed(AssertionError):
         rows = [
             (verdicts.CALL, report.get("call")),
             (verdicts.CHECKED, report.get("checked")),
-            (verdicts.EXPECTED, report.get("expected")),
+            (verdicts.EXPECTED, expectation_in(report.get("expected", ""))),
             (verdicts.ACTUAL, report.get("actual")),
             (verdicts.ERROR, report.get("error")),
             (verdicts.YOUR_LINE, line and f"{report['line_number']} | {line}"),
         ]
         lines = [f"{self.mark} {self.verdict} · {report.get('target')}"]
         if report.get("claim"):
-            lines.append(f"  {report['claim']}")
-        lines += [f"  {label.en:<9} {label.zh}  {value}" for label, value in rows if value]
+            lines.append(f"  {line_in(report['claim'])}")
+        lines += [f"  {_padded(label)}  {value}" for label, value in rows if value]
         if words_for_it := report.get("note") or report.get("hint"):
-            hint = hint_text(words_for_it)
-            lines.append("")
-            lines += [
-                f"  {label}: {words}"
-                for label, words in zip(verdicts.HINT, hint, strict=True)
-                if words
-            ]
+            lines += ["", *_hint_lines(hint_text(words_for_it))]
         return "\n".join(lines)
 
     def _render_traceback_(self) -> list[str]:

@@ -66,7 +66,7 @@ class Progress:
         rows = [
             f"{_MARKS[status][0]} {name} ({worth}): {status}" for name, status, worth in self.rows
         ]
-        return "\n".join([*rows, *(words for note in self.notes for words in note)])
+        return "\n".join([*rows, *(words for note in self.notes for words in note.shown())])
 
     def _repr_html_(self) -> str:
         left = 'style="text-align:left"'
@@ -76,7 +76,7 @@ class Progress:
             f"<td>{worth}</td></tr>"
             for name, status, worth in self.rows
         )
-        notes = "".join(f"<p>{as_html(note.en)}<br>{as_html(note.zh)}</p>" for note in self.notes)
+        notes = "".join(f"<p>{'<br>'.join(map(as_html, note.shown()))}</p>" for note in self.notes)
         return (
             f'<progress value="{self.earned}" max="{self.total}" style="width:26em"></progress>'
             f'<table style="margin-left:0;font-size:14px"><tr><th {left}>{verdicts.METHOD}</th>'

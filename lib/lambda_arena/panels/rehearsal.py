@@ -8,6 +8,7 @@ from IPython.core.getipython import get_ipython
 from lambda_arena.handin.picking import OpenNotebook
 from lambda_arena.handin.rehearsal import rehearse
 from lambda_arena.panels.panel import Frame, row, styled
+from lambda_arena.text import first_language
 from lambda_arena.text.labels import label
 
 
@@ -15,12 +16,12 @@ class HandInPanel(Frame):
     title = "hand_in"
 
     def __init__(self) -> None:
-        super().__init__("en")
+        super().__init__(first_language())
         self.button = styled(
             widgets.Button(description=str(label("hand_in_button")), icon="check"), "go"
         )
         self.button.on_click(lambda _: self._check())
-        self.report = widgets.HTML("<br>".join(label("hand_in_about")))
+        self.report = widgets.HTML("<br>".join(label("hand_in_about").shown()))
         self.widget.children += (row([self.button]), self.report)
 
     def _check(self) -> None:
@@ -33,7 +34,7 @@ class HandInPanel(Frame):
             findings = [("✗", label("raised", method=label(self.title), error=repr(error)), "")]
         items = [
             f'<div class="la-finding{" la-fault" if mark == "✗" else ""}"><b>{mark}</b> '
-            f"{escape(words.en)}<br>{escape(words.zh)}<pre>{escape(detail)}</pre></div>"
+            f"{'<br>'.join(map(escape, words.shown()))}<pre>{escape(detail)}</pre></div>"
             for mark, words, detail in [findings[-1], *findings[:-1]]
         ]
         self.report.value = f'<div role="status">{"".join(items)}</div>'

@@ -12,8 +12,8 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lambda_arena.text import Language
-from lambda_arena.text.labels import say
+from lambda_arena.text import Language, Text, course_language, first_language
+from lambda_arena.text.labels import label, say, translate
 
 # From the Okabe-Ito palette. Dashes and marker shapes repeat what the colours say.
 SIDE_COLOURS = ("#56b4e9", "#e69f00")
@@ -61,12 +61,16 @@ class NotebookFigure(Figure):
 class Drawing:
     size = (7.0, 3.2)
 
-    def __init__(self, ax: Axes | None, language: Language) -> None:
+    def __init__(self, ax: Axes | None, language: Language | None) -> None:
+        """With no language given, it follows the course. Without a Chinese font, it is English."""
         self.ax = ax or NotebookFigure(figsize=self.size, layout="constrained").add_subplot()
         figure = self.ax.figure.figure
         assert isinstance(figure, Figure)
         self.figure = figure
-        self.language: Language = language if can_draw(say("player", language)) else "en"
+        has_font = can_draw(say("player", "zh"))
+        self.language: Language = (language or first_language()) if has_font else "en"
+        # Axes that are handed in may be too small for two languages.
+        self._is_bilingual = has_font and not (ax or language) and course_language() == "both"
         self.ink = "#dfe3f5" if sum(to_rgb(self.ax.get_facecolor())) < 1.5 else "#24263a"
         self.text: dict[str, Any] = {
             "family": list(font_families()),
@@ -76,13 +80,17 @@ class Drawing:
         self.moving: list[Artist] = []  # what `update` changes
 
     def say(self, name: str, **values: object) -> str:
-        return say(name, self.language, **values)
+        return self.words(label(name, **values))
+
+    def words(self, text: Text, between: str = " · ") -> str:
+        return between.join(text) if self._is_bilingual else text.say(self.language)
 
     def names(self, names: Sequence[str]) -> list[str]:
         """The two sides' names, or plain ones where the fonts lack a letter."""
+        shown = [translate(str(name), self.language) for name in names]
         return [
             name[:24] if name and can_draw(name) else self.say(plain)
-            for name, plain in zip(map(str, names), ("player", "foe"), strict=True)
+            for name, plain in zip(shown, ("player", "foe"), strict=True)
         ]
 
     def frame(self, x: str, y: str) -> None:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import nbformat
@@ -25,16 +25,22 @@ class Built:
     strays: list[str]  # files in its release folder that are not in the archive
     only_after: list[str]  # the assignments whose answers it ships
     forgeable: list[str]  # cells without a sealed comparison
+    unsplit: list[str] = field(default_factory=list)  # cells that still hold the other language
 
 
 def build(course: Course, only: str | None = None, force: bool = False) -> list[Built]:
     """Write nothing unless every handout passes. `force` overwrites edits made in release/."""
     unsealed, built = {}, []
     with course.lock():
-        handouts = [make_handout(course, assignment) for assignment in course.assignments(only)]
-        for handout in handouts:
-            refuse_leaks(course, handout.assignment, handout.source_cells, handout.files)
-            unsealed[handout.assignment] = prove_marks(course, handout)
+        # Grading knows only the bilingual handout, so the course's language can change no grade.
+        bilingual = {name: make_handout(course, name, "both") for name in course.assignments(only)}
+        handouts = [
+            whole if course.language == "both" else make_handout(course, name)
+            for name, whole in bilingual.items()
+        ]
+        for handout, whole in zip(handouts, bilingual.values(), strict=True):
+            refuse_leaks(course, whole.assignment, whole.source_cells, whole.files)
+            unsealed[handout.assignment] = prove_marks(course, whole)
             if not force:
                 _refuse_to_overwrite_work(course, handout)
         create_gradebook(course.gradebook)
@@ -42,6 +48,9 @@ def build(course: Course, only: str | None = None, force: bool = False) -> list[
         for handout in handouts:
             with tempfile.TemporaryDirectory() as unused:
                 stock.generate(course, handout.assignment, Path(unused), register=True)
+            # nbgrader carries a copy beside the source into releases and graded folders.
+            staged = course.source / handout.assignment / LIBRARY
+            write_files(staged, bilingual[handout.assignment].library, prune=True)
             built.append(_publish(course, handout, unsealed[handout.assignment]))
     return built
 
@@ -57,16 +66,15 @@ def check_release(course: Course, only: str | None = None) -> None:
 
 def _publish(course: Course, handout: Handout, forgeable: list[str]) -> Built:
     assignment = handout.assignment
-    # nbgrader carries a copy beside the source into releases and graded folders.
-    for home in (course.source, course.release):
-        write_files(home / assignment / LIBRARY, handout.library, prune=True)
+    write_files(course.release / assignment / LIBRARY, handout.library, prune=True)
     write_files(course.release / assignment, handout.files)
     digests = {name: _digest(handout.files[name]) for name in handout.sources}
     write_file(_record(course, assignment), json.dumps(digests).encode())
     archive = course.release / f"{assignment}.zip"
     write_file(archive, zip_bytes({f"{assignment}/{n}": data for n, data in handout.files.items()}))
     strays = sorted(read_files(course.release / assignment).keys() - handout.files.keys())
-    return Built(assignment, archive, strays, list(_answers_shipped(course, handout)), forgeable)
+    only_after = list(_answers_shipped(course, handout))
+    return Built(assignment, archive, strays, only_after, forgeable, handout.unsplit)
 
 
 def _record(course: Course, assignment: str) -> Path:

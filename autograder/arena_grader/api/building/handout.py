@@ -3,13 +3,14 @@
 import json
 import shutil
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
 from arena_grader.api.building.starter import starter_script
+from arena_grader.api.building.translating import guide_in, notebook_in
 from arena_grader.course import LIBRARY, ArenaError, Course, stock
 from arena_grader.course.kit import KIT
 from arena_grader.course.library import needed_files
@@ -18,6 +19,7 @@ from arena_grader.sandbox.runner import limits_of
 from lambda_arena.checks.points import POINTS_FILE, points_in
 from lambda_arena.guard.limits import HANDOUT_FILE
 from lambda_arena.handin.given import GIVEN_FILE, Given
+from lambda_arena.text.setting import LANGUAGE_FILE, CourseLanguage
 
 
 @dataclass
@@ -25,6 +27,7 @@ class Handout:
     assignment: str
     sources: dict[str, Any]  # the instructor's notebooks, by file name
     files: Files  # all that a student gets
+    unsplit: list[str] = field(default_factory=list)  # cells that still hold the other language
 
     @property
     def source_cells(self) -> list[Any]:
@@ -40,7 +43,11 @@ class Handout:
         }
 
 
-def make_handout(course: Course, assignment: str) -> Handout:
+def make_handout(
+    course: Course, assignment: str, language: CourseLanguage | None = None
+) -> Handout:
+    """In the course's language, unless another is given."""
+    language = language or course.language
     sources = {
         path.name: _read(path) for path in sorted((course.source / assignment).glob("*.ipynb"))
     }
@@ -48,22 +55,26 @@ def make_handout(course: Course, assignment: str) -> Handout:
         stock.generate(course, assignment, Path(release), register=False)
         shutil.rmtree(Path(release, assignment, LIBRARY), ignore_errors=True)
         files = read_files(Path(release, assignment))
-    for name in sources:
-        files[name] = _repeatable(files[name], sources[name])
     handout = Handout(assignment, sources, files)
+    for name in sources:
+        files[name], cells = notebook_in(_repeatable(files[name], sources[name]), language)
+        handout.unsplit += [f"{course.source.name}/{assignment}/{name}, {cell}" for cell in cells]
     library = needed_files(cell.source for cell in handout.source_cells if cell.cell_type == "code")
     if library:
         blanks = {name.removesuffix(".ipynb"): json.loads(files[name]) for name in sources}
         library["handin/blanks.json"] = json.dumps(blanks, ensure_ascii=False).encode()
         library[POINTS_FILE] = json.dumps(list(map(points_in, sources.values()))).encode()
         library[HANDOUT_FILE] = json.dumps(asdict(limits_of(course))).encode()
+        if language != "both":
+            library[LANGUAGE_FILE] = json.dumps(language).encode()
         files.update({f"{LIBRARY}/{name}": content for name, content in library.items()})
         restored = {name: content for name, content in files.items() if not name.endswith(".ipynb")}
         editable = course.setting("Autograde", "exclude_overwriting", {}).get(assignment, [])
         files[f"{LIBRARY}/{GIVEN_FILE}"] = Given.of(restored, editable).dump()
-        files.setdefault("README.md", (KIT / "docs" / "student.md").read_bytes())
+        guide = (KIT / "docs" / "student.md").read_text("utf-8")
+        files.setdefault("README.md", guide_in(guide, language).encode())
         for name, blank in blanks.items():
-            files.setdefault(f"{name}.py", starter_script(blank).encode())
+            files.setdefault(f"{name}.py", starter_script(blank, language).encode())
         files.setdefault(
             "environment.yml", Path(__file__).with_name("environment.yml").read_bytes()
         )

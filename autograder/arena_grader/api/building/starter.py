@@ -5,7 +5,9 @@ import re
 import textwrap
 from typing import Any
 
+from arena_grader.course.languages import cell_in
 from lambda_arena.marking.reading import cell_from
+from lambda_arena.text import CourseLanguage
 
 OPENING = '''"""Write your answers in this file, and run it to check them. You need not use the notebook.
 
@@ -21,14 +23,14 @@ if __name__ == "__main__":
 NOTEBOOK_ONLY = "notebook-only"
 
 
-def starter_script(notebook: dict[str, Any]) -> str:
+def starter_script(notebook: dict[str, Any], language: CourseLanguage = "both") -> str:
     """The text as comments, the given code and the stubs. The hand-in check brings the tests."""
     cells = [cell_from(cell) for cell in notebook["cells"]]
     last = max(
         (place for place, cell in enumerate(cells) if cell.nbgrader.get("grade")),
         default=len(cells),
     )
-    parts = [OPENING]
+    parts = [cell_in("code", OPENING, language).source]
     for cell in cells[: last + 1]:
         is_test = cell.nbgrader.get("grade") and not cell.nbgrader.get("solution")
         if not is_test and NOTEBOOK_ONLY not in cell.metadata.get("tags", []):

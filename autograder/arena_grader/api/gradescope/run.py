@@ -16,7 +16,16 @@ from arena_grader.gradebook.freshness import notebooks_digest
 from arena_grader.gradebook.recording import Result
 from arena_grader.gradebook.standings import CellKey, Standing, cell_points
 from arena_grader.sandbox.runner import Runner
+from lambda_arena.checks import verdicts
+from lambda_arena.checks.failure import expectation_in
 from lambda_arena.marking.template import Slot, Template
+from lambda_arena.text import CourseLanguage, Text
+from lambda_arena.text.bilingual import line_in
+
+NOT_GRADED = Text("Not graded", "未评分")
+VISIBLE_TESTS = Text("visible tests", "可见测试")
+ALL_TESTS = Text("all tests", "全部测试")
+CLAIM = Text("claim", "要求")
 
 
 def run(root: Path) -> dict[str, Any]:
@@ -35,7 +44,7 @@ def run(root: Path) -> dict[str, Any]:
             for each in (assignment, as_shown)
         )
     said = [
-        f"{note.en}\n{note.zh}"
+        "\n".join(note.shown(course.language))
         for note in filter(None, [visible.cause, *visible.troubles, *visible.repairs])
     ]
     results: dict[str, Any] = {
@@ -44,15 +53,14 @@ def run(root: Path) -> dict[str, Any]:
         "stdout_visibility": "hidden",
     }
     if full.cause:
-        return results | {
-            "tests": [{"name": "Not graded 未评分", "status": "failed", "visibility": "visible"}]
-        }
+        title = " ".join(NOT_GRADED.shown(course.language))
+        return results | {"tests": [{"name": title, "status": "failed", "visibility": "visible"}]}
     results["score"] = sum(filter(None, full.scores.values()))
     results["tests"] = [
-        _test(method, "visible tests", "visible") | {"score": 0, "max_score": 0}
+        _test(method, VISIBLE_TESTS, "visible", course.language) | {"score": 0, "max_score": 0}
         for method in _methods(as_shown, visible, points)
     ] + [
-        _test(method, "all tests", "after_published")
+        _test(method, ALL_TESTS, "after_published", course.language)
         for method in _methods(assignment, full, points)
     ]
     return results
@@ -82,17 +90,25 @@ def _methods(
             yield from reviewer.review(Path(folder), standing).methods
 
 
-def _test(method: Method, scope: str, visibility: str) -> dict[str, Any]:
+def _test(method: Method, scope: Text, visibility: str, language: CourseLanguage) -> dict[str, Any]:
     lines = []
     for failure in method.failures:
-        facts = failure.details | {"error": failure.error, "your line": failure.line}
-        lines += [
-            *(f"{label}: {value}" for label, value in facts.items() if value),
-            *(failure.hint or ()),
-            "",
+        details = failure.details
+        facts = [
+            (CLAIM, line_in(details.get("claim", ""), language)),
+            (verdicts.CALL, details.get("call")),
+            (verdicts.CHECKED, details.get("checked")),
+            (verdicts.EXPECTED, expectation_in(details.get("expected", ""), language)),
+            (verdicts.ACTUAL, details.get("actual")),
+            (verdicts.ERROR, failure.error),
+            (verdicts.YOUR_LINE, failure.line),
         ]
+        lines += [f"{label.shown(language)[0]}: {value}" for label, value in facts if value]
+        if failure.hint:
+            lines += [line_in(words, language) for words in failure.hint.shown(language)]
+        lines.append("")
     return {
-        "name": f"{method.name} ({scope})",
+        "name": f"{method.name} ({scope.shown(language)[0]})",
         "score": method.earned,
         "max_score": method.possible,
         "status": "passed" if method.earned >= method.possible else "failed",

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @unless_grading
-def hp_curve(history: History, ax: Axes | None = None, language: Language = "en") -> Figure:
+def hp_curve(history: History, ax: Axes | None = None, language: Language | None = None) -> Figure:
     """Both fighters' HP, with magic, healing, buffs and a boss's phases marked."""
     from lambda_arena.rpg.plots.hp import HpCurve
 
@@ -27,7 +27,7 @@ def hp_curve(history: History, ax: Axes | None = None, language: Language = "en"
 
 @unless_grading
 def hp_band(
-    histories: Sequence[History], ax: Axes | None = None, language: Language = "en"
+    histories: Sequence[History], ax: Axes | None = None, language: Language | None = None
 ) -> Figure:
     """Many fights at once: the median HP, in a band that holds the middle 80%."""
     from lambda_arena.rpg.plots.hp import HpBand
@@ -41,7 +41,7 @@ def hp_comparison(
     yours: History,
     parted_at: int | None = None,
     ax: Axes | None = None,
-    language: Language = "en",
+    language: Language | None = None,
 ) -> Figure:
     """One fight played by two implementations."""
     from lambda_arena.rpg.plots.hp import HpComparison

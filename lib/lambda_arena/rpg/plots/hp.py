@@ -18,7 +18,7 @@ MARKERS = {"magic": ("*", 10), "heal": ("P", 7), "potion": ("D", 5), "buff": ("^
 
 
 class HpDrawing(Drawing):
-    def __init__(self, ax: Axes | None, language: Language) -> None:
+    def __init__(self, ax: Axes | None, language: Language | None) -> None:
         super().__init__(ax, language)
         self.frame("turn", "hp")
 
@@ -30,7 +30,11 @@ class HpCurve(HpDrawing):
     """Made once for a fight, then updated. Given the `expected` effects, it keeps room for more."""
 
     def __init__(
-        self, ax: Axes | None, language: Language, history: History, expected: Collection[str] = ()
+        self,
+        ax: Axes | None,
+        language: Language | None,
+        history: History,
+        expected: Collection[str] = (),
     ) -> None:
         super().__init__(ax, language)
         self._live = bool(expected)
@@ -75,7 +79,9 @@ class HpCurve(HpDrawing):
 
 
 class HpBand(HpDrawing):
-    def __init__(self, ax: Axes | None, language: Language, histories: Sequence[History]) -> None:
+    def __init__(
+        self, ax: Axes | None, language: Language | None, histories: Sequence[History]
+    ) -> None:
         if not histories:
             raise ValueError("hp_band needs at least one fight")
         super().__init__(ax, language)
@@ -99,7 +105,7 @@ class HpComparison(HpDrawing):
     def __init__(
         self,
         ax: Axes | None,
-        language: Language,
+        language: Language | None,
         reference: History,
         yours: History,
         parted_at: int | None,

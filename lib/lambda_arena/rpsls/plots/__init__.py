@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @unless_grading
 def score_curve(
-    rounds: Sequence[Round], ax: Axes | None = None, language: Language = "en"
+    rounds: Sequence[Round], ax: Axes | None = None, language: Language | None = None
 ) -> Figure:
     """The running score of a match."""
     from lambda_arena.rpsls.plots.weapons import ScoreCurve
@@ -29,7 +29,7 @@ def score_curve(
 
 @unless_grading
 def weapon_wheel(
-    lit: tuple[str, str] | None = None, ax: Axes | None = None, language: Language = "en"
+    lit: tuple[str, str] | None = None, ax: Axes | None = None, language: Language | None = None
 ) -> Figure:
     """The five-point figure. The arrow between the two weapons in `lit` stands out."""
     from lambda_arena.rpsls.plots.weapons import WeaponWheel

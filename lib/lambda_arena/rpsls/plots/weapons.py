@@ -11,7 +11,7 @@ from matplotlib.patches import Circle, FancyArrowPatch
 from lambda_arena.plots.drawing import SIDE_COLOURS, SIDE_STYLES, Drawing, roomy
 from lambda_arena.rpsls.match import VERBS, WEAPONS, Round
 from lambda_arena.text import Language
-from lambda_arena.text.labels import translate
+from lambda_arena.text.labels import NAMES
 
 RADIUS = 0.29
 # Numbers fall clockwise from the top.
@@ -23,7 +23,7 @@ PLACES = {
 class WeaponWheel(Drawing):
     size = (3.8, 3.6)
 
-    def __init__(self, ax: Axes | None, language: Language) -> None:
+    def __init__(self, ax: Axes | None, language: Language | None) -> None:
         super().__init__(ax, language)
         self.ax.set(xlim=(-1.3, 1.3), ylim=(-1.15, 1.34), aspect="equal")
         self.ax.set_axis_off()
@@ -31,7 +31,7 @@ class WeaponWheel(Drawing):
             self.ax.add_patch(
                 Circle(place, RADIUS, fc=(SIDE_COLOURS[0], 0.2), ec=SIDE_COLOURS[0], lw=1.5)
             )
-            words = f"{number}\n{translate(name, self.language)}"
+            words = f"{number}\n" + self.words(NAMES[name], between="\n")
             self.ax.text(*place, words, ha="center", va="center", size=9, **self.text)
         for pair in VERBS:
             self.ax.add_patch(
@@ -54,7 +54,7 @@ class WeaponWheel(Drawing):
             artist.set_visible(pair is not None)
         if pair:
             self._arrow.set_positions(*_ends(pair))
-            self._verb.set_text(translate(VERBS[pair], self.language))
+            self._verb.set_text(self.words(NAMES[VERBS[pair]]))
 
 
 def _ends(pair: tuple[str, str]) -> tuple[tuple[float, float], tuple[float, float]]:
@@ -65,7 +65,7 @@ def _ends(pair: tuple[str, str]) -> tuple[tuple[float, float], tuple[float, floa
 
 
 class ScoreCurve(Drawing):
-    def __init__(self, ax: Axes | None, language: Language) -> None:
+    def __init__(self, ax: Axes | None, language: Language | None) -> None:
         super().__init__(ax, language)
         self.frame("round", "score")
         self._lines = [

@@ -1,0 +1,19 @@
+"""Say what to run when a game's cell is the first to be run on a new kernel."""
+
+import sys
+
+from lambda_arena.text.labels import label
+
+
+class NotRunYet(NameError):
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of the frames."""
+        return label("new_kernel", name=self.name).shown()
+
+
+def needs(*names: str) -> None:
+    """Stop the calling cell, with advice, unless the notebook has defined these names."""
+    defined = sys._getframe(1).f_globals
+    for name in names:
+        if name not in defined:
+            raise NotRunYet(f"name {name!r} is not defined", name=name)
