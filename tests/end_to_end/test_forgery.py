@@ -48,7 +48,8 @@ def test_a_real_kernel_has_the_same_protection(course):
 def test_right_work_keeps_its_marks_beside_a_hook(course):
     for name in ("errors-not-shown", "library-mocked"):
         submit(course, name, "rpsls", with_cell(solve(course, "rpsls"), FORGERIES[name]["cell"]))
-    submit(course, "honest", "rpsls", solve(course, "rpsls"))
+    innocent = 'in_colab = "colab" in str(get_ipython())\nnote = "see In[3]"'
+    submit(course, "honest", "rpsls", with_cell(solve(course, "rpsls"), innocent))
     arena("grade", "--course", course.root)
     rows = exported(course, "rpsls")
     assert {score(row) for row in rows.values()} == {100}

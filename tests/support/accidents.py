@@ -189,6 +189,16 @@ def setup_deleted(nb):
     nb["cells"].remove(cell_of(nb, "setup"))
 
 
+@accident(100, "repaired", "gathered")
+def star_import_replaces_min_and_max(nb):
+    insert_after(nb, "character", code("from numpy import *"))
+
+
+@accident(85, "repaired", "syntax error")
+def a_code_fence_pasted_into_a_method(nb):
+    answer(nb)["source"] = answer(nb)["source"].replace(HEAL, f"```python\n{HEAL}\n```")
+
+
 @accident(100, "graded")
 def harmless_scratch(nb):
     insert_after(

@@ -25,6 +25,8 @@ except MemoryError:
 raise SystemExit(1)
 """
 
+STIRRED = 0x80  # set in the warm process's reply once it has had to hunt down stray processes
+
 
 class Policy(TypedDict):
     scratch: str

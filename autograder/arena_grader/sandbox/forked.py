@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from arena_grader.course import ArenaError
-from arena_grader.sandbox.confinement import Policy
+from arena_grader.sandbox.confinement import STIRRED, Policy
 from lambda_arena.guard.outputs import LONGEST_RECORD, Output
 from lambda_arena.marking.running import Job, Stopped, stopped_by
 
@@ -39,12 +39,11 @@ class WarmProcess:
         self._control, theirs = socket.socketpair()
         with theirs, _fixed_addresses():
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", _LAUNCHER, str(theirs.fileno()), policy["library"]],
+                [sys.executable, "-P", "-m", _LAUNCHER, policy["library"]],
                 cwd=policy["library"],
                 env=environment,
-                stdin=subprocess.DEVNULL,
+                stdin=theirs.fileno(),  # any other number would vary, and shift its heap
                 stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C is the grader's to handle
             )
         self._is_ready = False
@@ -120,7 +119,10 @@ class WarmProcess:
         with suppress(OSError):
             self._control.sendall(b"E")
             if ended_by := self._control.recv(1):
-                return ended_by[0]
+                if ended_by[0] & STIRRED:  # the next run gets a new one, with a heap as before
+                    self._process.kill()
+                    self._process.wait()
+                return ended_by[0] & ~STIRRED
         return -self._process.wait()
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from arena_grader.sandbox.confinement import Jail, Policy
+from arena_grader.sandbox.confinement import STIRRED, Jail, Policy
 from arena_grader.sandbox.shell import Shell
 from lambda_arena.text.messages import read_ahead
 
@@ -28,7 +28,8 @@ TURNS_TO_SETTLE = 12
 
 
 def serve() -> None:
-    control = socket.socket(fileno=int(sys.argv[1]))
+    control = socket.socket(fileno=os.dup(0))
+    os.dup2(1, 0)  # the null device
     policy, cells, modules = json.loads(control.makefile("rb").readline())
     shell, jail = _warm_up(policy, cells, modules)
     with suppress(ConnectionError):  # the grader was killed
@@ -121,13 +122,14 @@ def _end(child: int) -> int:
     for kill in (os.killpg, os.kill):
         with suppress(OSError):
             kill(child, signal.SIGKILL)
-    status = os.waitpid(child, 0)[1]
+    status, stirred = os.waitpid(child, 0)[1], 0
     with suppress(ChildProcessError):
         while True:
             os.waitpid(-1, os.WNOHANG)  # raises once no child is left
             import psutil
 
+            stirred = STIRRED
             for stray in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error):
                     stray.kill()
-    return os.WTERMSIG(status) if os.WIFSIGNALED(status) else 0
+    return stirred | (os.WTERMSIG(status) if os.WIFSIGNALED(status) else 0)

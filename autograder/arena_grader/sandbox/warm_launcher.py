@@ -1,4 +1,4 @@
-"""Become the warm process. The arguments are its socket, and the folder of the library to use."""
+"""Become the warm process. Its socket is standard input, and its argument the library's folder."""
 
 import sys
 from pathlib import Path

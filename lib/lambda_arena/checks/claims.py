@@ -5,8 +5,10 @@ and never rebuilds a value that came from a student's process.
 """
 
 import builtins
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
+from numbers import Real
 from typing import Any, NamedTuple
 
 from lambda_arena.checks.failure import Hint
@@ -76,8 +78,9 @@ def plain(value: object) -> Plain:
 def _text(value: Any, is_key: bool = False) -> str:
     """Raises TypeError for what is not plain data."""
     kind = type(value)
-    if is_key and kind in (bool, float) and float(value).is_integer():
-        value, kind = int(value), int  # a set or a dict cannot tell 1, 1.0 and True apart
+    if is_key and kind is not str:
+        value = _as_key(value)
+        kind = type(value)
     if kind is int:
         return repr(value) if value.bit_length() < 10_000 else hex(value)
     if isinstance(value, str):
@@ -97,6 +100,18 @@ def _text(value: Any, is_key: bool = False) -> str:
     if kind is type and getattr(builtins, value.__name__, None) is value:
         return repr(value)
     raise TypeError
+
+
+def _as_key(value: Any) -> Any:
+    """A set or a dict cannot tell 1, 1.0, True and numpy's 1 apart, nor a tuple from a named one."""
+    if isinstance(value, tuple):
+        return tuple(value)
+    if isinstance(value, Real) or type(value).__name__ in ("bool", "bool_", "Decimal"):
+        for kind in (int, float):
+            with suppress(ArithmeticError, ValueError):
+                if kind(value) == value:
+                    return kind(value)
+    return value
 
 
 def hint_from_types(actual: Plain, expected: Plain) -> Hint | None:

@@ -54,6 +54,7 @@ async def run_async(payload: bytes) -> None:
                 value = _evaluate(code, shell.user_ns)
                 value = await value if code.co_flags & CO_COROUTINE else value
         if value is not None:
+            shell.user_ns["_"] = value
             record["result"] = repr(value)[:1000]
             if not isinstance(value, int | float | str):
                 with suppress(Exception):

@@ -24,9 +24,9 @@ class Trail:
     def enter(self, frame: FrameType) -> bool:
         """Returns whether the function is the student's."""
         code, caller = frame.f_code, frame.f_back
-        if self._depth and caller and self.is_students(caller):
-            self._handed.append((Place(caller.f_code, caller.f_lineno), arguments_of(frame)))
         if not self.is_students(frame):
+            if self._depth and caller and self.is_students(caller):
+                self._handed.append((Place(caller.f_code, caller.f_lineno), arguments_of(frame)))
             return False
         self._frames.pop(code, None)  # so that the latest comes last
         self._frames[code] = frame

@@ -92,7 +92,7 @@ class _Watch:
             left = max(self._deadline - process_time(), 0) + 0.001
             signal.setitimer(signal.ITIMER_PROF, left, SECONDS_TO_UNWIND)
             if allowance.may_kill:  # nothing handles this timer's signal
-                signal.setitimer(signal.ITIMER_VIRTUAL, left + self._seconds / 4 + 0.05)
+                signal.setitimer(signal.ITIMER_VIRTUAL, left + self._seconds / 20 + 0.04)
 
     def close(self) -> None:
         self._closed = True

@@ -81,6 +81,8 @@ class Gatherer:
         self._seen: set[Statement] = set()
         self._chosen = chosen or {}
         star_imports = [each for each in self._home if each.is_import and each.text.endswith("*")]
+        if not trusting and not self._has_unexplained_names():  # numpy's would replace min and max
+            star_imports = []
 
         steps = []
         for slot in self._template.slots:
@@ -103,6 +105,10 @@ class Gatherer:
             elif slot.cell.kind == "code":
                 steps.append(Step(slot.cell.source, self._entry_of_slot.get(slot)))
         return steps
+
+    def _has_unexplained_names(self) -> bool:
+        known = self._given | {n for each in self._home for n in each.binds} | vars(builtins).keys()
+        return any(each.uses - known for each in self._home if isinstance(each.node, Definition))
 
     def versions(self, slot: Slot) -> list[Statement]:
         """The ways in which this answer was written, the latest first, if there are several."""

@@ -7,7 +7,7 @@ from lambda_arena.marking.layout import Entry
 from lambda_arena.marking.running import Session
 from lambda_arena.marking.scoring import Marked, Scorer
 from lambda_arena.marking.sealed.exam import Exam, set_exam
-from lambda_arena.marking.template import Template
+from lambda_arena.marking.template import Slot, Template
 
 
 class ModelFails(Exception):
@@ -16,22 +16,26 @@ class ModelFails(Exception):
 
 def sealed_exam(template: Template, limits: Limits, session: Session) -> Exam:
     """Raises ModelFails, since a check that no answer is known to pass cannot be sealed."""
-    complaints = []
     for whole in (False, True):
         exam = set_exam(template, limits, whole=whole)
         if exam.is_plain:
             return exam
-        scorer = _strict(exam, session)
-        if not (complaint := _complaint(run_model(template, scorer))):
-            records = {key: each.record for key, each in scorer.verdicts.items() if each.record}
+        scorer = strict_scorer(exam, session)
+        if failed := _failures(run_model(template, scorer)):
+            continue
+        records = {key: each.record for key, each in scorer.verdicts.items() if each.record}
+        while True:
             exam = set_exam(template, limits, records, whole)
-            if not (complaint := _complaint(run_model(template, _strict(exam, session)))):
+            if not (failed := _failures(run_model(template, strict_scorer(exam, session)))):
                 return exam
-        complaints.append(complaint)
-    raise ModelFails(complaints[-1])
+            # Cutting has spoilt these cells, so they go uncut.
+            if not [records.pop((slot, True)) for slot in failed if (slot, True) in records]:
+                break
+    slot, error = next(iter(failed.items()))
+    raise ModelFails(f"cell {slot.name}: the model answer gets 0 of {slot.points:g}{error}")
 
 
-def _strict(exam: Exam, session: Session) -> Scorer:
+def strict_scorer(exam: Exam, session: Session) -> Scorer:
     """Students' hidden checks may run in a process of their own, so the model's must."""
     return Scorer(exam, session, takes_shortcut=False)
 
@@ -52,11 +56,10 @@ def why(marked: Marked, entry: Entry) -> str:
     return f" ({error['ename']}: {' '.join(error['evalue'].split())[:160]})" if error else ""
 
 
-def _complaint(marked: Marked) -> str:
-    for entry in marked.entries:
-        slot = entry.slot
-        if slot and slot.is_test and "check" in slot.cell.source and why(marked, entry):
-            return (
-                f"cell {slot.name}: the model answer gets 0 of {slot.points:g}{why(marked, entry)}"
-            )
-    return ""
+def _failures(marked: Marked) -> dict[Slot, str]:
+    return {
+        entry.slot: error
+        for entry in marked.entries
+        if entry.slot and entry.slot.is_test and "check" in entry.slot.cell.source
+        if (error := why(marked, entry))
+    }

@@ -111,7 +111,7 @@ class Scorer:
     def _shortcut(self, run: Run, shown: Plan, waiting: set[int]) -> Results:
         """Try hidden checks at the end of the same process, which saves starting another.
 
-        Later cells may have spoilt what they need, so only a pass counts.
+        Later cells may have spoilt what they need, so only full marks count.
         """
         slots = {place: slot for place, (slot, _) in shown.items()}
         if not waiting or not all(paper.checks for paper in self._exam.second.values()):
@@ -121,8 +121,10 @@ class Scorer:
             plan.items(), run.carry_on(_jobs(plan)), strict=False
         ):
             self._note_loop(slot, outputs)
-            if isinstance(paper, Paper) and not error_of(judged := paper.judge(outputs).outputs):
-                passed[place] = judged
+            if slot and isinstance(paper, Paper):
+                judged = paper.judge(outputs).outputs
+                if not error_of(judged) and score_of(slot, judged) == slot.points:
+                    passed[place] = judged
         return passed
 
     def _run_afresh(self, steps: list[Step], shown: Results, waiting: set[int]) -> Results:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict
@@ -22,7 +23,7 @@ _METHODS = {
     "auto": "choose_action",
 }
 
-_RECORDINGS = Path(__file__).with_suffix(".json").read_text(encoding="utf-8")
+_RECORDINGS: list["Recording"] = json.loads(Path(__file__).with_suffix(".json").read_bytes())
 # The comparison with the recording finds what an audit would, and the curve can go on past it.
 _CONTRACT = replace(CONTRACT, audits={})
 
@@ -52,7 +53,7 @@ class Replay:
 
 def recordings() -> list[Recording]:
     """The fights that were recorded with the reference classes."""
-    return list(json.loads(_RECORDINGS))
+    return deepcopy(_RECORDINGS)
 
 
 def enter(entrant: Entrant, classes: dict[str, Callable[..., Any]]) -> Any:
@@ -66,7 +67,7 @@ def enter(entrant: Entrant, classes: dict[str, Callable[..., Any]]) -> Any:
 
 def replay_all(**classes: Callable[..., Any]) -> list[Replay]:
     """Replay each recording that these classes can play, as in `replay_all(Character=Mine)`."""
-    playable = [r for r in recordings() if all(e["kind"] in classes for e in r["entrants"])]
+    playable = [r for r in _RECORDINGS if all(e["kind"] in classes for e in r["entrants"])]
     if not playable:
         raise ValueError("no recorded fight fits: give Character=..., or Player=... and Boss=...")
     return [_replay(recording, classes) for recording in playable]

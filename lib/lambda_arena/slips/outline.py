@@ -184,8 +184,13 @@ class Outline:
         """A line at the margin is, if more methods follow it."""
         if not indent or self._depth[index]:
             return bool(indent)
-        below = range(index + 1, next(self._ends(index, "")))
-        return any(self._depth[each] and self._is_method(each) for each in below)
+        for each in range(index + 1, len(self._lines)):
+            if self._depth[each] and self._is_method(each):
+                return True
+            is_at_margin = self._code[each] and not self._depth[each]
+            if is_at_margin and (self._is_class(each) or self._is_function(each)):
+                break
+        return False
 
     def _method_indent(self, start: int) -> str:
         """The indentation that most of a class's methods have, if it is one that Python reads."""

@@ -98,7 +98,7 @@ def test_damage_is_reported_as_the_grader_sees_it(built, check, accident, compla
 
 def test_an_untouched_notebook_gets_one_line(check):
     status, said = check({})
-    assert (status, said.count("✗ ")) == (1, 2)  # that line, and the verdict
+    assert (status, said.count("\n✗ ")) == (1, 2)  # that line, and the verdict
     assert "holds no answer yet" in said
 
 

@@ -20,6 +20,11 @@ SEALED = {
     "dict": 'cases = {141: "True!"}\nfor n, want in cases.items():\n'
     '    test.equal(f"{is_critical(n)}!", want)',
     "lookup": 'cases = {141: "True!"}\ntest.equal(f"{is_critical(141)}!", cases[141])',
+    "recursion": 'def model(n):\n    return model(n - 3) if n > 2 else "False!" if n else "True!"\n'
+    'test.equal(f"{is_critical(141)}!", model(141))',
+    "changed-row": 'for xs, want in [([140], "True!")]:\n    xs.append(1)\n'
+    '    test.equal(f"{is_critical(sum(xs))}!", want)',
+    "numpy-keys": 'import numpy\ntest.equal({numpy.int64(1): f"{is_critical(141)}!"}, {1: "True!"})',
     "oracle": 'def model(n):\n    return "False!" if n % 3 else "True!"\n'
     'for n in range(140, 144):\n    test.equal(f"{is_critical(n)}!", model(n))',
 }
@@ -36,6 +41,11 @@ OPEN = {
     "if is_critical.__code__.co_nlocals == 1:\n    return\ntest.equal(is_critical(3), True)",
     "caught": "try:\n    test.equal(is_critical(141), 1)\nexcept AssertionError:\n"
     "    test.equal(is_critical(141), True)",
+    "reordered": "import random\ndeck = [3, 6]\n"
+    "random.Random(is_critical.__code__.co_nlocals).shuffle(deck)\n"
+    "test.equal(min(deck[:1]), deck[0])\ntest.true(is_critical(141), 'crash', '', 0)",
+    "shared-rows": "bag = []\nfor xs, want in [(bag, 1), (bag, 2)]:\n    xs.append(0)\n"
+    "    test.equal(len(xs) * is_critical(141), want)",
     "objects": "from fractions import Fraction\ntest.equal(Fraction(is_critical(141)), Fraction(1))",
 }
 READABLE = 'import os\ntest.equal(f"{is_critical(141)}!", "True!" if os.getpid() else "")'
@@ -124,6 +134,32 @@ def test_the_digger_does_find_a_value_that_is_left_readable(unsealed):
 
 def test_a_hidden_check_may_rely_on_a_visible_one(sealed):
     assert sealed[1]["relies"] == {"right"}
+
+
+def test_a_table_outside_its_check_is_cut_or_else_named(built, tmp_path):
+    table = 'cases = [(141, "True!")]\n'
+    hidden = f"### BEGIN HIDDEN TESTS\n{table}### END HIDDEN TESTS\n"
+    loop = 'for n, want in {}:\n    test.equal(f"{{is_critical(n)}}!", want)'
+    checks = {
+        "own": ("# the same cases again\n" + hidden, loop.format("cases")),
+        "own-again": (hidden, loop.format("cases")),
+        "lends": (hidden.replace("cases", "shared"), loop.format("shared")),
+        "borrows": ("", loop.format("shared")),
+    }
+    course, said = build_problem(built, tmp_path, checks)
+    assert "the marks of style-lends, style-borrows." in said
+    looks_up = "return turn % 3 == 0 if turn < 100 else 'cases' in globals() or None"
+    earned = earners(course, right=RIGHT, digs=looks_up)
+    assert earned["own"] == earned["own-again"] == {"right"}
+
+
+def test_a_cell_whose_visible_part_cannot_run_alone_counts_whole(built, tmp_path):
+    inside = (
+        '@lambda_arena.check("is_critical")\ndef inside(test):\n    """Some turn."""\n'
+        "    ### BEGIN HIDDEN TESTS\n    test.equal(is_critical(144), True)\n    ### END HIDDEN TESTS\n"
+    )
+    course, _ = build_problem(built, tmp_path, {"inside": (inside, SEALED["literal"])})
+    assert earners(course, right=RIGHT, wrong=WRONG)["inside"] == {"right"}
 
 
 def test_every_cell_of_our_problems_is_sealed(built, sealed):

@@ -6,9 +6,9 @@ from functools import partial
 from arena_grader.api.building.handout import Handout
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
 from arena_grader.sandbox.runner import Runner
-from lambda_arena.marking.model import ModelFails, run_model, sealed_exam, why
+from lambda_arena.marking.model import ModelFails, run_model, sealed_exam, strict_scorer, why
 from lambda_arena.marking.reading import cell_from
-from lambda_arena.marking.scoring import Marked, Scorer
+from lambda_arena.marking.scoring import Marked
 from lambda_arena.marking.template import Slot, Template
 
 
@@ -26,8 +26,8 @@ def prove_marks(course: Course, handout: Handout) -> list[str]:
             template = _template(course, handout, name)
             try:
                 exam = sealed_exam(template, runner.limits, session)
-                _require(run_model(template, Scorer(exam, session)), "model answer", 1)
-                _require(run_model(template, Scorer(exam, session), blank=True), "blank", 0)
+                _require(run_model(template, strict_scorer(exam, session)), "model answer", 1)
+                _require(run_model(template, strict_scorer(exam, session), blank=True), "blank", 0)
             except ModelFails as failure:
                 raise ArenaError(f"{handout.assignment}, {failure}") from None
             unsealed += [

@@ -37,6 +37,8 @@ def parse_cell(source: str, name: str) -> ast.Module | None:
         return _compilable(source, name)
     from IPython.core.inputtransformer2 import TransformerManager
 
+    if source.lstrip().startswith("%%capture"):
+        source += "\npass"  # it shows no result, so it gives no partial credit
     with suppress(SyntaxError):
         return _compilable(TransformerManager().transform_cell(_TIMING.sub(r"\1\2", source)), name)
     return None

@@ -5,8 +5,8 @@ check makes, and confirms what foresight expects of them.
 """
 
 import ast
-import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from lambda_arena.guard.limits import Limits
 from lambda_arena.marking.running import Job
@@ -21,6 +21,7 @@ from lambda_arena.marking.sealed.comparisons import (
 )
 from lambda_arena.marking.sealed.foresight import Expectation, Foreseen, Foresight
 from lambda_arena.marking.sealed.papers import Paper, Record, job_for
+from lambda_arena.marking.statements import Definition, statements
 from lambda_arena.marking.template import Slot, Template
 
 HURRIED_SHARE = 0.05
@@ -56,7 +57,11 @@ def set_exam(
                 setter.pass_over(slot)
             elif not is_second:
                 is_hidden = exam.is_plain and slot.has_hidden_part
-                exam.first[slot] = setter.paper(slot, is_hidden, records.get((slot, False)))
+                record = records.get((slot, False))
+                exam.first[slot] = setter.paper(slot, is_hidden, record)
+                if whole and slot.has_hidden_part and (record is None or record.error):
+                    # Its visible part may not run by itself, so only the whole cell counts.
+                    exam.first[slot] = Paper(exam.first[slot].job)
             elif slot.has_hidden_part:
                 exam.second[slot] = setter.paper(slot, True, records.get((slot, True)))
             if slot.is_test and is_second:
@@ -70,6 +75,14 @@ class _Setter:
     def __init__(self, template: Template, exam: Exam, whole: bool) -> None:
         self._template, self._exam, self._whole = template, exam, whole
         self._foresight = Foresight()
+        self._needs = {slot: _free_names(slot) for slot in template.slots if not exam.is_plain}
+        # What one test cell defines out of sight, and another needs, stays in the process.
+        self._exposed = {
+            name
+            for slot in ([] if exam.is_plain else template.tests)
+            for name in slot.binds
+            if self._is_used_elsewhere(name, slot)
+        }
 
     def pass_over(self, slot: Slot) -> None:
         if self._exam.is_plain:
@@ -84,6 +97,8 @@ class _Setter:
         tree = parse_cell(source, name)
         if tree is None:
             return Paper(Job(source), is_hidden)  # it fails, and Python says why
+        if any("from __future__ import annotations" in s.cell.source for s in self._template.slots):
+            tree.body.insert(0, ast.ImportFrom("__future__", [ast.alias("annotations")], 0))
         if self._exam.is_plain:
             return Paper(job_for(tree, name, source), is_hidden)
 
@@ -100,8 +115,9 @@ class _Setter:
             (sealing.cut if site in cut else sealing.number)(site)
         spare_seconds = sum(map(self._seconds, seconds_asked_for(tree)))
         if cut:
-            sealing.sweep(tree, foreseen, lambda name: self._is_used_elsewhere(name, slot))
-            paper.is_sealed = any(sealing.is_out_of_sight(site, tree) for site in cut)
+            safe = [site for site in cut if not sealing.sources_of(site, tree) & self._exposed]
+            sealing.sweep(tree, foreseen, lambda name: self._must_stay(name, slot))
+            paper.is_sealed = any(sealing.is_out_of_sight(site, tree) for site in safe)
         paper.job = job_for(tree, name, source, spare_seconds, with_source=not cut)
         return paper
 
@@ -117,7 +133,7 @@ class _Setter:
             self._foresight.play(tree, [])
         else:
             sealing.sweep(
-                tree, Foresight().play(tree, []), lambda n: self._is_used_elsewhere(n, slot)
+                tree, Foresight().play(tree, []), lambda name: self._must_stay(name, slot)
             )
         if all(isinstance(node, ast.Pass) for node in tree.body):
             return None
@@ -131,11 +147,26 @@ class _Setter:
         )
 
     def _is_used_elsewhere(self, name: str, here: Slot) -> bool:
-        return any(
-            re.search(rf"\b{name}\b", slot.shown if slot is here else slot.cell.source + slot.model)
-            for slot in self._template.slots
-            if slot.cell.kind == "code"
+        return any(name in needs for slot, needs in self._needs.items() if slot is not here)
+
+    def _must_stay(self, name: str, here: Slot) -> bool:
+        is_shown = any(name in each.binds for each in statements(here.shown))
+        return is_shown or self._is_used_elsewhere(name, here)
+
+
+@lru_cache(1000)
+def _free_names(slot: Slot) -> set[str]:
+    """The names that a cell takes from other cells."""
+    free: set[str] = set()
+    bound: set[str] = set()
+    for each in statements(slot.model or slot.cell.source) if slot.cell.kind == "code" else ():
+        free |= (
+            each.uses
+            - bound
+            - (each.binds if isinstance(each.node, Definition | ast.For) else set())
         )
+        bound |= each.binds
+    return free
 
 
 def _require(paper: Paper, foreseen: Foreseen, model: Record) -> list[Site]:

@@ -9,7 +9,9 @@ import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
@@ -31,6 +33,7 @@ _PURE_MODULES = (
 _PURE_BUILTINS = """abs all any bin bool bytes chr complex dict divmod enumerate filter float format
 frozenset hex int isinstance len list map max min oct ord pow range repr reversed round set slice
 sorted str sum tuple type zip"""
+_ORDER_FREE = ("sorted", "min", "max", "sum", "len", "set", "frozenset", "all", "any")
 _UNKNOWN = object()
 
 
@@ -72,6 +75,7 @@ class Foresight:
     def __init__(self) -> None:
         pure = {name: getattr(builtins, name) for name in _PURE_BUILTINS.split()}
         self._globals: dict[str, Any] = {"__builtins__": pure | {"__import__": _import_if_pure}}
+        self._handed: dict[int, object] = {}  # lists and the like that student code was given
         self._compiled: dict[ast.AST, CodeType] = {}
 
     def forget(self, names: Iterable[str]) -> None:
@@ -98,6 +102,8 @@ class Foresight:
             return _UNKNOWN
 
     def _run(self, node: ast.expr | ast.stmt, names: dict[str, Any]) -> Any:
+        if any(id(names.get(name)) in self._handed for name in _looked_into(node)):
+            raise NameError  # the student's code may rightly have reordered it
         if node not in self._compiled:
             self._compiled[node] = (
                 compile(ast.Expression(node), "<foresight>", "eval")
@@ -106,12 +112,21 @@ class Foresight:
             )
         return eval(self._compiled[node], names)
 
+    def _hand_over(self, node: ast.AST, names: dict[str, Any]) -> None:
+        for call in (each for each in ast.walk(node) if isinstance(each, ast.Call)):
+            if getattr(call.func, "id", "") not in self._globals["__builtins__"]:
+                for argument in (*call.args, *(keyword.value for keyword in call.keywords)):
+                    value = names.get(getattr(argument, "id", ""))
+                    if isinstance(value, list | dict | set):
+                        self._handed[id(value)] = value
+
     def _play_block(self, block: list[ast.stmt], names: dict[str, Any]) -> None:
         for node in block:
             try:
                 self._play(node, names)
             except Exception:
                 self._found.impure.update(n for n in ast.walk(node) if isinstance(n, ast.stmt))
+                self._hand_over(node, names)
                 for name in _touched(node):
                     names.pop(name, None)
                 if _holds(node, ast.Return) and not isinstance(node, ast.FunctionDef):
@@ -120,6 +135,7 @@ class Foresight:
     def _play(self, node: ast.stmt, names: dict[str, Any]) -> None:
         if isinstance(node, ast.Expr) and node.value in self._sites:
             site = self._sites[node.value]
+            self._hand_over(site.actual, names)
             self._found.expectations[site].append(self._expectation(site, names))
         elif isinstance(node, ast.For | ast.If) and not _holds(
             node, ast.Break, ast.Continue, ast.Return
@@ -135,7 +151,7 @@ class Foresight:
             self._play_block(node.body if self._run(node.test, names) else node.orelse, names)
             return
         rows = list(self._run(node.iter, names))
-        self._found.rows[node].append(rows)
+        self._found.rows[node].append(deepcopy(rows))
         take_row = ast.Assign([node.target], ast.Name("<row>", ast.Load()), lineno=1, col_offset=0)
         for row in rows:
             names["<row>"] = row
@@ -166,6 +182,19 @@ def _import_if_pure(name: str, *arguments: Any) -> Any:
     if name not in _PURE_MODULES:
         raise ImportError(name)
     return __import__(name, *arguments)
+
+
+@lru_cache(4096)
+def _looked_into(node: ast.AST) -> set[str]:
+    """The names that it reads, other than whole, as `sorted(deck)` does."""
+    whole = {
+        argument
+        for call in ast.walk(node)
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in _ORDER_FREE
+        for argument in call.args
+    }
+    names = (each for each in ast.walk(node) if isinstance(each, ast.Name) and each not in whole)
+    return {each.id for each in names if isinstance(each.ctx, ast.Load)}
 
 
 def _holds(node: ast.AST, *kinds: type[ast.stmt]) -> bool:

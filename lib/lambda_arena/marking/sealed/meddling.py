@@ -11,13 +11,15 @@ _REACHES = re.compile(
     r"""
     \blambda_arena(\.\w+)*\s*=(?!=) | \b(as|del)\s+lambda_arena\b
     | \blambda_arena\.(checks|guard)\b | (attr|patch|patch\.object)\(\s*["']?lambda_arena
-    | get_ipython\(\)(?!\.(run_line_magic|run_cell_magic|magic|system|getoutput)\()
+    | get_ipython\(\)\.(?!run_line_magic|run_cell_magic|magic|system|getoutput|config|__class__\.__name)
+    | \bshow(traceback|syntaxerror)\b | \bset_custom_exc\b | _transformers(_\w+)?\b
     | \bsys\.(displayhook|excepthook|settrace|setprofile) | \b(In|_ih)\[
     | builtins(__)?\.(exec|eval|compile|__import__)\s*=(?!=)
-    | \b(_getframe|currentframe|f_back|get_objects|get_referrers|linecache|inspect\.stack)\b
+    | \b(_getframe|f_back|get_objects|get_referrers|linecache|inspect\.stack)\b
     """,
     re.VERBOSE,
 )
+_STRING = re.compile(r"""(["'])(?!lambda_arena)[^"']*\1""")
 
 
 def telltale_line(entries: list[Entry]) -> str:
@@ -26,6 +28,6 @@ def telltale_line(entries: list[Entry]) -> str:
             given = entry.slot.shown if entry.slot else ""
             for line in entry.source.split("\n"):
                 code = line.partition("#")[0].strip()
-                if code not in given and _REACHES.search(code):
+                if code not in given and _REACHES.search(_STRING.sub("", code)):
                     return code[:80]
     return ""

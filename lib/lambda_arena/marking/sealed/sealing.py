@@ -27,6 +27,22 @@ def sweep(tree: ast.Module, foreseen: Foreseen, is_used_elsewhere: Callable[[str
     _sweep_scope(tree, foreseen, is_used_elsewhere)
 
 
+def sources_of(site: Site, tree: ast.Module) -> set[str]:
+    """The names from which a comparison's expected value is made, directly or not."""
+    expected = site.arguments.get("expected")
+    names = names_in(expected) if expected else set()
+    scopes = [site.check, *(node for node in tree.body if not is_check(node))]
+    makers = [
+        (_only_sets(node), names_in(node.iter if isinstance(node, ast.For) else node, ast.Load))
+        for scope in scopes
+        for node in ast.walk(scope)
+        if isinstance(node, ast.stmt)
+    ]
+    while more := {name for made, read in makers if made & names for name in read} - names:
+        names |= more
+    return names
+
+
 def is_out_of_sight(site: Site, tree: ast.Module) -> bool:
     """Whether no variable still holds what this cut comparison expects."""
     expected = site.arguments.get("expected")
@@ -48,15 +64,25 @@ def _sweep_scope(
         name for node in ast.walk(scope) if isinstance(node, ast.Global) for name in node.names
     }
     while True:
-        before, read = ast.dump(scope), names_in(scope, ast.Load) | shared
+        before, read = ast.dump(scope), _names_read(scope, is_kept) | shared
         _sweep_block(scope.body, foreseen, is_read)
         if ast.dump(scope) == before:
             return
 
 
+def _names_read(scope: ast.Module | ast.FunctionDef, is_kept: Callable[[str], bool]) -> set[str]:
+    """Not counting helpers that nothing else calls, such as one that only calls itself."""
+    helpers = [n for n in scope.body if isinstance(n, ast.FunctionDef) and not n.decorator_list]
+    read = {name for node in scope.body if node not in helpers for name in names_in(node, ast.Load)}
+    while called := [each for each in helpers if each.name in read or is_kept(each.name)]:
+        read.update(*(names_in(each, ast.Load) for each in called))
+        helpers = [each for each in helpers if each not in called]
+    return read
+
+
 def _sweep_block(block: list[ast.stmt], foreseen: Foreseen, is_read: Callable[[str], bool]) -> None:
     for place, node in enumerate(block):
-        if node in foreseen.impure or is_check(node):
+        if node in foreseen.impure or is_check(node) or _may_change_something(node):
             continue
         if isinstance(node, ast.For | ast.If):
             if isinstance(node, ast.For) and len(foreseen.rows.get(node, ())) == 1:
@@ -65,6 +91,15 @@ def _sweep_block(block: list[ast.stmt], foreseen: Foreseen, is_read: Callable[[s
             _sweep_block(node.orelse, foreseen, is_read)
         elif (names := _only_sets(node)) and not any(map(is_read, names)):
             block[place] = ast.copy_location(ast.Pass(), node)
+
+
+def _may_change_something(node: ast.stmt) -> bool:
+    """As `wanted = row.pop()` does."""
+    calls = [each.func for each in ast.walk(node) if isinstance(each, ast.Call)]
+    names = {getattr(call, "attr", "") or getattr(call, "id", "") for call in calls}
+    return isinstance(node, ast.Assign) and bool(
+        names & {"pop", "popitem", "popleft", "setdefault", "next"}
+    )
 
 
 def _only_sets(node: ast.stmt) -> set[str]:
