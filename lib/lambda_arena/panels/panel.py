@@ -156,7 +156,7 @@ class Panel(Frame, Generic[Game]):
                 game = self.new_game() if self.game is None else self.copy_of(self.game)
                 refusal = move(game) if move else None
         except BrokenCode as broken:
-            details = [broken.place, getattr(broken, "hint", None)]
+            details = [broken.place, broken.hint]
             self._notes = [broken.reason, *filter(None, details), label("mend")]
         else:
             if refusal:

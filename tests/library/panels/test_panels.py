@@ -70,14 +70,14 @@ def test_a_finished_fight_says_so():
     assert "Defeated" in panel.stage.value
 
 
-def test_the_campaign_can_be_won_by_its_buttons():
-    panel = panels.campaign(Player, Boss, TA)
+def test_the_campaign_can_be_won_by_its_buttons(built):
+    panel = panel_for(built, "player_boss")
     assert "Not enough gold" in click(panel, "buy-Compiler")
     assert "already" in click(panel, "buy-Pencil", "buy-Pencil")
     while not panel.game.over:
         if panel.game.shopping:
             click(panel, *["buy-Compiler", "buy-Lab"] * (panel.game.stage == 5), "next_fight")
-        click(panel, strategies.thoughtful(*panel.game.battle.fighters))
+        assert click(panel, strategies.thoughtful(*panel.game.battle.fighters)) == ""
     assert "You pass" in panel.stage.value
     assert "la-won" in panel.stage.value
     for fact in ("Level 5", "XP 0 / 250", "HP 180 / 180"):
@@ -140,8 +140,9 @@ def test_the_stats_on_show_are_the_ones_that_the_next_exchange_uses():
     assert "Frenzy · ATK +40, DEF -20" in panel.stage.value
 
 
-def test_each_ta_has_a_portrait_and_tells_its_trick():
-    panel = panels.arena(Player, Boss, TA)
+def test_each_ta_has_a_portrait_and_tells_its_trick(built):
+    code = answers_of(solve(built, "player_boss"))
+    panel = panels.arena(code["Player"], code["Boss"], TA)
     portraits = set()
     for stage, move in enumerate(["+8 DEF", "Magic", "Attack and Magic", "+8 ATK", "Potion"]):
         panel.opponent.value = stage
@@ -222,6 +223,11 @@ def test_a_nested_result_and_a_spoilt_attribute_are_blamed_on_their_own_method(b
     assert "Character.get_defense is not written" in click(
         panel, "attack", "undo", "language", "language"
     )
+
+
+def test_a_hint_shows_with_its_code_set_as_code(built):
+    panel = panel_for(built, "character", Answer("Character.heal", "current_hp += 1\nreturn 1"))
+    assert "<code>self." in click(panel, "heal")
 
 
 def test_a_wrong_winner_is_pointed_out(built):
