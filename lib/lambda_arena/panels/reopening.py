@@ -2,13 +2,15 @@
 
 import sys
 
-from lambda_arena.text.labels import label
+from lambda_arena.text.messages import Messages
+
+ADVICE = Messages("panels/reopening.toml")
 
 
 class NotRunYet(NameError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of the frames."""
-        return label("new_kernel", name=self.name).shown()
+        return ADVICE.NEW_KERNEL.format(name=self.name).shown()
 
 
 def needs(*names: str) -> None:
