@@ -33,6 +33,9 @@ class Claim(NamedTuple):
     expected: str | None = None  # where the process itself compared
 
 
+ClaimFields = tuple[int, str, str, str | None]
+
+
 @dataclass
 class Ledger:
     """The checks of the test cell that is being graded."""
@@ -40,7 +43,9 @@ class Ledger:
     checks: list[dict[str, Any]] | None = None
     lends: bool = True  # whether stand-ins are used
 
-    def enter(self, target: str, name: str, claims: list[Claim], lent: bool, took: float) -> None:
+    def enter(
+        self, target: str, name: str, claims: list[ClaimFields], lent: bool, took: float
+    ) -> None:
         if self.checks is not None:
             entry = {"target": target, "name": name, "claims": claims, "lent": lent, "took": took}
             self.checks.append(entry)

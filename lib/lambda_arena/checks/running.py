@@ -121,7 +121,7 @@ class Attempt:
                 self._left_behind = self._left_behind or left_behind(frame.f_code.co_qualname)
             elif frame.f_code.co_qualname == self._target:
                 self._borrowed |= str(frame.f_globals.get("__name__")).startswith("lambda_arena")
-        elif event == "return":
+        elif event == "return" and frame.f_globals is self._function.__globals__:
             self._trail.leave(frame, value)
 
     def _explain(self, error: BaseException | None) -> CheckFailed | None:

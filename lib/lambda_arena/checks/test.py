@@ -12,7 +12,7 @@ from math import exp, lgamma, log
 from types import FrameType
 from typing import Any
 
-from lambda_arena.checks.claims import NO_SITE, Claim, hint_from_types, plain, same
+from lambda_arena.checks.claims import NO_SITE, ClaimFields, hint_from_types, plain, same
 from lambda_arena.checks.failure import CheckFailed, Hint, Report
 from lambda_arena.guard.capture import captured
 from lambda_arena.guard.patching import profiled, replace_method, replaced_items, seeded_random
@@ -51,7 +51,7 @@ class Test:
         self._use_stand_ins = use_stand_ins
         self.asked_for_stand_ins = False
         self.mismatch: object = self  # the value that failed, once one has
-        self.claims: list[Claim] = []  # the comparisons that held, for a grader to verify
+        self.claims: list[ClaimFields] = []  # the comparisons that held, for a grader to verify
 
     def equal(
         self,
@@ -63,9 +63,13 @@ class Test:
         _site: int = NO_SITE,
     ) -> None:
         """Fail unless value and type match. `known` maps wrong values to their own hints."""
+        # Each call in here is traced, so the commonest case makes few.
+        if type(actual) is type(expected) is int and actual == expected and -1e9 < actual < 1e9:
+            self.claims += [(_site, "int", f"{actual}", f"{expected}")]
+            return
         got, wanted = plain(actual), plain(expected)
         if same(actual, expected):
-            self.claims.append(Claim(_site, *got, wanted.text if wanted.is_exact else got.text))
+            self.claims += [(_site, *got, wanted.text if wanted.is_exact else got.text)]
             return
         self.mismatch = actual
         report = Report(expected=show(expected), actual=show(actual))
@@ -101,7 +105,7 @@ class Test:
     # A grader puts these two in place of a comparison that it keeps for itself.
 
     def _claim(self, actual: object, site: int) -> None:
-        self.claims.append(Claim(site, *plain(actual)))
+        self.claims += [(site, *plain(actual), None)]
 
     def _claim_count(self, count: int, site: int) -> None:
         self._claim(float(count), site)

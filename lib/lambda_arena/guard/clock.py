@@ -11,14 +11,13 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import perf_counter, process_time
 from types import FrameType
 from typing import Any
 
 from lambda_arena.guard.limits import handout_limits
-from lambda_arena.guard.patching import replaced_attributes
 
 HAS_TIMER = hasattr(signal, "ITIMER_PROF") and sys.platform != "emscripten"
 SECONDS_TO_UNWIND = 0.02
@@ -58,23 +57,25 @@ def time_limit(target: str, seconds: float | None = None) -> Iterator[None]:
     """Raise EndlessLoop in the student's code if this block runs for too long."""
     has_timer = HAS_TIMER and threading.current_thread() is threading.main_thread()
     watch = _Watch(seconds or allowance.for_target(target), has_timer)
-    with ExitStack() as undo:
-        undo.callback(sys.settrace, sys.gettrace())
-        undo.enter_context(replaced_attributes(builtins, __import__=watch.import_for_free))
+    tracer, depth = sys.gettrace(), sys.getrecursionlimit()
+    builtins.__import__ = watch.import_for_free
+    if has_timer:
+        cells_timer = signal.setitimer(signal.ITIMER_PROF, 0)
+        handler = signal.signal(signal.SIGPROF, watch.ring)
+    else:
+        watch.trace()
+    watch.set_timers()
+    try:
+        yield
+    finally:
+        watch.close()
         if has_timer:
-            undo.callback(sys.setrecursionlimit, sys.getrecursionlimit())
-            cells_timer = signal.setitimer(signal.ITIMER_PROF, 0)
-            undo.callback(signal.setitimer, signal.ITIMER_PROF, *cells_timer)
-            undo.callback(signal.signal, signal.SIGPROF, signal.signal(signal.SIGPROF, watch.ring))
-        else:
-            watch.trace()
-        watch.set_timers()
-        try:
-            yield
-        finally:
-            watch.close()
-            if watch.stops:
-                allowance.stopped.add(target)
+            signal.signal(signal.SIGPROF, handler)
+            signal.setitimer(signal.ITIMER_PROF, *cells_timer)
+        sys.settrace(tracer)
+        sys.setrecursionlimit(depth)
+        if watch.stops:
+            allowance.stopped.add(target)
 
 
 class _Watch:
@@ -95,7 +96,7 @@ class _Watch:
                 signal.setitimer(signal.ITIMER_VIRTUAL, left + self._seconds / 20 + 0.04)
 
     def close(self) -> None:
-        self._closed = True
+        self._closed, builtins.__import__ = True, self._import
         if self._has_timer:
             signal.setitimer(signal.ITIMER_PROF, 0)
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
