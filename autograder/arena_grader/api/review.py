@@ -31,11 +31,11 @@ from lambda_arena.text.mistakes import MISTAKES
 class Failure:
     hidden: bool
     hint: Text | None = None
-    note: Text | None = None  # the hint, in words that fit this one student
     error: str = ""
     line: str = ""
     details: dict[str, str] = field(default_factory=dict)  # claim, call, checked, expected, actual
     test: str = ""  # its source, if the instructor asked for that
+    note: Text | None = None  # the hint, in words that fit this one student
 
 
 @dataclass

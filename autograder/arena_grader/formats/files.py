@@ -7,6 +7,7 @@ import os
 import shutil
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 Files = dict[str, bytes]
@@ -22,13 +23,14 @@ def is_litter(name: str) -> bool:
 
 def list_files(folder: Path, skip: str = "", follow_links: bool = False) -> dict[str, Path]:
     """The regular files below a folder, without litter or any entry named `skip`."""
-    found = {}
-    for parent, folders, names in os.walk(folder, followlinks=follow_links):
-        folders[:] = [name for name in folders if not is_litter(name) and name != skip]
-        for name in names:
-            path = Path(parent, name)
-            if not is_litter(name) and path.is_file() and (follow_links or not path.is_symlink()):
-                found[path.relative_to(folder).as_posix()] = path
+    found, waiting = {}, [(folder, "")]
+    for parent, prefix in waiting:
+        with suppress(OSError), os.scandir(parent) as entries:  # it may be gone, or locked
+            for entry in (each for each in entries if not is_litter(each.name)):
+                if entry.is_file(follow_symlinks=follow_links):
+                    found[prefix + entry.name] = parent / entry.name
+                elif entry.name != skip and entry.is_dir(follow_symlinks=follow_links):
+                    waiting.append((parent / entry.name, f"{prefix}{entry.name}/"))
     return dict(sorted(found.items()))
 
 

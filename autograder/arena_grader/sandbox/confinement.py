@@ -8,6 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypedDict
 
+if os.name == "posix":
+    import resource
+
 SYSTEM = (
     *("/usr", "/lib", "/lib64", "/bin", "/nix/store", "/var/cache/fontconfig"),
     *("/etc/ld.so.cache", "/etc/localtime", "/etc/fonts", "/etc/mime.types", "/etc/passwd"),
@@ -100,8 +103,6 @@ class Jail:
 
     def enter(self, cap_memory: bool = True) -> None:
         if os.name == "posix":
-            import resource
-
             caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: self._limits["file_mb"]}
             if cap_memory:
                 caps[resource.RLIMIT_DATA] = self._limits["memory_mb"]

@@ -18,6 +18,7 @@ from lambda_arena.guard.outputs import LONGEST_RECORD, Output
 from lambda_arena.marking.running import Job, Stopped, stopped_by
 
 _LAUNCHER = "arena_grader.sandbox.warm_launcher"
+SECONDS_BETWEEN_LOOKS = 0.1
 _FIXED_ADDRESSES = 0x40000
 _SHAPES: dict[str, dict[str, Any]] = {
     "stream": {"name": str, "text": str},
@@ -66,18 +67,23 @@ class WarmProcess:
 
     def session(self, jobs: list[Job], needs_loop: bool) -> Generator[list[Output], None, None]:
         self._wait_until_ready()
-        channel, theirs = socket.socketpair()
-        stop, started = None, False
+        (channel, their_channel), (bell, their_bell) = socket.socketpair(), socket.socketpair()
+        stop, started, sent = None, False, 0
+        replies = _Replies(channel, bell, self._limits["output_kb"] * 1000 + LONGEST_RECORD)
         try:
-            with theirs:
-                socket.send_fds(self._control, [b"F"], [theirs.fileno()])
+            with their_channel, their_bell:
+                socket.send_fds(
+                    self._control, [b"F"], [their_channel.fileno(), their_bell.fileno()]
+                )
             channel.sendall(b"L" if needs_loop else b"-")
-            next(self._replies(channel, [Job("")]))  # sent once the process is confined
-            started, sent = True, 0
             while batch := jobs[sent:]:
                 sent = len(jobs)
                 channel.sendall(_framed(batch))
-                yield from self._replies(channel, batch)
+                if not started:
+                    replies.next(self._limits["wall_seconds"])  # sent once it is confined
+                    started = True
+                for job in batch:
+                    yield replies.next(self._limits["wall_seconds"] + job.spare_seconds)
             return
         except TimeoutError:
             stop = Stopped("WallLimit")
@@ -87,6 +93,7 @@ class WarmProcess:
             pass
         finally:
             channel.close()
+            bell.close()
             ended_by = self._finish()
         if started:
             raise stop or stopped_by(ended_by)
@@ -97,22 +104,6 @@ class WarmProcess:
     def _failure_to_start(self, complaint: str, ended_by: int = 0) -> Exception:
         stop = stopped_by(ended_by or -(self._process.poll() or 0))
         return stop if str(stop) == "Killed" else ArenaError(complaint)
-
-    def _replies(self, channel: socket.socket, jobs: list[Job]) -> Iterator[list[Output]]:
-        lines, rest = deque[bytes](), bytearray()
-        for job in jobs:
-            deadline = time.monotonic() + self._limits["wall_seconds"] + job.spare_seconds
-            while not lines:
-                channel.settimeout(max(deadline - time.monotonic(), 0.001))
-                if not (received := channel.recv(2**16)):
-                    raise ConnectionError
-                if len(rest) > self._limits["output_kb"] * 1000 + LONGEST_RECORD:
-                    raise ValueError
-                rest += received
-                if b"\n" in received:
-                    *whole, rest = rest.split(b"\n")
-                    lines.extend(map(bytes, whole))
-            yield _checked(json.loads(lines.popleft()))
 
     def _finish(self) -> int:
         """The signal that ended the child or, taking the child with it, the warm process."""
@@ -130,6 +121,47 @@ class WarmProcess:
             self._control.shutdown(socket.SHUT_RDWR)
         self._process.wait()
         self._control.close()
+
+
+class _Replies:
+    """A child writes each cell's outputs at once, so a crash loses none, but rings only at the end.
+
+    Waking for every cell would cost the grader more than the cell does.
+    """
+
+    def __init__(self, channel: socket.socket, bell: socket.socket, longest: float) -> None:
+        self._channel, self._bell, self._longest = channel, bell, longest
+        self._lines, self._rest = deque[bytearray](), bytearray()
+
+    def next(self, seconds: float) -> list[Output]:
+        deadline = time.monotonic() + seconds
+        while not self._lines:
+            if time.monotonic() > deadline or len(self._rest) > self._longest:
+                raise TimeoutError if len(self._rest) <= self._longest else ValueError
+            try:
+                received = self._channel.recv(2**18, socket.MSG_DONTWAIT)
+            except BlockingIOError:
+                self._wait()
+                continue
+            if not received:
+                raise ConnectionError
+            self._rest += received
+            if b"\n" in received:
+                *whole, self._rest = self._rest.split(b"\n")
+                self._lines.extend(whole)
+        return _checked(json.loads(self._lines.popleft()))
+
+    def _wait(self) -> None:
+        # In the middle of a long reply, the child is waiting for us.
+        source = self._channel if self._rest else self._bell
+        source.settimeout(SECONDS_BETWEEN_LOOKS)
+        try:
+            if not source.recv(1, socket.MSG_PEEK if self._rest else 0):
+                time.sleep(0.001)  # it is ending, or has closed the bell
+        except TimeoutError:
+            pass
+        finally:
+            source.settimeout(None)
 
 
 def _framed(jobs: list[Job]) -> bytes:

@@ -161,6 +161,12 @@ class Shell(InteractiveShell):
             compile(ast.Interactive(last), name, "single", flags, dont_inherit=True) for _ in last
         ]
 
+    def forget(self, names: dict[str, Any]) -> None:
+        """Go back to these globals, and to an empty history."""
+        self.user_ns.clear()
+        self.user_ns.update(names)
+        self._history = [""]
+
     def start_loop(self) -> None:
         """Run each cell inside an event loop, as a kernel does."""
         self._loop = asyncio.new_event_loop()

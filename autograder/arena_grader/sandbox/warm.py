@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from arena_grader.sandbox.confinement import STIRRED, Jail, Policy
+from arena_grader.sandbox.exercise import exercise
 from arena_grader.sandbox.shell import Shell
 from lambda_arena.text.messages import read_ahead
 
@@ -43,15 +44,16 @@ def serve() -> None:
 
 
 def _serve_one(control: socket.socket, shell: Shell, jail: Jail, policy: Policy) -> bool:
-    descriptors = socket.recv_fds(control, 1, 1)[1]
+    descriptors = socket.recv_fds(control, 1, 2)[1]
     if not descriptors:
         return False
     child = os.fork()
     if not child:
         control.close()
-        _run(socket.socket(fileno=descriptors[0]), shell, jail, policy)
+        _run(socket.socket(fileno=descriptors[0]), descriptors[1], shell, jail, policy)
     try:
         os.close(descriptors[0])
+        os.close(descriptors[1])
         control.recv(1)  # the grader has what it wants, or is gone
     finally:
         ended_by = _end(child)
@@ -68,7 +70,7 @@ def _settle(shell: Shell, jail: Jail, policy: Policy) -> None:
     ours, control = socket.socketpair()
     with ours, control:
         for _ in range(TURNS_TO_SETTLE):
-            socket.send_fds(ours, [b"FE"], [ours.fileno()])
+            socket.send_fds(ours, [b"FE"], [ours.fileno(), ours.fileno()])
             _serve_one(control, shell, jail, policy)
 
 
@@ -80,7 +82,7 @@ def _warm_up(policy: Policy, cells: list[str], modules: list[str]) -> tuple[Shel
     read_ahead()
     for cell in cells:
         shell.prepare(cell)
-    shell.run("1", 100)  # loads what a first result needs
+    exercise(shell)
     sys.path.append(policy["scratch"])
     if sys.platform == "linux":
         syscalls.adopt_orphans()
@@ -89,7 +91,7 @@ def _warm_up(policy: Policy, cells: list[str], modules: list[str]) -> tuple[Shel
     return shell, jail
 
 
-def _run(channel: socket.socket, shell: Shell, jail: Jail, policy: Policy) -> NoReturn:
+def _run(channel: socket.socket, bell: int, shell: Shell, jail: Jail, policy: Policy) -> NoReturn:
     try:
         os.setsid()
         if sys.platform == "linux":
@@ -98,12 +100,13 @@ def _run(channel: socket.socket, shell: Shell, jail: Jail, policy: Policy) -> No
         os.dup2(1, 2)
         jail.enter()
         # Held in locals, because student code may replace what the modules hold.
-        me, own_id, set_timer = os.getpid(), os.getpid, signal.setitimer
+        me, own_id, set_timer, ring = os.getpid(), os.getpid, signal.setitimer, os.write
         load, encode, number = marshal.loads, json.JSONEncoder().encode, int.from_bytes
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         if channel.recv(1) == b"L":
             shell.start_loop()
         channel.set_inheritable(False)
+        os.set_inheritable(bell, False)
         channel.sendall(b"[]\n")
         while size := number(channel.recv(4, socket.MSG_WAITALL), "big"):
             for cell, test in load(channel.recv(size, socket.MSG_WAITALL)):
@@ -113,6 +116,7 @@ def _run(channel: socket.socket, shell: Shell, jail: Jail, policy: Policy) -> No
                 if own_id() != me:
                     os._exit(0)
                 channel.sendall(encode(outputs).encode() + b"\n")
+            ring(bell, b"!")
     finally:
         os._exit(0)
 

@@ -32,6 +32,11 @@ def record(target: str, check: Callable[..., object], failure: CheckFailed | Non
     _latest[target][check.__name__] = failure.verdict if failure else verdicts.PASSED
 
 
+def forget() -> None:
+    _latest.clear()
+    _checked.clear()
+
+
 def _is_outdated(target: str) -> bool:
     """Whether the answer has been run again since it was checked."""
     namespace, answer = _checked.get(target, ({}, None))
