@@ -37,7 +37,12 @@ def with_our_checks(library: Files) -> Files:
     ours = _checks()
     if "text/mistakes.toml" in library:  # where version 0.1 kept every game's hints
         ours = ours | _files_of(f"{LIBRARY}.{package}" for package in _with_hints())
-    return library | ours | {"__init__.py": (ours | library)["__init__.py"]}
+    # A module that stays as it was keeps its own data, which lies beside it under the same stem.
+    kept = {
+        name.removesuffix(".py") for name in library.keys() - ours.keys() if name.endswith(".py")
+    }
+    theirs = {n: c for n, c in library.items() if n.rpartition(".")[0] in {*kept, "__init__"}}
+    return library | ours | theirs
 
 
 def graded_modules(library: Files) -> list[str]:
