@@ -19,6 +19,17 @@ def build(course: Course, only: str | None = None, force: bool = False) -> None:
                 f"{each.assignment}: a forger could claim the marks of {', '.join(each.forgeable)}. "
                 "Give each a hidden test.equal whose expected value is spelt out."
             )
+    unsplit = [cell for each in built for cell in each.unsplit]
+    if lectures := api.write_lectures(course):
+        print(f"The lectures in one language are in {lectures.folder.name}/")
+        for name in lectures.edited:
+            print(f"  kept your edits to {name}: delete it to get a fresh copy")
+        unsplit += lectures.unsplit
+    if unsplit:
+        other = "Chinese" if course.language == "en" else "English"
+        print(f"These cells still hold {other}. Write `English · 中文`, or a paragraph in each:")
+        for cell in unsplit:
+            print(f"  {cell}")
 
 
 def check_release(course: Course, only: str | None = None) -> None:

@@ -55,7 +55,7 @@ def all_weapons_drawn(test: Test, draws: list[object]) -> None:
         hint = "missing-return" if strays[0] is None else "draw-number"
         if len(strays) < len(examples):
             hint = "draw-range"
-        test.true(False, hint, "a name 名称", strays[0])
+        test.true(False, hint, "a name · 名称", strays[0])
     names = set(map(str.__str__, draws))
     wanted = " ".join(WEAPONS)
     test.true(names <= set(WEAPONS), "spelling", wanted, sorted(names))

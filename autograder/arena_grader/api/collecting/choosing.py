@@ -1,14 +1,16 @@
 """From all that one student sent, choose the files to grade."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from arena_grader.course import LATE_MARK, TIME_FILE, TRAVELLING
+from arena_grader.course.languages.returning import as_bilingual
 from arena_grader.formats.archives import LITTER, STUDENT_BYTES, Item, Unusable, with_zips_opened
 from arena_grader.formats.files import Files
 from arena_grader.formats.times import as_timestamp
 from arena_grader.lms.adapter import Attempt
 from lambda_arena.marking.finding import find_work, may_be_work
-from lambda_arena.marking.reading import Unreadable, parse_work
+from lambda_arena.marking.reading import Unreadable, Work, parse_work
 from lambda_arena.marking.template import Template
 
 EARLIER = "an earlier attempt: a later one was taken"
@@ -52,7 +54,7 @@ def choose(
             found = find_work(
                 template,
                 [n for n in usable if n.rpartition("/")[2] not in others],
-                lambda n: parse_work(usable[n][1], n),
+                partial(_read, template, usable),
             )
         except Unreadable as unreadable:
             choice.warnings.append(unreadable.cause.en)
@@ -89,6 +91,10 @@ def choose(
     return choice
 
 
+def _read(template: Template, usable: dict[str, tuple[Item, bytes]], name: str) -> Work:
+    return as_bilingual(template, parse_work(usable[name][1], name))
+
+
 def _holds_code(attempt: Attempt) -> bool:
     items = [item for item in attempt.items if item.refusal != LITTER]
     return any(item.may_be_work or item.parts[-1].lower().endswith(".zip") for item in items)
@@ -101,7 +107,7 @@ def _has_work(template: Template, items: list[Item]) -> bool:
 
 def _may_be_for(template: Template, item: Item) -> bool:
     try:
-        work = parse_work(item.read(), "")
+        work = as_bilingual(template, parse_work(item.read(), ""))
     except (Unreadable, Unusable):
         return True
     return template.recognises(work) and not template.is_untouched(work)

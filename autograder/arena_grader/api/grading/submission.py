@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from arena_grader.course import LATE_MARK, LIBRARY, TIME_FILE, TRAVELLING, ArenaError
+from arena_grader.course.languages.returning import as_bilingual
 from arena_grader.formats.files import Files, list_files
 from arena_grader.formats.times import read_timestamp
 from arena_grader.gradebook.assignment import Assignment
@@ -60,9 +61,7 @@ def grade_submission(
     for template in assignment.templates:
         others = {f"{other.name}.ipynb" for other in assignment.templates if other is not template}
         try:
-            found = find_work(
-                template, paths.keys() - others, lambda name: read_work(paths[name], name)
-            )
+            found = find_work(template, paths.keys() - others, partial(_read, template, paths))
         except Unreadable as unreadable:
             absent = bool(others) and f"{template.name}.ipynb" not in paths
             causes.append((absent, unreadable.cause))
@@ -90,6 +89,10 @@ def grade_submission(
     if fatal:
         result.cause, result.scores, result.unanswered = fatal[0], {}, set()
     return result
+
+
+def _read(template: Template, paths: dict[str, Path], name: str) -> Work:
+    return as_bilingual(template, read_work(paths[name], name))
 
 
 def _files_beside(work: str, paths: dict[str, Path], result: Result) -> Files:
