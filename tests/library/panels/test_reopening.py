@@ -12,6 +12,7 @@ def test_a_game_says_what_to_run_first(assignment):
     games = [c["source"] for c in cells if "panels." in c["source"] and c["id"] != "hand-in"]
     assert games
     for source in games:
+        assert "from lambda_arena import panels" in source
         with pytest.raises(NotRunYet) as stopped:
             run_cell(source, {})
         english, _ = stopped.value._render_traceback_()
