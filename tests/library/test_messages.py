@@ -62,6 +62,7 @@ def test_labels():
     nodes = [node for source in SOURCES for node in ast.walk(ast.parse(source))]
     words = {node.value for node in nodes if isinstance(node, ast.Constant)}
     made_up = {f"{start}_{word}" for start in ("did", "round") for word in words}
+    made_up |= {f"trick_{word.lower()}" for word in words if isinstance(word, str)}
     assert LABELS.keys() <= words | made_up
 
 

@@ -105,7 +105,8 @@ def _test(method: Method, scope: Text, visibility: str, language: CourseLanguage
         ]
         lines += [f"{label.shown(language)[0]}: {value}" for label, value in facts if value]
         if failure.hint:
-            lines += [line_in(words, language) for words in failure.hint.shown(language)]
+            hint = failure.note or failure.hint
+            lines += [line_in(words, language) for words in hint.shown(language)]
         lines.append("")
     return {
         "name": f"{method.name} ({scope.shown(language)[0]})",
