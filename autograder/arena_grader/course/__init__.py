@@ -12,7 +12,6 @@ from traitlets.config.loader import PyFileConfigLoader
 from arena_grader.formats.errors import ArenaError as ArenaError
 from arena_grader.formats.errors import printable as printable
 from arena_grader.formats.files import LIBRARY as LIBRARY
-from lambda_arena.text.setting import checked_language
 
 CONFIG_NAME = "nbgrader_config.py"
 # What the exchange or `arena collect` puts beside a submission.
@@ -30,6 +29,8 @@ class Course:
             raise ArenaError(f"there is no folder {root}")
         self.config = _load_config(self.root)
         self.id: str = self.setting("CourseDirectory", "course_id", "") or "default_course"
+        from lambda_arena.text.setting import checked_language  # not needed for `arena --help`
+
         try:
             self.language = checked_language(self.setting("Arena", "language", "both"))
         except ValueError as error:
