@@ -1,4 +1,4 @@
-"""The students' pages and the lecturer's."""
+"""The students' pages."""
 
 import re
 from html import unescape
@@ -78,9 +78,7 @@ def test_a_page_gives_scores_diagnosis_code_curve_repairs_and_comments(graded):
 
 
 def test_pages_are_self_contained_and_users_text_stays_text(graded):
-    arena("report", "--course", graded.root)
-    report = (graded.root / "reports" / "report.html").read_text("utf-8")
-    for html in (page(graded, "ada"), page(graded, "broken"), report):
+    for html in (page(graded, "ada"), page(graded, "broken")):
         assert not re.search("<script|<img|<link|http[s]?://", html)
     assert words(page(graded, "ada")).count(SCRIPT) == 2
 
@@ -102,19 +100,5 @@ def test_a_list_shared_by_mistake_does_not_leak_a_hidden_buff(course):
     assert "Chant" not in page(course, "ada")
 
 
-def test_the_report_ranks_misconceptions_and_names_nobody_in_them(graded):
-    arena("report", "character", "--course", graded.root)
-    lesson, people = words((graded.root / "reports" / "character.html").read_text("utf-8")).split(
-        "Needs a human"
-    )
-    assert lesson.index("2 students · Character.update_buffs") < lesson.index(
-        "1 student · Character.take_damage"
-    )
-    assert "Character.update_buffs50%" in lesson
-    assert "self.buffs.remove(buff)" in lesson
-    assert not re.search(r"\bada\b", lesson.lower())
-    assert "brokenungradable" in people
-
-
 def test_pages_need_grades(built):
-    assert "run `arena grade`" in arena("report", "--course", built.root, fails=True)
+    assert "run `arena grade`" in arena("feedback", "--course", built.root, fails=True)
