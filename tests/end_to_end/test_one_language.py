@@ -117,7 +117,7 @@ def test_grades_and_pages(taught, built, tmp_path):
         assert "Predict first" not in page  # our text is not passed off as the student's work
     arena("report", "character", "--course", course.root)
     report = unescape((course.root / "reports" / "character.html").read_text("utf-8"))
-    assert_only(course.language, re.search("</code> · (.*)</summary>", report)[1])
+    assert_only(course.language, re.search('class="hint">(.*)</span>', report)[1])
 
     course = configure(course, 'c.Arena.language = "both"')
     arena("build", "character", "--course", course.root)
