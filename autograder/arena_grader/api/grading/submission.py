@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from arena_grader.api.grading import inert
 from arena_grader.course import LATE_MARK, LIBRARY, TIME_FILE, TRAVELLING, ArenaError
 from arena_grader.course.languages.returning import as_bilingual
 from arena_grader.formats.files import Files, list_files
@@ -22,6 +23,7 @@ from lambda_arena.marking.reading import Unreadable, Work, read_work
 from lambda_arena.marking.scoring import Marked
 from lambda_arena.marking.sealed.exam import Exam
 from lambda_arena.marking.template import Slot, Template
+from lambda_arena.text import Text, as_html
 
 MOST_FILES = 500
 MOST_BYTES = 50 * 2**20
@@ -60,11 +62,13 @@ def grade_submission(
     causes = []
     for template in assignment.templates:
         others = {f"{other.name}.ipynb" for other in assignment.templates if other is not template}
+        cause = None
         try:
             found = find_work(template, paths.keys() - others, partial(_read, template, paths))
         except Unreadable as unreadable:
             absent = bool(others) and f"{template.name}.ipynb" not in paths
-            causes.append((absent, unreadable.cause))
+            cause = unreadable.cause
+            causes.append((absent, cause))
             if absent:
                 result.troubles.append(notes.ABSENT.format(name=f"{template.name}.ipynb"))
             marked = Marked(
@@ -76,11 +80,12 @@ def grade_submission(
                 n: c for n, c in assignment.support.items() if n not in kept or n not in theirs
             }
             marked = mark(template, found.work, partial(runner.session, files), exams[template])
-            result.files |= files
+            own = {n: c for n, c in files.items() if c != assignment.support.get(n)}
+            result.files |= {n: c for n, c in files.items() if n not in own} | inert.files(own)
             result.repairs += marked.repairs
             result.troubles += found.troubles + marked.troubles
             result.remarks += found.remarks
-        _add_notebook(result, template, marked)
+        _add_notebook(result, template, marked, cause)
 
     # As in nbgrader, one notebook of several that was left out scores 0.
     fatal = [
@@ -118,7 +123,7 @@ def _files_beside(work: str, paths: dict[str, Path], result: Result) -> Files:
     return files
 
 
-def _add_notebook(result: Result, template: Template, marked: Marked) -> None:
+def _add_notebook(result: Result, template: Template, marked: Marked, cause: Text | None) -> None:
     has_own_cells = any(entry.slot is None and entry.source.strip() for entry in marked.entries)
     for entry in marked.entries:
         if slot := entry.slot:
@@ -129,8 +134,11 @@ def _add_notebook(result: Result, template: Template, marked: Marked) -> None:
                 result.unanswered.add(key)
             if slot.is_graded:
                 result.scores[key] = marked.scores.get(slot.name, 0 if blank else None)
+    cells = _cells(marked)
+    if cause:
+        cells.insert(0, _notice(cause))
     notebook = {
-        "cells": _cells(marked),
+        "cells": cells,
         "metadata": template.metadata,
         "nbformat": 4,
         "nbformat_minor": 5,
@@ -138,6 +146,21 @@ def _add_notebook(result: Result, template: Template, marked: Marked) -> None:
     result.files[f"{template.name}.ipynb"] = json.dumps(notebook, ensure_ascii=False).encode(
         errors="replace"
     )
+
+
+def _notice(cause: Text) -> dict[str, Any]:
+    """Tells whoever marks by hand why the notebook is blank."""
+    flags = {"grade": False, "solution": False, "task": False, "locked": True}
+    return {
+        "cell_type": "markdown",
+        "id": "arena-notice",
+        "metadata": {"nbgrader": {"grade_id": "arena-notice", "schema_version": 3, **flags}},
+        "source": (
+            '<div class="alert alert-danger"><b>This is the blank handout, not the student’s work.</b> '
+            f"{as_html(' '.join(cause.en.split()))} "
+            "What was handed in is in the student’s folder in <code>submitted/</code>.</div>"
+        ),
+    }
 
 
 def _cells(marked: Marked) -> list[dict[str, Any]]:
@@ -156,13 +179,22 @@ def _cells(marked: Marked) -> list[dict[str, Any]]:
         if entry.kind == "code":
             count += entry in marked.outputs
             number = count if entry in marked.outputs else None
-            outputs = marked.outputs.get(entry, [])
+            outputs = map(inert.output, marked.outputs.get(entry, []))
             cell["execution_count"] = number
             cell["outputs"] = [
                 o | {"execution_count": number} if "execution_count" in o else o for o in outputs
             ]
-        elif (holder := entry.cell or ours) and holder.attachments:
-            cell["attachments"] = holder.attachments
+        elif ours and (ours.kind, ours.source) == (entry.kind, entry.source):
+            if ours.attachments:
+                cell["attachments"] = ours.attachments
+        else:
+            holder = entry.cell or ours
+            if attachments := inert.attachments(holder.attachments if holder else {}):
+                cell["attachments"] = attachments
+            if entry.kind == "markdown":
+                cell["source"] = inert.markdown(entry.source, attachments)
+            else:
+                cell["source"] = inert.html(entry.source)  # Formgrader takes a raw cell for HTML
         cells.append(cell)
     return cells
 
