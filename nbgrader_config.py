@@ -26,3 +26,7 @@ c.Arena.language = "both"
 # Past the grace period, each day begun since the deadline takes this share of the points earned.
 c.Arena.late_policy = {"grace_minutes": 0, "percent_per_day": 0}
 c.AssignLatePenalties.plugin_class = "arena_grader.stock.LatePolicy"
+
+# Formgrader's Generate and Generate Feedback do what `arena build` and `arena feedback` do.
+c.GenerateAssignment.exporter_class = "arena_grader.api.formgrader.Handouts"
+c.GenerateFeedback.exporter_class = "arena_grader.api.formgrader.FeedbackPages"

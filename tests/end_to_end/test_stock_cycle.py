@@ -4,8 +4,19 @@ import csv
 import json
 import shutil
 
+import pytest
+from nbgrader.apps import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
+
 from arena_grader.course.synthetic import solve, unfinished
-from helpers import arena, nbgrader
+from arena_grader.formats.files import read_files
+from helpers import arena, edit_source, nbgrader, submit
+
+
+@pytest.fixture
+def formgrader(course):
+    """What Formgrader's buttons call."""
+    return NbGraderAPI(CourseDirectory(config=course.config), config=course.config)
 
 
 def test_the_whole_cycle(course, tmp_path):
@@ -16,8 +27,11 @@ def test_the_whole_cycle(course, tmp_path):
         f"c.Exchange.root = {course.config.Exchange.root!r}\n"
         f"c.Exchange.cache = {str(tmp_path / 'cache')!r}\n"
     )
+    ours = read_files(course.release)
     shutil.rmtree(course.release / "character")
+    (course.release / "character.zip").unlink()
     nbgrader("generate_assignment", "character", cwd=course.root)
+    assert read_files(course.release) == ours
     nbgrader("release_assignment", "character", cwd=course.root)
 
     nbgrader("fetch_assignment", "character", cwd=home)
@@ -34,10 +48,36 @@ def test_the_whole_cycle(course, tmp_path):
         (row,) = [row for row in csv.DictReader(file) if row["assignment"] == "character"]
     assert (row["score"], row["max_score"]) == ("85.0", "100.0")
 
-    arena("feedback", "--course", course.root)
+    nbgrader("generate_feedback", "character", cwd=course.root)
     nbgrader("release_feedback", "character", cwd=course.root)
     nbgrader("fetch_feedback", "character", cwd=home)
     (page,) = home.glob("character/feedback/*/character.html")
     assert "Replace `raise NotImplementedError`" in page.read_text("utf-8").replace(
         "<code>", "`"
     ).replace("</code>", "`")
+    assert "HIDDEN TESTS" not in page.read_text("utf-8")
+
+
+def test_a_generate_that_fails_says_why_and_leaves_the_handout(course, formgrader):
+    ours = read_files(course.release)
+    with course.lock():
+        assert "another arena command" in formgrader.generate_assignment("character")["log"]
+    edit_source(course, "character", "setup", lambda source: f"{source}\n### BEGIN SOLUTION")
+    assert not formgrader.generate_assignment("character")["success"]
+    assert read_files(course.release) == ours
+
+
+def test_generate_feedback_writes_our_pages_for_those_asked_for(course, formgrader):
+    for student in ("ada", "bo"):
+        submit(course, student, "character", solve(course, "character"))
+    arena("grade", "--course", course.root)
+    assert formgrader.generate_feedback("character", "bo")["success"]
+    assert [folder.name for folder in course.feedback.iterdir()] == ["bo"]
+    assert formgrader.generate_feedback("character")["success"]
+    pages = read_files(course.feedback)
+    arena("feedback", "--course", course.root)
+    assert read_files(course.feedback) == pages
+
+    submit(course, "cy", "character", b"")
+    assert "run `arena grade` first" in formgrader.generate_feedback("character")["log"]
+    assert read_files(course.feedback) == pages

@@ -26,6 +26,8 @@ def generate(course: Course, assignment: str, release: Path, register: bool) -> 
         assignment_id=assignment,
         db_url=f"sqlite:///{course.gradebook}",
     )
+    # The course's exporter would start our build, which is what calls this.
+    config.GenerateAssignment.pop("exporter_class", None)
     complaints = logging.handlers.BufferingHandler(capacity=10_000)
     log = logging.Logger("generate", logging.ERROR)
     log.addHandler(complaints)
