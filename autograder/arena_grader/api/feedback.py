@@ -1,22 +1,28 @@
 """One self-contained page of feedback for each submission."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from arena_grader.api.review import Review, Reviewer
+from arena_grader.api.titles import with_titles
 from arena_grader.course import SECRET_FILE, TIME_FILE, Course
 from arena_grader.course.languages import cell_in
+from arena_grader.course.late_policy import rule_in_words
 from arena_grader.formats.files import write_file
-from arena_grader.gradebook import connect
+from arena_grader.formats.times import find_zone
+from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
-from arena_grader.gradebook.lateness import apply_penalties
-from arena_grader.gradebook.standings import cell_points, graded_assignments
+from arena_grader.gradebook.lateness import apply_penalties, late_work, penalty_of
+from arena_grader.gradebook.standings import Standing, cell_points, graded_assignments
 from arena_grader.pages import render
+from lambda_arena.marking.reading import Cell
 from lambda_arena.marking.template import Template
-from lambda_arena.text import CourseLanguage
+from lambda_arena.text import CourseLanguage, Text
 
 WIDTH, HEIGHT = 630, 200  # of the curve's plotting area, in the page's SVG
 
@@ -26,6 +32,16 @@ class Feedback:
     assignment: str
     folders: dict[str, Path]  # each student's, with a page for each notebook
     from_exchange: int  # how many `nbgrader release_feedback` can deliver
+    # The students whose pages lack values, lines and plots, as another grader made their marks.
+    without_details: list[str] = field(default_factory=list)
+
+
+@dataclass
+class LateNotice:
+    handed_in: str
+    deadline: str
+    is_extended: bool
+    rule: Text
 
 
 def write_feedback(
@@ -43,36 +59,67 @@ def write_feedback(
                 each: Reviewer(each, points, show_hidden, sealed) for each in built.templates
             }
             submitted = [row for row in everyone if row.status != "missing"]
-            done = Feedback(name, {}, 0)
+            done, late = Feedback(name, {}, 0), _late_notices(course, db, name)
             for standing in submitted:
                 graded, folder = (
                     home / standing.id / name for home in (course.autograded, course.feedback)
                 )
+                is_detailed = standing.was_ungradable or show_hidden
                 for template, reviewer in reviewers.items():
                     review = reviewer.review(graded, standing)
-                    _translate_our_cells(review, template, course.language)
+                    is_detailed |= review.is_sealed
+                    _translate_tests(review, course.language)
                     page = render(
                         "feedback",
                         course.language,
                         notebook=template.name,
                         standing=standing,
                         review=review,
+                        work=_own_work(review, template, standing),
+                        titles=reviewer.titles,
+                        titled=partial(with_titles, titles=reviewer.titles),
+                        late=late.get(standing.id),
                         maximum=sum(points.values()),
                         curve=_telling_curve(review.curves),
                     )
                     write_file(folder / f"{template.name}.html", page)
+                if not is_detailed:
+                    done.without_details.append(standing.id)
                 done.folders[standing.id] = folder
                 done.from_exchange += _address(graded, folder)
             written.append(done)
     return written
 
 
-def _translate_our_cells(review: Review, template: Template, language: CourseLanguage) -> None:
-    """Grading puts back bilingual stubs and tests. What the student wrote stays as it is."""
-    stubs = {slot.cell.source for slot in template.answers}
-    for cell in review.code:
-        if cell.source in stubs:
-            cell.source = cell_in(cell.kind, cell.source, language).source
+def _late_notices(course: Course, db: Database, name: str) -> dict[str, LateNotice]:
+    if not (late := late_work(db, name)):
+        return {}
+    policy, zone = penalty_of(course), find_zone(course.setting("Arena", "timezone", None) or "UTC")
+    return {
+        student: LateNotice(
+            _local(work.handed_in, zone),
+            _local(work.deadline, zone),
+            work.is_extended,
+            rule_in_words(policy, work.seconds),
+        )
+        for student, work in late.items()
+    }
+
+
+def _local(moment: datetime, zone: tzinfo) -> str:
+    return f"{moment.replace(tzinfo=UTC).astimezone(zone):%Y-%m-%d %H:%M:%S} {zone}"
+
+
+def _own_work(review: Review, template: Template, standing: Standing) -> list[Cell]:
+    """Without the stubs that grading put back, or that were left as they came."""
+    stubs = {stub for slot in template.answers for stub in (slot.cell.source, slot.shown)}
+    written = [cell for cell in review.code if cell.source not in stubs]
+    # What stands in for a file that could not be read is ours.
+    return [cell for cell in written if cell.grade_id or not standing.was_ungradable]
+
+
+def _translate_tests(review: Review, language: CourseLanguage) -> None:
+    """Grading puts back bilingual tests."""
     for method in review.methods:
         for failure in method.failures:
             failure.test = cell_in("code", failure.test, language).source

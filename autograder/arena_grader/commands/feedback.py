@@ -2,6 +2,7 @@
 
 from arena_grader import api
 from arena_grader.course import Course
+from lambda_arena.marking.layout import listed
 
 
 def write_feedback(course: Course, only: str | None = None, show_hidden: bool = False) -> None:
@@ -13,3 +14,8 @@ def write_feedback(course: Course, only: str | None = None, show_hidden: bool = 
         if 0 < done.from_exchange < pages:
             route += f", but {pages - done.from_exchange} did not come by the exchange"
         print(f"{name}: {pages} pages in {course.feedback.name}/; {route}")
+        if done.without_details:
+            print(
+                f"  No values, lines or plots for {listed(done.without_details)}, whom nbgrader or "
+                f"an earlier release graded: run `arena grade {name}`, then this again."
+            )

@@ -2,12 +2,29 @@
 
 import sqlite3
 from datetime import datetime
+from typing import NamedTuple
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.late_policy import OUR_PLUGIN, LatePolicy, Penalty, configured_penalty
 from arena_grader.gradebook import find_assignment
 
 EPOCH = datetime(1970, 1, 1)  # the gradebook stores an extension as this plus its length
+STOCK_PLUGIN = (
+    "nbgrader.plugins.LateSubmissionPlugin",
+    "nbgrader.plugins.latesubmission.LateSubmissionPlugin",
+)
+
+
+class LateWork(NamedTuple):
+    """Both times are in UTC, with no zone attached."""
+
+    handed_in: datetime
+    deadline: datetime  # the student's own
+    is_extended: bool
+
+    @property
+    def seconds(self) -> float:
+        return (self.handed_in - self.deadline).total_seconds()
 
 
 def penalty_of(course: Course) -> Penalty:
@@ -18,7 +35,7 @@ def penalty_of(course: Course) -> Penalty:
             f"nbgrader would ignore c.Arena.late_policy: "
             f'set c.AssignLatePenalties.plugin_class = "{OUR_PLUGIN}"'
         )
-    if plugin in (None, OUR_PLUGIN):
+    if plugin in (None, OUR_PLUGIN, *STOCK_PLUGIN):
         return configured_penalty(course.config)
     from arena_grader.course import stock
 
@@ -26,6 +43,10 @@ def penalty_of(course: Course) -> Penalty:
 
 
 def seconds_late(db: sqlite3.Connection, assignment: str) -> dict[str, float]:
+    return {student: work.seconds for student, work in late_work(db, assignment).items()}
+
+
+def late_work(db: sqlite3.Connection, assignment: str) -> dict[str, LateWork]:
     """For each student who handed in after their own deadline."""
     row = find_assignment(db, assignment)
     late = {}
@@ -34,10 +55,10 @@ def seconds_late(db: sqlite3.Connection, assignment: str) -> dict[str, float]:
         (row["id"],),
     ):
         if timestamp and row["duedate"]:
-            late[student] = (
-                datetime.fromisoformat(timestamp) - own_deadline(row["duedate"], extension)
-            ).total_seconds()
-    return {student: seconds for student, seconds in late.items() if seconds > 0}
+            deadline = own_deadline(row["duedate"], extension)
+            is_extended = deadline != own_deadline(row["duedate"], None)
+            late[student] = LateWork(datetime.fromisoformat(timestamp), deadline, is_extended)
+    return {student: work for student, work in late.items() if work.seconds > 0}
 
 
 def own_deadline(duedate: str, extension: str | None) -> datetime:

@@ -35,6 +35,10 @@ class Standing:
     troubles: list[Text] = field(default_factory=list)
     remarks: list[Text] = field(default_factory=list)
     is_resubmitted: bool = False  # since those outdated scores were given
+    # For each cell with a manual score: what the tests had given it, if anything.
+    by_hand: dict[CellKey, float | None] = field(default_factory=dict)
+    extra_credit: dict[CellKey, float] = field(default_factory=dict)  # counted in `cells`
+    was_ungradable: bool = False  # even if it has been marked by hand since
 
     @property
     def id(self) -> str:
@@ -86,9 +90,9 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
     key = (find_assignment(db, assignment)["id"],)
     found = {row["id"]: Standing(row) for row in db.execute("SELECT * FROM student ORDER BY id")}
     scored: dict[str, bool] = defaultdict(bool)
-    for student, notebook, cell, score, extra, outdated in db.execute(
+    for student, notebook, cell, score, extra, outdated, manual, auto in db.execute(
         "SELECT student_id, notebook.name, c.name, coalesce(manual_score, auto_score), "
-        "extra_credit, needs_manual_grade AND manual_score IS NOT NULL "
+        "extra_credit, needs_manual_grade AND manual_score IS NOT NULL, manual_score, auto_score "
         f"{_SUBMITTED} JOIN grade ON grade.notebook_id = n.id "
         "JOIN base_cell c ON c.id = cell_id WHERE s.assignment_id = ?",
         key,
@@ -96,6 +100,10 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
         found[student].cells[notebook, cell] = 0 if score is None else score + (extra or 0)
         if score is None:
             found[student].unmarked.append(cell)
+        elif extra:
+            found[student].extra_credit[notebook, cell] = extra
+        if manual is not None:
+            found[student].by_hand[notebook, cell] = auto
         if outdated:
             found[student].outdated.append(cell)
         scored[student] |= score is not None
@@ -115,7 +123,8 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
     for row in db.execute("SELECT * FROM arena_result WHERE assignment = ?", (assignment,)):
         standing = found.get(row["student"])
         if standing and standing.cells:
-            by_hand = row["status"] == "ungradable" and not standing.unmarked
+            standing.was_ungradable = row["status"] == "ungradable"
+            by_hand = standing.was_ungradable and not standing.unmarked
             standing.status = "graded" if by_hand else row["status"]
             notes = json.loads(row["notes"])
             standing.is_resubmitted = notes.pop(RESUBMITTED, False)

@@ -1,6 +1,8 @@
 """Self-contained HTML pages. Jinja escapes every value, so users' text stays text."""
 
+import re
 from functools import cache, partial
+from types import ModuleType
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -42,6 +44,18 @@ def _with_code(words: str) -> Markup:
     )
 
 
+def _breakable(name: str) -> Markup:
+    """A long name wraps after a dot or an underscore, not within a word."""
+    return Markup("<wbr>").join(re.split(r"(?<=\w[._])(?=[^\W\d_])", name))
+
+
+def _answers() -> ModuleType:
+    """Most pages have no markdown or outputs, and need not wait for their renderer to load."""
+    from arena_grader.pages import answers
+
+    return answers
+
+
 @cache
 def _environment(language: CourseLanguage) -> Environment:
     environment = Environment(
@@ -53,6 +67,11 @@ def _environment(language: CourseLanguage) -> Environment:
     )
     environment.filters.update(
         coloured=_coloured, with_code=_with_code, points=lambda value: f"{round(value, 2):g}"
+    )
+    environment.filters.update(
+        breakable=_breakable,
+        markdown=lambda cell: _answers().markdown(cell.source, cell.attachments, language),
+        output=lambda shown: _answers().output(shown, language),
     )
     environment.globals.update(
         verdicts=verdicts,

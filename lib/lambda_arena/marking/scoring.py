@@ -2,6 +2,7 @@
 
 It runs first as the student sees it, and only those outputs are ever shown. Not until they are all
 in does any hidden test leave the grader, and then only for the cells that have passed so far.
+A notebook of plain asserts is scored in one run, and runs again only if its page has outputs to show.
 """
 
 from collections import defaultdict
@@ -17,6 +18,7 @@ from lambda_arena.marking.running import WITNESS, Job, Results, Run, Session, er
 from lambda_arena.marking.sealed.exam import Exam
 from lambda_arena.marking.sealed.meddling import telltale_line
 from lambda_arena.marking.sealed.papers import Paper, Verdict, without_our_data
+from lambda_arena.marking.showing import marked_by_hand, packed
 from lambda_arena.marking.template import Slot
 from lambda_arena.text import Text
 
@@ -48,6 +50,8 @@ class Scorer:
         self._suspect: list[str] = []
         self._signs: list[Text] = []
         self._was_killed = False
+        self._best_total = -1.0
+        self._for_pages: dict[Entry, list[Output]] = {}
         self.verdicts: dict[tuple[Slot, bool], Verdict] = {}  # the latest, and whether hidden
 
     @property
@@ -79,9 +83,49 @@ class Scorer:
             if step.entry:
                 outputs[step.entry] += shown
         tests = [(e.slot, outputs[e]) for e in entries if e.slot and e.slot.is_test]
-        return Marked(
+        marked = Marked(
             entries, dict(outputs), {slot.name: score_of(slot, seen) for slot, seen in tests}
         )
+        if marked.total > self._best_total:  # a worse attempt reaches no page, and a tie shares
+            self._best_total = marked.total
+            self._for_pages = self._what_pages_show(marked, steps, results)
+        for entry, quotable in self._for_pages.items():
+            marked.outputs.setdefault(entry, []).append(packed(quotable))
+        return marked
+
+    def _what_pages_show(
+        self, marked: Marked, steps: list[Step], results: Results
+    ) -> dict[Entry, list[Output]]:
+        """A manual answer's outputs, and the error of a visible test that made no report."""
+        manual = {entry for entry in marked_by_hand(marked.entries) if marked.outputs.get(entry)}
+        failed = {
+            entry
+            for entry, outputs in marked.outputs.items()
+            if entry.slot and entry.slot.is_test and entry.slot.shown.strip()
+            if error_of(outputs) and error_name(outputs) not in _FATAL
+            if not any(data_of(outputs, REPORT_MIME))
+        }
+        wanted = {p: step.entry for p, step in enumerate(steps) if step.entry in manual | failed}
+        if wanted and self._exam.is_plain and any(map(_has_hidden_part, steps)):
+            results = self._run_as_shown(steps[: max(wanted) + 1], results)
+        shown: dict[Entry, list[Output]] = defaultdict(list)
+        for place, entry in wanted.items():
+            outputs = without_our_data(results.get(place, []))
+            if entry in failed:
+                outputs = [each for each in outputs if each["output_type"] == "error"]
+            if entry and outputs:
+                shown[entry] += outputs
+        return shown
+
+    def _run_as_shown(self, steps: list[Step], earlier: Results) -> Results:
+        """With no hidden test, and no say in any score. A cell that hung is not waited for again."""
+        plan: Plan = {}
+        for place, step in enumerate(steps):
+            if error_name(earlier[place]) not in _FATAL:
+                slot = _locked_slot(step)
+                plan[place] = None, Job(slot.shown if slot else step.source)
+        with closing(self._new_run(plan)) as run:
+            return dict(zip(plan, run.to_end(_jobs(plan)), strict=True))
 
     def _as_shown(self, step: Step) -> tuple[Slot | None, Paper | Job]:
         slot = _locked_slot(step)
@@ -189,6 +233,11 @@ def _jobs(plan: Plan) -> list[Job]:
 def _locked_slot(step: Step) -> Slot | None:
     slot = step.entry.slot if step.entry else None
     return slot if slot and slot.is_locked else None
+
+
+def _has_hidden_part(step: Step) -> bool:
+    slot = _locked_slot(step)
+    return bool(slot and slot.has_hidden_part)
 
 
 def score_of(slot: Slot, outputs: list[Output]) -> float | None:
