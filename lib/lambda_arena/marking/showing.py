@@ -12,12 +12,12 @@ SHOWN_MIME = "application/vnd.lambda-arena.shown+json"
 
 
 def marked_by_hand(entries: list[Entry]) -> Iterator[Entry]:
-    """The manual answers, and the student's own cells below one of those or below a task."""
+    """The manual answers that were written, and the student's own cells below one or a task."""
     is_manual = False
     for entry in entries:
         if slot := entry.slot:
             is_manual = (slot.is_graded and slot.is_answer) or bool(slot.cell.nbgrader.get("task"))
-        if is_manual and entry.is_students:
+        if is_manual and entry.is_students and not (slot and entry.source == slot.shown):
             yield entry
 
 
