@@ -57,6 +57,7 @@ class Method:
     is_changed: bool = False
     extra_credit: float = 0  # counted in `earned`
     has_partial_credit: bool = False  # from a test
+    is_blank: bool = False  # a manual answer that scored 0 for being left as it came
 
 
 @dataclass
@@ -129,6 +130,7 @@ class Reviewer:
             method.extra_credit += extra
             if (name, slot.name) not in standing.by_hand:
                 method.has_partial_credit |= 0 < earned - extra < possible - 1e-9
+                method.is_blank |= slot.is_answer and slot.name not in standing.unmarked
             elif (before := standing.by_hand[name, slot.name]) is None or not slot.is_test:
                 method.by_hand = True
             elif change := round(earned - extra - before, 6):

@@ -257,6 +257,7 @@ def test_lateness_and_every_mark_by_hand_are_explained(asserts):
     ):
         assert part in shown
     assert "changed" not in first_page(asserts, "zero")
+    assert "essay 0 / 3 No answer was written" in words(first_page(asserts, "zero"))
 
 
 def test_work_from_another_grader_shows_only_the_instructors_words(asserts, tmp_path):
