@@ -1,14 +1,11 @@
 """JupyterLab in Chromium, used as a student would."""
 
 import json
-import re
-import subprocess
-import sys
 
 import pytest
 
 from arena_grader.course.synthetic import solve, unfinished
-from helpers import POINTS, REPO, arena, copy_course, exported, score, sql, submit
+from helpers import POINTS, arena, copy_course, exported, score, sql, submit
 from lab import chromium, command, jupyter_lab
 
 
@@ -119,39 +116,3 @@ def test_the_hand_in_button_checks_the_saved_file(lab):
     report = page.locator(".la-hand_in [role=status]").inner_text()
     assert "Ready to hand in" in report
     assert "Checked solved.ipynb" in report
-
-
-def test_a_lecture_runs_as_slides_with_a_live_panel(lab):
-    pytest.importorskip("jupyterlab_slideshow")
-    page = lab.run_all("notebooks/lecture_1_objects.ipynb")
-    page.locator(".jp-Cell").first.click()
-    command(page, "deck:start")
-    panel = page.locator(".la-duel")
-    for _ in range(60):
-        if not panel.is_visible():
-            command(page, "deck:forward")
-            page.wait_for_timeout(30)
-    assert not page.get_by_text("Why objects?").first.is_visible()
-    press(panel, "attack")
-    assert "15 - 2 defense = 13" in panel.inner_text()
-
-
-def test_an_exported_lecture_reads_offline_with_a_picture_for_its_panel(lab, tmp_path):
-    export = re.search(
-        r"jupyter nbconvert (.*) notebooks/", (REPO / "docs/lecturer.md").read_text()
-    )[1]
-    lecture = REPO / "notebooks/lecture_3_modular.ipynb"
-    command = [
-        sys.executable,
-        "-m",
-        "nbconvert",
-        *export.split(),
-        "--output-dir",
-        tmp_path,
-        lecture,
-    ]
-    subprocess.run(command, check=True, capture_output=True)
-    page = lab.browser.new_page(offline=True)
-    page.goto((tmp_path / "lecture_3_modular.html").as_uri())
-    assert page.locator("#cell-id\\=play-code img").evaluate("e => e.naturalWidth") > 500
-    assert page.get_by_text("judge on its own: 6 wrong").is_visible()

@@ -1,7 +1,7 @@
 """nbval runs the lectures. These tests hold them to what a lecturer is promised."""
 
 import re
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
@@ -16,6 +16,7 @@ from lambda_arena.rpg.campaign import Cast
 from visible import rpsls_answers_in
 
 LECTURES = sorted((REPO / "notebooks").glob("lecture_*.ipynb"))
+PAUSE = "<!-- pause -->"
 each_lecture = pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
 
 
@@ -43,13 +44,27 @@ def test_it_is_a_bilingual_deck_with_notes_and_a_picture_for_its_panel(path):
     assert {cell["metadata"]["slideshow"]["slide_type"] for cell in cells} >= {
         "slide",
         "fragment",
-        "notes",
+        "skip",
     }
-    assert all(
-        re.search("[\u4e00-\u9fff]", c["source"]) for c in cells if c["cell_type"] == "markdown"
-    )
+    texts = [c["source"] for c in cells if c["cell_type"] == "markdown" and c["source"] != PAUSE]
+    assert all(re.search("[\u4e00-\u9fff]", text) for text in texts)
     (panel,) = [cell for cell in cells if cell["source"].startswith("panels.")]
     assert panel["outputs"][0]["data"].keys() == {"image/png", "text/plain"}
+
+
+@each_lecture
+def test_shift_enter_skips_the_notes_and_stays_on_each_result(path):
+    def kind(cell):
+        return cell["metadata"]["slideshow"]["slide_type"]
+
+    cells = read_notebook(path)["cells"]
+    notes = [cell for cell in cells if cell["source"].startswith("> **Notes.**")]
+    assert {kind(cell) for cell in notes} == {"skip"}
+    for cell, landing in pairwise(cell for cell in cells if cell not in notes):
+        if cell.get("outputs"):
+            # The deck does not move for a layer.
+            is_layer = "layer" in landing["metadata"].get("jupyterlab-slideshow", {})
+            assert is_layer or kind(landing) == "fragment", cell["id"]
 
 
 def test_the_search_finds_the_shortest_win():
