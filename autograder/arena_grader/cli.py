@@ -47,6 +47,8 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--check", action="store_true", help="only check that release/ is up to date")
     sub.add_argument("--force", action="store_true", help="overwrite edits made in release/")
 
+    command(commands.run_lectures)
+
     sub = command(commands.run_roster)
     sub.add_argument("file", type=Path, metavar="FILE")
     sub.add_argument("--encoding", help="for a file that is not Unicode, GBK or Windows-1252")

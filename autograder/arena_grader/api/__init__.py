@@ -14,6 +14,7 @@ _HOMES = {
     "build": "api.building",
     "check_release": "api.building",
     "write_lectures": "api.building.lectures",
+    "write_lecture_pages": "api.building.lecture_pages",
     "import_roster": "api.roster",
     "set_due": "api.deadlines",
     "collect": "api.collecting",
@@ -30,6 +31,7 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:
     from arena_grader.api.building import build as build
     from arena_grader.api.building import check_release as check_release
+    from arena_grader.api.building.lecture_pages import write_lecture_pages as write_lecture_pages
     from arena_grader.api.building.lectures import write_lectures as write_lectures
     from arena_grader.api.collecting import collect as collect
     from arena_grader.api.deadlines import set_due as set_due

@@ -43,6 +43,12 @@ def run_build(args: Arguments) -> None:
         build(course, args.id, args.force)
 
 
+def run_lectures(args: Arguments) -> None:
+    """write the lectures as pages for students, without your Notes"""
+    for page in api.write_lecture_pages(Course(args.course)):
+        print(f"Wrote {page}")
+
+
 def run_roster(args: Arguments) -> None:
     """import students from a CSV or xlsx file, or from an LMS's export"""
     from arena_grader.commands.roster import import_roster
