@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import nbformat
 from bs4 import BeautifulSoup
-from nbclient import NotebookClient
+from nbclient import execute
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert import HTMLExporter
 
@@ -41,14 +41,14 @@ def _run(path: Path) -> Any:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise ArenaError(f"{path} is not a readable notebook") from None
-    client = NotebookClient(
-        notebook,
-        kernel_name="python3",
-        store_widget_state=False,
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
-    )
     try:
-        return client.execute(cwd=path.parent)
+        return execute(
+            notebook,
+            cwd=str(path.parent),
+            kernel_name="python3",
+            store_widget_state=False,
+            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+        )
     except CellExecutionError as error:
         raise ArenaError(
             f"{path} stops with {error.ename}: {error.evalue}. "
