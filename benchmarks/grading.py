@@ -20,10 +20,16 @@ import psutil
 from arena_grader.api.building import build
 from arena_grader.course import Course
 from arena_grader.course.kit import init
-from arena_grader.course.synthetic import synthetic_work
+from arena_grader.course.synthetic import Answer, catalogue, solve, synthetic_work
 from arena_grader.formats.files import write_file
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.standings import standings
+
+LOOPS = {
+    "right": None,
+    "every method loops": "while True:\n    pass",
+    "every method loops in C": "sum(range(10**15))",
+}
 
 
 def make_class(folder: Path, assignment: str, count: int) -> Course:
@@ -88,6 +94,17 @@ def floor(course: Course, assignment: str) -> float:
     return time.perf_counter() - start
 
 
+def cpu_for_one(course: Course, assignment: str, body: str | None) -> float:
+    """CPU seconds for the whole command, on one submission with this body in every method."""
+    targets = {answer.target for answer in catalogue(assignment)}
+    notebook = solve(course, assignment, [Answer(each, body) for each in targets if body])
+    shutil.rmtree(course.submitted)
+    write_file(course.submitted / "one" / assignment / "work.ipynb", json.dumps(notebook).encode())
+    before = os.times()
+    timed(course, "arena_grader", "grade", assignment)
+    return sum(os.times()[2:4]) - sum(before[2:4])
+
+
 def scores(course: Course, assignment: str) -> dict[str, object]:
     with connect(course) as db:
         return {row.id: row.cells for row in standings(db, assignment)}
@@ -114,10 +131,12 @@ def main() -> None:
         theirs = Course(Path(shutil.copytree(ours.root, Path(scratch, "theirs"))))
         print(f"{args.count} submissions to {name}, {os.cpu_count()} cores")
         graded, megabytes = timed(ours, "arena_grader", "grade", name, weigh=args.ours_only)
-        show("arena grade", graded, f"peak {megabytes:.0f} MB" * args.ours_only)
+        show("arena grade", graded, f"peak {megabytes:.0f} MB" if args.ours_only else "")
         show("arena grade, unchanged", timed(ours, "arena_grader", "grade", name)[0])
         show("floor: bare cells, one core", floor(ours, name))
         if args.ours_only:
+            for what, body in LOOPS.items():
+                print(f"one submission, {what:26}{cpu_for_one(ours, name, body):6.2f} s of CPU")
             return
         stock = timed(theirs, "nbgrader", "autograde", name)[0]
         show("nbgrader autograde", stock, f"{stock / graded:.1f} times ours")
