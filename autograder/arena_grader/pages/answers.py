@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections import Counter
 from html import unescape
 from typing import Any
 from urllib.parse import unquote
@@ -23,9 +24,14 @@ _SIGNATURES = {
     "image/gif": rb"GIF8[79]a",
     "image/webp": rb"(?s)RIFF....WEBP",
 }
-_DATA_ADDRESS = re.compile(r"data:(image/\w+);base64,([\w+/=]+)")
+_DATA_ADDRESS = re.compile(r"data:(image/\w+);base64,((?:[\w+/=]|&#10;)+)")
 _IMAGE_TAG = re.compile(r"""(?i)<img\s[^<>]*?src=["']([^"'<>]*)["'][^<>]*>""")
-_STYLE_TAG = re.compile(r"</?(b|i|u|em|strong|sub|sup)>")
+_TAG = re.compile(r"<(/?)([A-Za-z]\w*)(?:\s[^<>]*|/)?>")
+# These lose their attributes. Grading turns a cell that holds any HTML wholly into HTML.
+_KEPT_TAGS = re.compile(
+    "b|i|u|s|em|strong|del|sub|sup|code|pre|p|h[1-6]|ul|ol|li|blockquote|table|thead|tbody|tr|th|td"
+)
+_DROPPED_TAGS = re.compile("a|div|span|font|center|small|details|summary")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -34,7 +40,7 @@ def markdown(source: str, attachments: dict[str, Any], language: CourseLanguage)
 
     def attach(found: re.Match[str]) -> str:
         name = f"pasted-{len(attachments)}"
-        attachments[name] = {found[1]: found[2]}
+        attachments[name] = {found[1]: unescape(found[2])}
         return f"attachment:{name}"
 
     # Colab pastes a picture into the text itself.
@@ -84,7 +90,8 @@ class _Renderer(HTMLRenderer):
 
     def __init__(self, source: str, attachments: dict[str, Any], language: CourseLanguage) -> None:
         super().__init__(escape=True)
-        self._source, self._attachments, self._language = source, attachments, language
+        self._attachments, self._language = attachments, language
+        self._tags = Counter(slash + name.lower() for slash, name in _TAG.findall(source))
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         address = str(escape(unescape(url)))
@@ -98,17 +105,20 @@ class _Renderer(HTMLRenderer):
     def inline_html(self, html: str) -> str:
         if picture := _IMAGE_TAG.fullmatch(html):
             return self.image("", picture[1])
-        if re.fullmatch(r"<br ?/?>", html):
-            return "<br>"
-        # One that was left open would restyle the rest of the page.
-        tag = _STYLE_TAG.fullmatch(html)
-        if tag and self._source.count(f"<{tag[1]}>") == self._source.count(f"</{tag[1]}>"):
-            return html
-        return str(escape(html))
+        if tag := _TAG.fullmatch(html):
+            slash, name = tag[1], tag[2].lower()
+            if name in ("br", "hr"):
+                return f"<{name}>"
+            if _DROPPED_TAGS.fullmatch(name):
+                return ""
+            # One that was left open would restyle the rest of the page.
+            if _KEPT_TAGS.fullmatch(name) and self._tags[name] == self._tags[f"/{name}"]:
+                return f"<{slash}{name}>"
+        return str(escape(unescape(html)))
 
     def block_html(self, html: str) -> str:
         parts = re.split(r"(<[^<>]*>)", html.strip())
-        return f"<p>{''.join(map(self.inline_html, parts))}</p>"
+        return f"<div>{''.join(map(self.inline_html, parts))}</div>"
 
     def inline_math(self, text: str) -> str:
         return f"<code>{escape(text)}</code>"

@@ -198,7 +198,8 @@ def asserts(shared_plain, tmp_path_factory):
             notebook = read_notebook(folder / "first.ipynb")
             cell_of(notebook, "cell-0a1b2c3d")["source"] = PLOT
             cell_of(notebook, "essay").update(
-                source="It **multiplies**: $x_1 < x^2$\n\n![graph](attachment:my%20graph.png)",
+                source="It **multiplies**: $x_1 < x^2$ or x<sup>2</sup>\n\n"
+                "![graph](attachment:my%20graph.png)",
                 attachments={"my graph.png": {"image/png": PIXEL}},
             )
             submit(course, student, "ps1", notebook, "first.ipynb")
@@ -236,6 +237,7 @@ def test_a_manual_answer_keeps_its_markdown_pictures_and_outputs(asserts):
     for part in (
         "<strong>multiplies</strong>",
         "x_1 &lt; x^2",
+        "x<sup>2</sup>",
         "asked [2, 3]",
         "Answer 2 (Drawing)",
     ):
