@@ -101,7 +101,10 @@ def _mistakes(review: Review, vocabulary: Vocabulary) -> Iterator[Misconception]
         classes = {name.partition(".")[0] for name in failures}
         place = classes.pop() if len(failures) > 1 and len(classes) == 1 else first
         is_about_printing = first in vocabulary.printing or hint == MISTAKES["missing-return"]
-        example = _example(review, first, failures[first].line, vocabulary, is_about_printing)
+        line, example = failures[first].line, ""
+        # With several methods broken and no line to blame, the fault may be in none of them.
+        if line or len(failures) == 1:
+            example = _example(review, first, line, vocabulary, is_about_printing)
         yield Misconception(place, hint, example, 1)
 
 
