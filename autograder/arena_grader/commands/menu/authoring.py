@@ -1,0 +1,49 @@
+"""Commands that make a course and its problems."""
+
+from arena_grader import api
+from arena_grader.commands.menu import Arguments, Command
+from arena_grader.course import Course
+
+
+def declare(command: Command) -> None:
+    command(run_init, "DIR")
+
+    sub = command(run_demo, "DIR")
+    sub.add_argument("--no-lab", action="store_true", help="do not start JupyterLab")
+
+    command(run_new, "ID")
+
+    sub = command(run_build, "[ID]")
+    sub.add_argument("--check", action="store_true", help="only check that release/ is up to date")
+    sub.add_argument("--force", action="store_true", help="overwrite edits made in release/")
+
+
+def run_init(args: Arguments) -> None:
+    """copy a writable course into a new folder"""
+    print(f"Made a course in {api.init(args.folder).root}. Next, in that folder: arena build")
+
+
+def run_demo(args: Arguments) -> None:
+    """make a course with a graded synthetic class, and open it in JupyterLab"""
+    from arena_grader.commands.demo import demo
+
+    demo(args.folder, lab=not args.no_lab)
+
+
+def run_new(args: Arguments) -> None:
+    """start another problem, from a small one that works"""
+    print(
+        f"Wrote {api.new_problem(Course(args.course), args.id)}. Edit it, then: arena build {args.id}"
+    )
+
+
+def run_build(args: Arguments) -> None:
+    """make and prove the handouts, and register the assignments"""
+    course = Course(args.course)
+    course.assignments(args.id)
+    from arena_grader.commands.build import build, check_release
+
+    if args.check:
+        check_release(course, args.id)
+    else:
+        build(course, args.id, args.force)
