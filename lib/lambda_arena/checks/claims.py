@@ -7,10 +7,12 @@ and never rebuilds a value that came from a student's process.
 import builtins
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 from hashlib import sha256
 from numbers import Real
 from typing import Any, NamedTuple
 
+from lambda_arena.checks.arrays import ordinary
 from lambda_arena.checks.failure import Hint
 
 LONGEST_TEXT = 200
@@ -31,9 +33,10 @@ class Claim(NamedTuple):
     kind: str
     text: str
     expected: str | None = None  # where the process itself compared
+    measure: str = ""  # its numbers, for a comparison within a tolerance
 
 
-ClaimFields = tuple[int, str, str, str | None]
+ClaimFields = tuple[int, str, str, str | None, str]
 
 
 @dataclass
@@ -42,6 +45,11 @@ class Ledger:
 
     checks: list[dict[str, Any]] | None = None
     lends: bool = True  # whether stand-ins are used
+    hints: list[Hint] | None = None  # while a problem is being built: each that a check offers
+
+    def offer(self, *hints: Hint | None) -> None:
+        if self.hints is not None:
+            self.hints += [hint for hint in hints if hint is not None and hint not in self.hints]
 
     def enter(
         self, target: str, name: str, claims: list[ClaimFields], lent: bool, took: float
@@ -56,9 +64,11 @@ ledger = Ledger()
 
 def same(actual: object, expected: object) -> bool:
     """Equality that 1.0, True and an always-true `__eq__` cannot pass for 1."""
+    actual, expected = ordinary(actual), ordinary(expected)
     if type(actual) is not type(expected):
-        # numpy's strings are real strings, and come from numpy.random.choice.
         return type(expected) is str and isinstance(actual, str) and str.__eq__(actual, expected)
+    if type(actual) is float and actual != actual:  # a gap in the data, where one is expected
+        return bool(expected != expected)
     if isinstance(actual, list | tuple) and isinstance(expected, list | tuple):
         return len(actual) == len(expected) and all(map(same, actual, expected))
     if isinstance(actual, dict) and isinstance(expected, dict):
@@ -70,6 +80,8 @@ def same(actual: object, expected: object) -> bool:
 
 def plain(value: object) -> Plain:
     """A value as bounded text, which starts with ? if the value is not plain data."""
+    if type(value).__module__ == "numpy":
+        value = ordinary(value)
     kind = "str" if isinstance(value, str) else type(value).__name__[:LONGEST_TEXT]
     try:
         text = _text(value)
@@ -82,6 +94,7 @@ def plain(value: object) -> Plain:
 
 def _text(value: Any, is_key: bool = False) -> str:
     """Raises TypeError for what is not plain data."""
+    value = ordinary(value)
     kind = type(value)
     if is_key and kind is not str:
         value = _as_key(value)
@@ -92,8 +105,10 @@ def _text(value: Any, is_key: bool = False) -> str:
         return str.__repr__(value)
     if kind in (float, complex):
         return repr(value + 0.0)  # -0.0 becomes 0.0
-    if value is None or kind in (bool, bytes):
+    if value is None or kind in (bool, bytes, date, timedelta):
         return repr(value)
+    if kind is datetime and value.tzinfo is None:
+        return datetime.isoformat(value)
     if kind in (list, tuple):
         items = ", ".join([_text(item, is_key) for item in value])
         return f"[{items}]" if kind is list else f"({items})"
@@ -108,10 +123,10 @@ def _text(value: Any, is_key: bool = False) -> str:
 
 
 def _as_key(value: Any) -> Any:
-    """A set or a dict cannot tell 1, 1.0, True and numpy's 1 apart, nor a tuple from a named one."""
+    """A set or a dict cannot tell 1, 1.0 and True apart, nor a tuple from a named one."""
     if isinstance(value, tuple):
         return tuple(value)
-    if isinstance(value, Real) or type(value).__name__ in ("bool", "bool_", "Decimal"):
+    if isinstance(value, Real) or type(value).__name__ == "Decimal":
         for kind in (int, float):
             with suppress(ArithmeticError, ValueError):
                 if kind(value) == value:

@@ -1,6 +1,6 @@
 """What a failed check raises, and how it reads."""
 
-from typing import TypedDict
+from typing import TypedDict, TypeGuard
 
 from lambda_arena.checks import verdicts
 from lambda_arena.text import CourseLanguage, Text, course_language
@@ -27,6 +27,15 @@ class Report(TypedDict, total=False):
     hint: Hint
     note: tuple[str, str]  # words that fit only this failure, in place of the hint
     hidden: bool
+
+
+class FaultyCheck(ValueError):
+    """The author's mistake, which is never put to the student as theirs."""
+
+
+def is_hint(value: object) -> TypeGuard[Hint]:
+    is_pair = isinstance(value, tuple | list) and [*map(type, value)] == [str, str]
+    return is_pair or isinstance(value, str)
 
 
 def hint_text(hint: Hint) -> Text:

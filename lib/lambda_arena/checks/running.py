@@ -2,23 +2,27 @@
 
 import sys
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from time import process_time
 from types import FrameType
 
 from lambda_arena.checks import tally, verdicts
+from lambda_arena.checks.asserts import assert_report, has_assert
 from lambda_arena.checks.cells import left_behind
-from lambda_arena.checks.claims import ledger
+from lambda_arena.checks.claims import NO_SITE, ledger
 from lambda_arena.checks.failure import (
     REPORT_MIME,
     CellNotRun,
     CheckFailed,
+    FaultyCheck,
     Hint,
     NotStarted,
     Report,
 )
-from lambda_arena.checks.test import Test, show
+from lambda_arena.checks.shortcuts import Shortcuts, name_of
+from lambda_arena.checks.showing import show
+from lambda_arena.checks.test import Test
 from lambda_arena.diagnosis import Trail, diagnose
 from lambda_arena.diagnosis.source import Place
 from lambda_arena.guard.clock import EndlessLoop
@@ -43,27 +47,38 @@ ERROR_HINTS: ErrorHints = {
     NameError: "unknown-name",
     AttributeError: "unknown-attribute",
     LookupError: "no-such-item",
+    FileNotFoundError: "no-such-file",
+    ZeroDivisionError: "divides-by-zero",
     TypeError: "wrong-kind-of-value",
     BaseException: "crash",
 }
 
 
 def check(
-    target: str, errors: ErrorHints | None = None, seconds: float | None = None
+    target: str,
+    errors: ErrorHints | None = None,
+    seconds: float | None = None,
+    forbid: Iterable[object] = (),
 ) -> Callable[[CheckFunction], None]:
     """Run the decorated function at once, as a check of `target`, such as "Character.heal".
 
     `errors` maps exceptions that this check provokes to their hints, and `seconds` is its CPU time.
+    `forbid` lists functions or modules that the answer must do without.
     """
     if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
-        raise ValueError(f"seconds must be a number above 0, not {seconds!r}")
+        raise FaultyCheck(f"seconds must be a number above 0, not {seconds!r}")
+    if not isinstance(target, str):
+        raise FaultyCheck('write @check("name"), with the name of what it checks')
+    listed = isinstance(forbid, list | tuple | set)
+    forbidden = [name_of(each) for each in (forbid if listed else [forbid])]
+    ledger.offer(*(errors or {}).values())
 
     def run(function: CheckFunction) -> None:
         started = process_time()
-        attempt = Attempt(target, function, errors or {}, seconds, ledger.lends)
+        attempt = Attempt(target, function, errors or {}, seconds, ledger.lends, forbidden)
         lent = ledger.lends and attempt.test.asked_for_stand_ins
         if attempt.failure and lent:
-            unaided = Attempt(target, function, errors or {}, seconds, use_stand_ins=False)
+            unaided = Attempt(target, function, errors or {}, seconds, False, forbidden)
             attempt = attempt if unaided.failure else unaided
         for line in attempt.printed.splitlines()[:SHOWN_PRINTED_LINES]:
             print(f"  │ {line}")
@@ -87,11 +102,13 @@ class Attempt:
         errors: ErrorHints,
         seconds: float | None,
         use_stand_ins: bool,
+        forbidden: Iterable[str] = (),
     ) -> None:
         self._target = target
         self._function = function
         self._errors = errors
         self._trail = Trail(self._is_students)
+        self._shortcuts = Shortcuts(forbidden, target, self._is_students)
         self._borrowed = False
         self._left_behind = left_behind(target)
 
@@ -100,9 +117,9 @@ class Attempt:
             self.test = Test(function.__globals__, undo, use_stand_ins)
             try:
                 if not self._left_behind:
-                    with profiled(self._trace):
+                    with profiled(self._trace_shortcuts if forbidden else self._trace):
                         function(self.test)
-            except KeyboardInterrupt:
+            except (KeyboardInterrupt, FaultyCheck):
                 raise
             except BaseException as raised:
                 error = raised
@@ -124,16 +141,26 @@ class Attempt:
         elif event == "return" and frame.f_globals is self._function.__globals__:
             self._trail.leave(frame, value)
 
+    def _trace_shortcuts(self, frame: FrameType, event: str, value: object) -> None:
+        self._trace(frame, event, value)
+        self._shortcuts.notice(frame, event, value)
+
     def _explain(self, error: BaseException | None) -> CheckFailed | None:
         if self._left_behind:
             return CellNotRun(Report(target=self._target, note=self._left_behind))
-        if error is None and not self._borrowed:
+        if error is None and not self._borrowed and not self._shortcuts.taken:
             if not self.test.claims:
-                raise ValueError(f"the check {self._function.__name__} compares nothing")
+                if not has_assert(self._function.__code__, self._function.__globals__):
+                    raise FaultyCheck(f"the check {self._function.__name__} compares nothing")
+                self.test._claim(True, NO_SITE)
             return None
         report = Report(
             target=self._target, check=self._function.__name__, claim=self._function.__doc__ or ""
         )
+        if self._shortcuts.taken:
+            name, where = self._shortcuts.taken
+            note = verdicts.FORBIDDEN.format(name=name)
+            return CheckFailed(report | Report(hint="forbidden", note=note) | _line_of(where))
         if self._borrowed or error is None:
             return CheckFailed(report | {"hint": "borrowed-answer"})
         frames = self._trail.frames_of(error)
@@ -146,8 +173,17 @@ class Attempt:
             report = error.report | report
             is_wrong_type = report.get("hint") in ("float-result", "wrong-type", "missing-return")
             place = self._trail.origin(self.test.mismatch, report.get("checked", ""), is_wrong_type)
+        elif isinstance(error, AssertionError) and not self._is_in_answer(frames):
+            report, place = report | assert_report(error), None
+            if isinstance(words := report["hint"], str) and words not in MISTAKES:
+                report["note"] = words, ""  # feedback shows only a hint that is spelt out
+            call = self._trail.outer_call
+            if not frames and call and report.get("checked", "").count(f"{call[0].co_name}(") == 1:
+                report["actual"] = show(self._trail.last_result)
         else:
-            report |= self._crash_report(error, in_their_code=bool(frames))
+            report |= self._crash_report(error, in_their_code=bool(frames)) | self.test.instead_of
+            if self.test.instead_of and not isinstance(error, NameError | SyntaxError):
+                report["hint"] = "other-exception"
         if finding := diagnose(self._trail, error):
             report["hint"], report["note"], place = finding.hint, finding.words, finding.place
         if self._trail.outer_call:
@@ -156,6 +192,11 @@ class Attempt:
             if report.get("checked", "").endswith(report["call"]):
                 report["call"] = report.pop("checked")
         return CheckFailed(report | _line_of(place))
+
+    def _is_in_answer(self, frames: list[tuple[FrameType, int]]) -> bool:
+        """An author's helper shares the student's globals, but fails outside the target."""
+        answer = self._target.partition(".")[0]
+        return any(frame.f_code.co_qualname.partition(".")[0] == answer for frame, _ in frames)
 
     def _crash_report(self, error: BaseException, in_their_code: bool) -> Report:
         described = describe(error)[:300]

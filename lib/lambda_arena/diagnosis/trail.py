@@ -41,6 +41,11 @@ class Trail:
             if not self._depth and frame.f_code.co_name != "__init__":
                 self._returned = frame, frame.f_lineno, value
 
+    @property
+    def last_result(self) -> object:
+        """Of the outer call."""
+        return self._returned and self._returned[2]
+
     def functions(self) -> list[Function]:
         """Those that ran, the latest first."""
         return list(filter(None, map(Function.of, reversed(self._frames.values()))))

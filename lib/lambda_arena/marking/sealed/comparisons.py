@@ -9,6 +9,8 @@ from typing import Any, TypeGuard
 
 PARAMETERS = {
     "equal": ("actual", "expected", "hint", "known"),
+    "close": ("actual", "expected", "hint", "rel", "abs"),
+    "raises": ("exception", "function"),
     "true": ("condition", "hint", "expected", "actual"),
     "about": ("count", "out_of", "chance", "hint"),
 }
@@ -18,7 +20,7 @@ _TIMING = re.compile(r"\A(\s*)%%(?:time|capture)[ \t]*$|^([ \t]*(?:\w+ *= *)?)%t
 
 @dataclass(eq=False)
 class Site:
-    """One `test.equal`, `test.true` or `test.about` in the source."""
+    """One comparison in the source, such as a `test.equal`."""
 
     number: int
     check: ast.FunctionDef
@@ -28,7 +30,8 @@ class Site:
 
     @property
     def actual(self) -> ast.expr:
-        return self.arguments[PARAMETERS[self.method][0]]
+        """What runs the student's code."""
+        return self.call if self.method == "raises" else self.arguments[PARAMETERS[self.method][0]]
 
 
 def parse_cell(source: str, name: str) -> ast.Module | None:
@@ -79,22 +82,25 @@ def sites_in(tree: ast.Module) -> list[Site]:
 
 
 def written_hints(tree: ast.Module) -> Iterator[Any]:
-    """Each hint that is spelt out in a comparison, or in a check's table of errors."""
+    """Each hint that is spelt out in a comparison, a check's table of errors, or its asserts."""
+    checks = filter(is_check, ast.walk(tree))
+    nodes = [n.msg for check in checks for n in ast.walk(check) if isinstance(n, ast.Assert)]
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
         method = getattr(call.func, "attr", "")
         given = (method in PARAMETERS and _bind(call, method)) or {}
         tables = [given.get("known")]
         if _is_check_call(call):
             tables = [*call.args, *(keyword.value for keyword in call.keywords)]
-        for node in (given.get("hint"), *(v for t in tables for v in getattr(t, "values", []))):
-            with suppress(ValueError, TypeError):
-                yield ast.literal_eval(node)  # type: ignore[arg-type]
+        nodes += [given.get("hint"), *(v for t in tables for v in getattr(t, "values", []))]
+    for node in filter(None, nodes):
+        with suppress(ValueError, TypeError):
+            yield ast.literal_eval(node)
 
 
 def _bind(call: ast.Call, method: str) -> dict[str, ast.expr] | None:
     arguments = dict(zip(PARAMETERS[method], call.args, strict=False))
     arguments |= {str(keyword.arg): keyword.value for keyword in call.keywords}
-    is_spread = "None" in arguments or any(isinstance(each, ast.Starred) for each in call.args)
+    is_spread = "None" in arguments or ast.Starred in map(type, arguments.values())
     return None if is_spread or not {*PARAMETERS[method][:2]} <= arguments.keys() else arguments
 
 

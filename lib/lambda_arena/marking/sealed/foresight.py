@@ -7,8 +7,9 @@ still known at a comparison does not depend on the student.
 
 import ast
 import builtins
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -16,19 +17,17 @@ from types import CodeType
 from typing import Any
 
 from lambda_arena.checks.claims import Claim, Plain, hint_from_types, plain
+from lambda_arena.checks.closeness import Measure, Tolerance
 from lambda_arena.checks.failure import Hint
 from lambda_arena.checks.test import plausible_counts
 from lambda_arena.marking.sealed.comparisons import Site, is_check, names_in
 
-_PURE_MODULES = (
-    "cmath",
-    "collections",
-    "functools",
-    "itertools",
-    "math",
-    "operator",
-    "re",
-    "string",
+_PURE_MODULES = """cmath collections datetime functools itertools math numpy operator pandas re
+statistics string"""
+# numpy and pandas also reach files, the screen and chance, and a date can read the clock.
+_REACHES_OUT = re.compile(
+    r"read_.*|to_(?!(list|dict|numpy|frame|numeric|datetime|timedelta)$).*|save.*|load.*|.*file"
+    r"|genfromtxt|fromregex|memmap|dump|.*Writer|HDFStore|plot|hist|boxplot|info|random|sample|now|today"
 )
 _PURE_BUILTINS = """abs all any bin bool bytes chr complex dict divmod enumerate filter float format
 frozenset hex int isinstance len list map max min oct ord pow range repr reversed round set slice
@@ -45,12 +44,15 @@ class Expectation:
     bounds: tuple[int, int] | None = None
     hint: Hint | None = None
     known: dict[str, Hint] = field(default_factory=dict)
+    near: tuple[Measure, Tolerance] | None = None  # if the value need only be close
 
     @property
     def is_known(self) -> bool:
         return bool(self.value or self.bounds)
 
     def accepts(self, claim: Claim) -> bool:
+        if self.near:
+            return self.near[0].accepts(claim.measure, self.near[1])
         if self.bounds:
             count = claim.text.removesuffix(".0")
             return count.isdecimal() and self.bounds[0] <= int(count) <= self.bounds[1]
@@ -105,6 +107,8 @@ class Foresight:
         if any(id(names.get(name)) in self._handed for name in _looked_into(node)):
             raise NameError  # the student's code may rightly have reordered it
         if node not in self._compiled:
+            if any(_REACHES_OUT.fullmatch(name) for name in _borrowed_names(node)):
+                raise NameError
             self._compiled[node] = (
                 compile(ast.Expression(node), "<foresight>", "eval")
                 if isinstance(node, ast.expr)
@@ -117,7 +121,7 @@ class Foresight:
             if getattr(call.func, "id", "") not in self._globals["__builtins__"]:
                 for argument in (*call.args, *(keyword.value for keyword in call.keywords)):
                     value = names.get(getattr(argument, "id", ""))
-                    if isinstance(value, list | dict | set):
+                    if isinstance(value, list | dict | set) or _is_array(value):
                         self._handed[id(value)] = value
 
     def _play_block(self, block: list[ast.stmt], names: dict[str, Any]) -> None:
@@ -163,7 +167,7 @@ class Foresight:
         given = {
             name: self.value_of(node, names)
             for name, node in site.arguments.items()
-            if node is not site.actual
+            if node is not site.actual and name != "function"
         }
         known = given.get("known")
         expectation = Expectation(
@@ -173,15 +177,32 @@ class Foresight:
             expectation.known = {plain(wrong).text: hint for wrong, hint in known.items()}
         if site.method == "equal" and plain(given["expected"]).is_exact:
             expectation.value = plain(given["expected"])
+        elif site.method == "close" and _UNKNOWN not in (given.get("rel"), given.get("abs")):
+            measure = Measure(given["expected"])
+            if (shape := plain(measure.shape)).is_exact:
+                expectation.value = Plain(shape.kind, plain(given["expected"]).text)
+                expectation.near = measure, Tolerance.of(given.get("rel"), given.get("abs"))
         elif site.method == "about" and _UNKNOWN not in (given["out_of"], given["chance"]):
             expectation.bounds = plausible_counts(given["out_of"], given["chance"])
         return expectation
 
 
 def _import_if_pure(name: str, *arguments: Any) -> Any:
-    if name not in _PURE_MODULES:
+    if name.partition(".")[0] not in _PURE_MODULES.split():
         raise ImportError(name)
     return __import__(name, *arguments)
+
+
+def _is_array(value: object) -> bool:
+    return hasattr(value, "__array__") and hasattr(value, "__len__")
+
+
+def _borrowed_names(node: ast.AST) -> Iterator[str]:
+    for each in ast.walk(node):
+        if isinstance(each, ast.Attribute):
+            yield each.attr
+        elif isinstance(each, ast.ImportFrom):
+            yield from (*str(each.module).split("."), *(alias.name for alias in each.names))
 
 
 @lru_cache(4096)

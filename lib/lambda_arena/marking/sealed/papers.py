@@ -68,8 +68,8 @@ class Record:
 
 
 def _claim(raw: Any) -> Claim:
-    site, kind, text, expected = raw
-    return Claim(int(site), str(kind), str(text)[:1000], expected)
+    site, kind, text, expected, *measure = raw
+    return Claim(int(site), str(kind), str(text)[:1000], expected, "".join(measure))
 
 
 def _error(raw: Any) -> Output:

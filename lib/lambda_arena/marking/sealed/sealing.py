@@ -7,6 +7,8 @@ from contextlib import suppress
 from lambda_arena.marking.sealed.comparisons import Site, is_check, names_in
 from lambda_arena.marking.sealed.foresight import Foreseen
 
+_CLAIMING = {"equal": "_claim", "close": "_claim_measure", "about": "_claim_count"}
+
 
 def number(site: Site) -> None:
     """Have the comparison say which one it is."""
@@ -16,7 +18,7 @@ def number(site: Site) -> None:
 def cut(site: Site) -> None:
     """Have it report its value, and compare nothing."""
     assert isinstance(site.call.func, ast.Attribute)
-    site.call.func.attr = "_claim_count" if site.method == "about" else "_claim"
+    site.call.func.attr = _CLAIMING[site.method]
     site.call.args, site.call.keywords = [site.actual, ast.Constant(site.number)], []
 
 

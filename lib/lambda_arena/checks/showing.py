@@ -1,0 +1,58 @@
+"""Values and expressions, as a failed check quotes them."""
+
+import ast
+import linecache
+import reprlib
+from collections.abc import Callable
+from types import CodeType
+
+from lambda_arena.checks.arrays import ordinary
+from lambda_arena.checks.failure import Report
+
+
+class _Short(reprlib.Repr):
+    def repr_instance(self, x: object, level: int) -> str:
+        simple = ordinary(x)
+        return super().repr_instance(x, level) if simple is x else self.repr1(simple, level)
+
+
+_short = _Short()
+_short.maxstring = _short.maxother = 120
+_short.maxlist = _short.maxtuple = _short.maxdict = 12
+show = _short.repr
+
+
+def contrast(
+    checked: str, actual: object, expected: object, agree: Callable[[object, object], bool]
+) -> Report:
+    """Both values, or where they are too long to show, the first items that differ."""
+    report = Report(expected=show(expected), actual=show(actual))
+    if "..." in report["expected"]:
+        got, wanted = ordinary(actual), ordinary(expected)
+        keys: list[object] = []
+        if isinstance(got, list | tuple) and isinstance(wanted, list | tuple):
+            if len(got) != len(wanted):
+                return contrast(f"len({checked or '…'})", len(got), len(wanted), agree)
+            keys = list(range(len(wanted)))
+        elif isinstance(got, dict) and isinstance(wanted, dict) and got.keys() == wanted.keys():
+            keys = list(wanted)
+        for key in keys:
+            if not agree(got[key], wanted[key]):
+                is_table = got is not actual and isinstance(got, dict)
+                part = f".{key}" if is_table else f"[{key!r}]"
+                return contrast(f"{checked or '…'}{part}", got[key], wanted[key], agree)
+    return report | Report(checked=checked) if checked else report
+
+
+def first_argument(code: CodeType, offset: int) -> str:
+    """The source of `x` in the `test.equal(x, ...)` that this instruction calls."""
+    first, last, start, end = list(code.co_positions())[offset // 2]
+    if first is None or last is None:
+        return ""
+    lines = [line.encode() for line in linecache.getlines(code.co_filename)[first - 1 : last]]
+    try:
+        lines[-1] = lines[-1][:end]
+        call = ast.parse(b"".join(lines)[start:], mode="eval").body
+        return ast.unparse(call.args[0]) if isinstance(call, ast.Call) else ""
+    except (IndexError, SyntaxError):
+        return ""
