@@ -1,6 +1,7 @@
 """The part of `lambda_arena` that a notebook needs, found by following its imports."""
 
 import ast
+import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,7 @@ from arena_grader.course import LIBRARY
 from arena_grader.formats.files import Files
 from lambda_arena.aliases import ALIASES
 from lambda_arena.marking.statements import statements
-from lambda_arena.text.messages import Messages
+from lambda_arena.text.mistakes import HINTS_FILE, kit_hints
 
 _HOME = Path(lambda_arena.__file__).parent
 _TOP_IMPORT = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
@@ -27,22 +28,28 @@ def needed_files(cells: Iterable[str]) -> Files:
     if not paths:
         return {}
     paths += [f"{LIBRARY}.__main__", *_attributes(nodes)]
-    words = {node.value for node in nodes if isinstance(node, ast.Constant)}
-    paths += [f"{LIBRARY}.{p}" for p in _with_hints() if words & set(Messages(f"{p}/hints.toml"))]
     return _files_of([*paths, *(home for path in paths for home in _homes(path))])
 
 
 def with_our_checks(library: Files) -> Files:
     """The assignment's copy may be an earlier release's, but checks must report to this grader."""
     ours = _checks()
-    if "text/mistakes.toml" in library:  # where version 0.1 kept every game's hints
-        ours = ours | _files_of(f"{LIBRARY}.{package}" for package in _with_hints())
+    if HINTS_FILE not in library:  # version 0.1 kept every problem's hints in the library
+        hints = {name: entry for table in kit_hints() for name, entry in table.items()}
+        ours = ours | {HINTS_FILE: json.dumps(hints).encode()}
     # A module that stays as it was keeps its own data, which lies beside it under the same stem.
     kept = {
         name.removesuffix(".py") for name in library.keys() - ours.keys() if name.endswith(".py")
     }
     theirs = {n: c for n, c in library.items() if n.rpartition(".")[0] in {*kept, "__init__"}}
     return library | ours | theirs
+
+
+def recorders(library: Files) -> dict[str, Files]:
+    """Each game's `recording` module, with the files that it needs. No handout holds one."""
+    games = [path.parent.name for path in _HOME.glob("*/recording.py")]
+    modules = [f"{LIBRARY}.{game}.recording" for game in games if f"{game}/__init__.py" in library]
+    return {module: _files_of([module]) for module in modules}
 
 
 def graded_modules(library: Files) -> list[str]:
@@ -64,10 +71,6 @@ def graded_modules(library: Files) -> list[str]:
 @cache
 def _checks() -> Files:
     return _files_of([f"{LIBRARY}.checks.witness"])
-
-
-def _with_hints() -> list[str]:
-    return [path.parent.name for path in _HOME.glob("*/hints.toml")]
 
 
 def _files_of(paths: Iterable[str]) -> Files:

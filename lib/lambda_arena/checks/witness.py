@@ -10,10 +10,12 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from inspect import CO_COROUTINE
+from pathlib import Path
 from typing import Any
 
 from lambda_arena.checks import claims, running, test
 from lambda_arena.checks.claims import ledger
+from lambda_arena.checks.failure import is_hint
 from lambda_arena.guard.chance import fix_chance
 from lambda_arena.guard.clock import allowance
 from lambda_arena.guard.outputs import RECORD_MIME, Output, raised
@@ -31,6 +33,7 @@ def begin(seconds: float, hurried_seconds: float, stopped: list[str], lends: boo
     shell = sys.modules["IPython"].get_ipython()
     _pristine.update(
         shell=shell,
+        folder=Path.cwd(),
         publish=shell.display_pub.publish,
         library=[(each, dict(vars(each))) for each in (claims, running, test, test.Test)],
     )
@@ -42,13 +45,16 @@ def run(payload: bytes) -> None:
 
 
 async def run_async(payload: bytes) -> None:
-    body, last, source = _load(payload)
+    body, last, source, files = _load(payload)
     name, shell = body.co_filename, _pristine["shell"]
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
     record: dict[str, Any] = {"checks": [], "error": None, "result": None}
     ledger.checks = record["checks"]
     errors: list[Output] = []
     try:
+        for path, content in files.items():  # only now, so that nothing shown can quote them
+            (_pristine["folder"] / path).parent.mkdir(parents=True, exist_ok=True)
+            (_pristine["folder"] / path).write_bytes(content)
         with replaced_attributes(shell, showtraceback=_keeping(errors)):
             for code in filter(None, (body, last)):
                 value = _evaluate(code, shell.user_ns)
@@ -64,6 +70,9 @@ async def run_async(payload: bytes) -> None:
     ledger.checks = None
     record["error"] = errors[0] if errors else None
     record["altered"] = not all(was.items() <= vars(it).items() for it, was in _pristine["library"])
+    if ledger.hints:
+        record["hints"] = [hint if is_hint(hint) else [repr(hint)] for hint in ledger.hints]
+        ledger.hints.clear()
     _pristine["publish"]({RECORD_MIME: record})
 
 

@@ -1,3 +1,3 @@
 """The role-playing game: its rules, props, panels, plots and words."""
 
-FRENZY_PERCENT = 70  # of the Boss's maximum HP
+from lambda_arena.rpg.rules import FRENZY_PERCENT as FRENZY_PERCENT

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal
 
+from lambda_arena.rpg.rules import XP_A_LEVEL as XP_A_LEVEL
 from lambda_arena.rpg.battle import Action, Battle, History
 from lambda_arena.rpg.items import Armor, Buff, Weapon
 from lambda_arena.rpg.tricks import TRICKS, buff_named, teach
@@ -31,7 +32,6 @@ ARMORS = (
 )
 GEAR: tuple[Weapon | Armor, ...] = (*WEAPONS, *ARMORS)
 PRICES = {"potion": 30, "rest": 20}
-XP_A_LEVEL = 50
 VICTORY_HEAL = 20
 POTION_CHANCE = 0.5
 

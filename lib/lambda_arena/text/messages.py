@@ -8,13 +8,16 @@ other_name = "name"
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from lambda_arena.text import Text
+
+Entries = dict[str, Any]
 
 _LIBRARY = Path(__file__).parents[1]
 _made: list["Messages"] = []
@@ -23,16 +26,16 @@ _made: list["Messages"] = []
 class Messages(Mapping[str, Text]):
     """The messages of the library's files that fit a glob, by key or as attributes."""
 
-    def __init__(self, glob: str) -> None:
-        self._glob = glob
+    def __init__(self, glob: str, overriding: Callable[[], Entries] = dict) -> None:
+        self._glob, self._overriding = glob, overriding
         self._patterns: dict[str, str] = {}
         _made.append(self)
 
     @cached_property
     def _texts(self) -> dict[str, Text]:
         texts: dict[str, Text] = {}
-        for path in sorted(_LIBRARY.glob(self._glob)):
-            for name, entry in _read(path).items():
+        for entries in (*map(_read, sorted(_LIBRARY.glob(self._glob))), self._overriding()):
+            for name, entry in entries.items():
                 texts[name] = (
                     texts[entry] if isinstance(entry, str) else Text(entry["en"], entry["zh"])
                 )
@@ -68,7 +71,7 @@ def read_ahead() -> None:
         len(messages)
 
 
-def _read(path: Path) -> dict[str, dict[str, str] | str]:
+def _read(path: Path) -> Entries:
     source = path.read_text(encoding="utf-8")
     if "$" in source:
         package = import_module(f"lambda_arena.{path.parent.name}")

@@ -1,5 +1,49 @@
-"""The known mistakes, by name: the checks' own, and those of each game that is here."""
+"""The known mistakes, by name: the checks' own, and then the problem's."""
 
-from lambda_arena.text.messages import Messages
+import json
+import re
+import tomllib
+from pathlib import Path
 
-MISTAKES = Messages("*/hints.toml")
+from lambda_arena.text.messages import Entries, Messages
+
+HINTS_SOURCE = "hints.toml"  # beside a problem's source notebook
+HINTS_FILE = "text/hints.json"  # `arena build` writes this into each handout
+
+_LIBRARY = Path(__file__).parents[1]
+
+
+def read_hints(path: Path) -> Entries:
+    """An author's file. Raises ValueError, which says what is wrong with it."""
+    hints: Entries = {}
+    for name, entry in tomllib.loads(path.read_text(encoding="utf-8-sig")).items():
+        entry = {"en": entry} if isinstance(entry, str) else entry
+        is_table = isinstance(entry, dict) and entry.keys() <= {"en", "zh", "when"}
+        if not is_table or {*map(type, entry.values())} != {str}:
+            raise ValueError(f'write the hint {name} as {name}.en = "..." and {name}.zh = "..."')
+        if not (entry.get("en") or entry.get("zh")):
+            raise ValueError(f"the hint {name} has no words")
+        try:
+            re.compile(entry.get("when", ""))
+        except re.error as error:
+            raise ValueError(f"{name}.when is no regular expression: {error}") from None
+        hints[name] = {"en": "", "zh": ""} | entry
+    return hints
+
+
+def kit_hints() -> list[Entries]:
+    """Those of each problem that came with this package, in a wheel or a checkout."""
+    folders = _LIBRARY.parent / "arena_grader" / "kit", _LIBRARY.parents[1]
+    kit = next((folder for folder in folders if (folder / "docs" / "student.md").exists()), None)
+    return [read_hints(path) for path in sorted(kit.glob(f"source/*/{HINTS_SOURCE}"))] if kit else []
+
+
+def _problems_hints() -> Entries:
+    if (built := _LIBRARY / HINTS_FILE).exists():
+        return dict(json.loads(built.read_bytes()))
+    # This is no handout. The kit's names stay usable, and a source notebook finds its own.
+    tables = [*kit_hints(), *map(read_hints, Path().glob(HINTS_SOURCE))]
+    return {name: entry for table in tables for name, entry in table.items()}
+
+
+MISTAKES = Messages("*/hints.toml", _problems_hints)

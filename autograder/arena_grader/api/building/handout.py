@@ -9,9 +9,11 @@ from typing import Any
 
 import nbformat
 
+from arena_grader.api.building.recording import recorded
 from arena_grader.api.building.starter import starter_script
 from arena_grader.api.building.translating import guide_in, notebook_in
 from arena_grader.course import LIBRARY, ArenaError, Course, stock
+from arena_grader.course.hints import hints_file, own_hints
 from arena_grader.course.kit import KIT
 from arena_grader.course.library import needed_files
 from arena_grader.formats.files import Files, read_files
@@ -19,6 +21,8 @@ from arena_grader.sandbox.runner import limits_of
 from lambda_arena.checks.points import POINTS_FILE, points_in
 from lambda_arena.guard.limits import HANDOUT_FILE
 from lambda_arena.handin.given import GIVEN_FILE, Given
+from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
+from lambda_arena.text.mistakes import HINTS_SOURCE
 from lambda_arena.text.setting import LANGUAGE_FILE, CourseLanguage
 
 
@@ -55,12 +59,18 @@ def make_handout(
         stock.generate(course, assignment, Path(release), register=False)
         shutil.rmtree(Path(release, assignment, LIBRARY), ignore_errors=True)
         files = read_files(Path(release, assignment))
+    files = {name: content for name, content in files.items() if not name.startswith(HIDDEN_FOLDER)}
     handout = Handout(assignment, sources, files)
     for name in sources:
         files[name], cells = notebook_in(_repeatable(files[name], sources[name]), language)
         handout.unsplit += [f"{course.source.name}/{assignment}/{name}, {cell}" for cell in cells]
-    library = needed_files(cell.source for cell in handout.source_cells if cell.cell_type == "code")
+    code = [cell for cell in handout.source_cells if cell.cell_type == "code"]
+    library = needed_files(cell.source for cell in code)
     if library:
+        files.pop(HINTS_SOURCE, None)
+        library |= hints_file(own_hints(course.source / assignment), [c.source for c in code])
+        untested = [cell.source for cell in code if not _is_test(cell)]
+        library |= recorded(course, assignment, untested, library, files)
         blanks = {name.removesuffix(".ipynb"): json.loads(files[name]) for name in sources}
         library["handin/blanks.json"] = json.dumps(blanks, ensure_ascii=False).encode()
         library[POINTS_FILE] = json.dumps(list(map(points_in, sources.values()))).encode()
@@ -79,6 +89,11 @@ def make_handout(
             "environment.yml", Path(__file__).with_name("environment.yml").read_bytes()
         )
     return handout
+
+
+def _is_test(cell: Any) -> bool:
+    flags = cell.metadata.get("nbgrader", {})
+    return bool(flags.get("grade") and not flags.get("solution"))
 
 
 def _read(path: Path) -> Any:

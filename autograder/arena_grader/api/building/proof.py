@@ -4,6 +4,11 @@ import json
 from functools import partial
 
 from arena_grader.api.building.handout import Handout
+from arena_grader.api.building.promised_points import refuse_wrong_points
+from arena_grader.api.building.vetting import offered_hints
+from arena_grader.course.hints import built_hints
+from arena_grader.formats.files import read_files
+from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
 from arena_grader.sandbox.runner import Runner
 from lambda_arena.marking.model import ModelFails, run_model, sealed_exam, strict_scorer, why
@@ -19,12 +24,16 @@ def prove_marks(course: Course, handout: Handout) -> list[str]:
         for n, c in handout.files.items()
         if not n.startswith(f"{LIBRARY}/") and n not in handout.sources
     }
+    if handout.library:
+        refuse_wrong_points(handout.assignment, handout.sources)
     unsealed = []
     with Runner(course, handout.library, []) as runner:
         session = partial(runner.session, support)
         for name in handout.sources:
             template = _template(course, handout, name)
             try:
+                if handout.library:
+                    offered_hints(template, runner.limits, session)
                 exam = sealed_exam(template, runner.limits, session)
                 _require(run_model(template, strict_scorer(exam, session)), "model answer", 1)
                 _require(run_model(template, strict_scorer(exam, session), blank=True), "blank", 0)
@@ -50,7 +59,9 @@ def _template(course: Course, handout: Handout, name: str) -> Template:
         else:
             cell.source = source
             slots.append(Slot(cell, regions.without_hidden_tests(course, source)))
-    return Template(name, slots, {})
+    hidden = read_files(course.source / handout.assignment / HIDDEN_FOLDER)
+    hidden = {HIDDEN_FOLDER + path: content for path, content in hidden.items()}
+    return Template(name, slots, {}, hints=built_hints(handout.library), hidden_files=hidden)
 
 
 def _require(marked: Marked, who: str, share: int) -> None:

@@ -95,17 +95,19 @@ class _Setter:
     def paper(self, slot: Slot, is_hidden: bool, model: Record | None) -> Paper:
         source, name = slot.cell.source if is_hidden else slot.shown, _name(slot)
         tree = parse_cell(source, name)
+        files = self._template.hidden_files if is_hidden else None
         if tree is None:
             return Paper(Job(source), is_hidden)  # it fails, and Python says why
         if any("from __future__ import annotations" in s.cell.source for s in self._template.slots):
             tree.body.insert(0, ast.ImportFrom("__future__", [ast.alias("annotations")], 0))
         if self._exam.is_plain:
-            return Paper(job_for(tree, name, source), is_hidden)
+            return Paper(job_for(tree, name, source, files=files), is_hidden)
 
         visible = _visible_checks(tree, slot) if is_hidden else set(tree.body)
         if is_hidden and not self._whole:
             tree.body = [node for node in tree.body if node not in visible]
         paper = Paper(Job(""), is_hidden, hints=list(written_hints(tree)))
+        paper.named = self._template.hints
         paper.checks = [(slot.method, check.name) for check in filter(is_check, tree.body)]
         sites = sites_in(tree)
         foreseen = self._foresight.play(tree, sites)
@@ -118,7 +120,7 @@ class _Setter:
             safe = [site for site in cut if not sealing.sources_of(site, tree) & self._exposed]
             sealing.sweep(tree, foreseen, lambda name: self._must_stay(name, slot))
             paper.is_sealed = any(sealing.is_out_of_sight(site, tree) for site in safe)
-        paper.job = job_for(tree, name, source, spare_seconds, with_source=not cut)
+        paper.job = job_for(tree, name, source, spare_seconds, with_source=not cut, files=files)
         return paper
 
     def filler(self, slot: Slot) -> Job | None:
@@ -137,7 +139,8 @@ class _Setter:
             )
         if all(isinstance(node, ast.Pass) for node in tree.body):
             return None
-        return job_for(tree, _name(slot), slot.cell.source, with_source=False)
+        files = self._template.hidden_files if slot.has_hidden_part else None
+        return job_for(tree, _name(slot), slot.cell.source, with_source=False, files=files)
 
     def _seconds(self, asked: ast.expr | None) -> float:
         seconds = self._foresight.value_of(asked)

@@ -4,6 +4,7 @@ import ast
 import marshal
 import re
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from inspect import CO_COROUTINE
 from typing import Any
@@ -14,13 +15,21 @@ from lambda_arena.checks.failure import Hint
 from lambda_arena.guard.outputs import RECORD_MIME, Output, data_of, error_of, raised
 from lambda_arena.marking.running import Job
 from lambda_arena.marking.sealed.foresight import Expectation
+from lambda_arena.text import Text
 from lambda_arena.text.mistakes import MISTAKES
 
+# Beside the source notebook: the files that only hidden tests read. No handout holds them.
+HIDDEN_FOLDER = "hidden/"
 _ENDS_QUIETLY = re.compile(r";\s*(#.*\s*)*\Z")
 
 
 def job_for(
-    tree: ast.Module, name: str, source: str, spare_seconds: float = 0, with_source: bool = True
+    tree: ast.Module,
+    name: str,
+    source: str,
+    spare_seconds: float = 0,
+    with_source: bool = True,
+    files: Mapping[str, bytes] | None = None,
 ) -> Job:
     """Compiled here, so that the student's process neither spends that time nor has a say."""
     body, last = tree.body, None
@@ -32,7 +41,7 @@ def job_for(
     waits = any(each.co_flags & CO_COROUTINE for each in filter(None, (code, last)))
     # Version 2 has no back references, which would make the bytes differ from run to run.
     source = source if with_source else ""
-    return Job(source, marshal.dumps((code, last, source), 2), waits, spare_seconds)
+    return Job(source, marshal.dumps((code, last, source, dict(files or {})), 2), waits, spare_seconds)
 
 
 @dataclass
@@ -45,6 +54,7 @@ class Record:
     lent: bool
     slowest: float
     altered: bool
+    hints: list[Any]  # all that were offered, if a build has asked
 
     @classmethod
     def among(cls, outputs: list[Output]) -> "Record | None":
@@ -62,6 +72,7 @@ class Record:
                 any(check["lent"] for check in raw["checks"]),
                 max((float(check["took"]) for check in raw["checks"]), default=0),
                 bool(raw["altered"]),
+                list(raw.get("hints", [])),
             )
         except (LookupError, TypeError, ValueError, OverflowError):
             return None
@@ -92,6 +103,7 @@ class Paper:
     expectations: dict[int, list[Expectation]] = field(default_factory=dict)  # by site
     checked: dict[int, str] = field(default_factory=dict)  # each site's expression
     hints: list[Hint] = field(default_factory=list)  # all that the author gave here
+    named: Mapping[str, Text] = field(default_factory=dict)  # the problem's own hints
     is_sealed: bool = False  # some expected value is hidden, and stays with the grader
 
     def judge(self, outputs: list[Output]) -> Verdict:
@@ -158,7 +170,7 @@ class Paper:
             if key in raw:
                 report[key] = str(raw[key])[:300]
         hint = tuple(raw["hint"]) if isinstance(raw.get("hint"), list) else raw.get("hint")
-        if hint in self.hints or (isinstance(hint, str) and hint in MISTAKES):
+        if hint in self.hints or (isinstance(hint, str) and (hint in self.named or hint in MISTAKES)):
             report["hint"] = hint
         return report
 
@@ -171,7 +183,9 @@ class Paper:
         shown = _data(
             "display_data", {REPORT_MIME: report, "text/plain": f"Failed: {report['check']}"}
         )
-        return [shown, raised(CheckFailed(report))]
+        hint = report.get("hint")
+        worded = Report(hint=self.named[hint]) if isinstance(hint, str) and hint in self.named else Report()
+        return [shown, raised(CheckFailed(report | worded))]
 
 
 def without_our_data(outputs: list[Output]) -> list[Output]:

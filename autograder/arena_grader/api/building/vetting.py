@@ -1,0 +1,58 @@
+"""An author's slips that the model answer's marks would not show."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from arena_grader.course.hints import GENERAL
+from lambda_arena.checks.failure import Hint, is_hint
+from lambda_arena.guard.limits import Limits
+from lambda_arena.guard.outputs import error_of
+from lambda_arena.marking.model import ModelFails, run_model, strict_scorer
+from lambda_arena.marking.reading import Cell
+from lambda_arena.marking.running import Session
+from lambda_arena.marking.sealed.comparisons import parse_cell, written_hints
+from lambda_arena.marking.sealed.exam import set_exam
+from lambda_arena.marking.template import Slot, Template
+from lambda_arena.text import Text
+
+_NOTE_HINTS = "__import__('lambda_arena.checks.claims', fromlist='_').ledger.hints = []"
+
+
+def offered_hints(template: Template, limits: Limits, session: Session) -> dict[Slot, list[Hint]]:
+    """Each test cell's hints, from a run of the model answer. Raises ModelFails for a faulty check."""
+    noting = Slot(Cell("code", _NOTE_HINTS), _NOTE_HINTS)
+    rehearsed = replace(template, slots=[noting, *template.slots])
+    scorer = strict_scorer(set_exam(rehearsed, limits), session)
+    marked = run_model(rehearsed, scorer)
+    for entry, outputs in marked.outputs.items():
+        if entry.slot and (error := error_of(outputs)) and error["ename"] == "FaultyCheck":
+            raise ModelFails(f"cell {entry.slot.name}: {error['evalue']}")
+    found: dict[Slot, list[Any]] = {}
+    for slot in template.tests:
+        tree = parse_cell(slot.cell.source, slot.name)
+        found[slot] = [hint for hint in written_hints(tree) if hint is not None] if tree else []
+    for (slot, _), verdict in scorer.verdicts.items():
+        found[slot] += verdict.record.hints if verdict.record else []
+    for slot, hints in found.items():
+        for hint in hints:
+            if slip := _slip_in(hint, {**GENERAL, **template.hints}):
+                raise ModelFails(f"cell {slot.name}: {slip}")
+    return {
+        slot: list(dict.fromkeys(h if isinstance(h, str) else (h[0], h[1]) for h in hints))
+        for slot, hints in found.items()
+    }
+
+
+def _slip_in(hint: Any, named: Mapping[str, Text]) -> str:
+    if not is_hint(hint):
+        return f"a hint is a name, a sentence or an (English, Chinese) pair, not {hint!r}"
+    if not isinstance(hint, str) or hint in named or not re.fullmatch(r"[\w-]+", hint, re.ASCII):
+        return ""
+    if close := difflib.get_close_matches(hint.lower(), named, n=1, cutoff=0.75):
+        return f"there is no hint named {hint!r}: did you mean {close[0]!r}?"
+    if re.search("[-_]", hint):
+        return f"there is no hint named {hint!r}: add it to hints.toml, or write a sentence"
+    return ""

@@ -1,0 +1,93 @@
+"""What `arena build` records from a problem's model answer: the replays, and the rules' numbers."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from lambda_arena.rpg import rules
+from lambda_arena.rpg.battle import fight
+from lambda_arena.rpg.replay import Entrant, Recording, enter, recordings
+from lambda_arena.rpg.strategies import in_order
+
+Classes = dict[str, Callable[..., Any]]
+
+_MOST_EXPERIENCE = 100_000
+
+
+def _character(*arguments: object) -> Entrant:
+    return {"kind": "Character", "arguments": list(arguments)}
+
+
+_SCRIPTS: dict[str, tuple[list[Entrant], list[str]]] = {
+    "Duel": (
+        [_character("Mage", 80, 15, 5), _character("Goblin", 70, 12, 2)],
+        ["attack heal attack_up magic magic attack", "attack magic defense_up attack heal"],
+    ),
+    "Long duel": (
+        [_character("Knight", 130, 3, 12), _character("Witch", 45, 21, 1)],
+        [
+            "defense_up magic magic attack_up attack_up magic attack",
+            "magic magic attack attack heal",
+        ],
+    ),
+    "Boss fight": (
+        [
+            {"kind": "Player", "arguments": ["Student"], "gear": [25, 14]},
+            {"kind": "Boss", "arguments": []},
+        ],
+        [
+            "attack attack attack potion attack_up attack defense_up potion magic",
+            "auto",
+        ],
+    ),
+}
+
+
+def record(namespace: Mapping[str, Any]) -> dict[str, str]:
+    """The library's files, made anew from the model answer's classes where it has them."""
+    classes = {
+        name: namespace[name]
+        for name in ("Character", "Player", "Boss")
+        if hasattr(namespace.get(name), "basic_attack")
+    }
+    source = Path(rules.__file__).read_text("utf-8")
+    if classes.keys() >= {"Player", "Boss"}:
+        measured = {"FRENZY_PERCENT": _frenzy_percent(classes), "XP_A_LEVEL": _xp_a_level(classes)}
+        for name, value in measured.items():
+            source = re.sub(rf"(?m)^{name} = \d+", f"{name} = {value}", source)
+    fights = [_fight(kept["title"], classes) or kept for kept in recordings()]
+    lines = ",\n".join(json.dumps(each, separators=(",", ":")) for each in fights)
+    return {"rpg/rules.py": source, "rpg/replay.json": f"[\n{lines}\n]\n"}
+
+
+def _fight(title: str, classes: Classes) -> Recording | None:
+    entrants, scripts = _SCRIPTS[title]
+    if not all(entrant["kind"] in classes for entrant in entrants):
+        return None
+    one, other = (enter(entrant, classes) for entrant in entrants)
+    first, second = (in_order(script.split()) for script in scripts)
+    return {"title": title, "entrants": entrants, "history": fight(one, other, first, second)}
+
+
+def _frenzy_percent(classes: Classes) -> int:
+    most: int = classes["Boss"]().max_hp
+    for hp in range(most, 0, -1):
+        boss = classes["Boss"]()
+        boss.current_hp = hp
+        boss.choose_action(classes["Player"]("Student"))
+        if any(buff.name == "Frenzy" for buff in boss.buffs):
+            # The line lies between this HP and the next, and is likeliest to be a round number.
+            between = range(-(-hp * 100 // most), (hp + 1) * 100 // most + 1)
+            return min(between, key=lambda percent: percent % 5 > 0, default=round(hp * 100 / most))
+    return rules.FRENZY_PERCENT
+
+
+def _xp_a_level(classes: Classes) -> int:
+    player = classes["Player"]("Student")
+    for experience in range(1, _MOST_EXPERIENCE):
+        player.add_experience(1)
+        if player.level > 1:
+            return experience
+    return rules.XP_A_LEVEL
