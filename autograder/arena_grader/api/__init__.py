@@ -13,6 +13,7 @@ _HOMES = {
     "new_problem": "course.new",
     "build": "api.building",
     "check_release": "api.building",
+    "prove": "api.proving",
     "write_lectures": "api.building.lectures",
     "write_lecture_pages": "api.building.lecture_pages",
     "import_roster": "api.roster",
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from arena_grader.api.feedback import write_feedback as write_feedback
     from arena_grader.api.gradescope.bundle import write_bundle as write_bundle
     from arena_grader.api.grading import grade as grade
+    from arena_grader.api.proving import prove as prove
     from arena_grader.api.report import write_report as write_report
     from arena_grader.api.roster import import_roster as import_roster
     from arena_grader.course import ArenaError as ArenaError

@@ -23,7 +23,8 @@ def own_hints(folder: Path) -> Entries:
 
 def hints_file(own: Entries, cells: Iterable[str]) -> Files:
     """For the handout's library. A name that only the kit's problems have brings their hints along."""
-    code, lent = "\n".join(cells), {}
+    code = "\n".join(cells)
+    lent: Entries = {}
     for table in kit_hints():
         if any(f'"{name}"' in code or f"'{name}'" in code for name in table.keys() - own.keys()):
             lent |= table

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
-from arena_grader.formats.files import read_files, write_files
+from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course, subfolders
+from arena_grader.course.catalogue import catalogue_path
+from arena_grader.formats.files import read_files, write_file, write_files
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the course as data; in a checkout, the course is the repository.
@@ -19,6 +20,9 @@ def init(folder: Path | str) -> Course:
         raise ArenaError(f"{folder} already exists and is not an empty folder: choose a new one")
     for part in ("source", "notebooks", "sample"):
         write_files(folder / part, read_files(KIT / part, skip=LIBRARY))
+    for problem in subfolders(KIT / "source"):
+        answers = catalogue_path(KIT, problem.name).read_bytes()
+        write_file(catalogue_path(folder, problem.name), answers)
     write_files(folder, {CONFIG_NAME: (KIT / CONFIG_NAME).read_bytes()})
     (folder / "exchange").mkdir()
     return Course(folder)

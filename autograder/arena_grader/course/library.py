@@ -1,7 +1,6 @@
 """The part of `lambda_arena` that a notebook needs, found by following its imports."""
 
 import ast
-import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,7 +12,6 @@ from arena_grader.course import LIBRARY
 from arena_grader.formats.files import Files
 from lambda_arena.aliases import ALIASES
 from lambda_arena.marking.statements import statements
-from lambda_arena.text.mistakes import HINTS_FILE, kit_hints
 
 _HOME = Path(lambda_arena.__file__).parent
 _TOP_IMPORT = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
@@ -34,9 +32,6 @@ def needed_files(cells: Iterable[str]) -> Files:
 def with_our_checks(library: Files) -> Files:
     """The assignment's copy may be an earlier release's, but checks must report to this grader."""
     ours = _checks()
-    if HINTS_FILE not in library:  # version 0.1 kept every problem's hints in the library
-        hints = {name: entry for table in kit_hints() for name, entry in table.items()}
-        ours = ours | {HINTS_FILE: json.dumps(hints).encode()}
     # A module that stays as it was keeps its own data, which lies beside it under the same stem.
     kept = {
         name.removesuffix(".py") for name in library.keys() - ours.keys() if name.endswith(".py")

@@ -1,32 +1,18 @@
 """A synthetic class, put together from the model-written answers in catalogue/."""
 
 import json
-import textwrap
-import tomllib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from arena_grader.course import Course, regions
+from arena_grader.course import Course
+from arena_grader.course.catalogue import Answer as Answer
+from arena_grader.course.catalogue import catalogue_path, fill, read_catalogue
 from arena_grader.course.kit import KIT
 
 
-@dataclass(frozen=True)
-class Answer:
-    """One way to write one function."""
-
-    target: str
-    body: str
-    mistake: str = ""  # the hint that fits; empty for a right answer
-    init: str = ""  # more lines for the end of __init__
-    above: str = ""  # more lines for the top of the cell
-
-
 def catalogue(assignment: str) -> list[Answer]:
-    path = KIT / "catalogue" / f"{assignment}.toml"
-    entries = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-    return [Answer(**entry) for entry in entries.get("answer", [])]
+    return read_catalogue(catalogue_path(KIT, assignment)).answers
 
 
 def unfinished(target: str) -> Answer:
@@ -47,26 +33,6 @@ def solve(course: Course, assignment: str, answers: Iterable[Answer] = ()) -> di
         model = models.get(cell["id"])
         cell["source"] = fill(course, model, chosen) if model else "".join(cell["source"])
     return notebook
-
-
-def fill(course: Course, model: str, chosen: dict[str, Answer]) -> str:
-    """A model answer's cell, with the chosen answers in its regions."""
-    lines = model.split("\n")
-    used = []
-    for region in reversed(regions.answers(course, model)):
-        answer = chosen.get(region.owner) or Answer(region.owner, textwrap.dedent(region.text))
-        indent = lines[region.first].partition("#")[0]
-        lines[region.first : region.last + 1] = _indented(answer.body, indent)
-        used.append(answer)
-    for name, node in regions.functions("\n".join(lines)):
-        if name.endswith(".__init__"):
-            additions = [line for answer in used for line in _indented(answer.init, " " * 8)]
-            lines[node.end_lineno : node.end_lineno] = additions
-    return "\n".join([line for answer in used for line in _indented(answer.above, "")] + lines)
-
-
-def _indented(code: str, indent: str) -> list[str]:
-    return textwrap.indent(code, indent).splitlines()
 
 
 def synthetic_work(course: Course, assignment: str, seed: int = 0) -> Iterator[dict[str, Any]]:

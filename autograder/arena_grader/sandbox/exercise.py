@@ -30,7 +30,10 @@ def fails(test):
 
 def exercise(shell: Shell) -> None:
     """Leaves the shell as it found it."""
-    names, test = dict(shell.user_ns), marshal.dumps((compile(_TEST, "<>", "exec"), None, _TEST, {}))
+    names, test = (
+        dict(shell.user_ns),
+        marshal.dumps((compile(_TEST, "<>", "exec"), None, _TEST, {})),
+    )
     for _ in range(ROUNDS):
         witness.begin(1, 1, [], True)
         shell.run(_ANSWER, 10_000)

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import asdict, fields
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Self
 
@@ -35,6 +36,14 @@ def limits_of(course: Course) -> Limits:
     return Limits(**chosen)
 
 
+def workers(jobs: int | None) -> int:
+    """How many to run at once: one for each core, unless the user says."""
+    if jobs is not None and jobs < 1:
+        raise ArenaError("--jobs must be 1 or more")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return jobs or cores or 1
+
+
 class Runner:
     def __init__(
         self, course: Course, library: Files, cells: list[str], use_kernel: bool = False
@@ -50,6 +59,7 @@ class Runner:
         (self._root / "library").mkdir()
         library = with_our_checks(library)
         write_files(self._root / "library" / LIBRARY, library)
+        _lend_bytecode(self._root / "library" / LIBRARY, library)
         self._modules = [*graded_modules(library), "IPython.display"]
         self._local = threading.local()
         self._processes: list[WarmProcess] = []
@@ -117,6 +127,19 @@ class Runner:
             limits=asdict(self.limits),
             confined=landlock_version() > 0,
         )
+
+
+def _lend_bytecode(folder: Path, library: Files) -> None:
+    """Spare each process the compiling of those modules that are the same as our own."""
+    for name in (name for name in library if name.endswith(".py")):
+        ours, copy = Path(lambda_arena.__file__).parent / name, folder / name
+        with suppress(OSError):
+            if ours.read_bytes() == library[name]:
+                compiled = Path(cache_from_source(str(ours))).read_bytes()
+                shutil.copystat(ours, copy)  # Python matches the two by the source's time and size
+                cached = Path(cache_from_source(str(copy)))
+                cached.parent.mkdir(exist_ok=True)
+                cached.write_bytes(compiled)
 
 
 def _remove(path: Path) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal
 
-from lambda_arena.rpg.rules import XP_A_LEVEL as XP_A_LEVEL
 from lambda_arena.rpg.battle import Action, Battle, History
 from lambda_arena.rpg.items import Armor, Buff, Weapon
+from lambda_arena.rpg.rules import XP_A_LEVEL as XP_A_LEVEL
 from lambda_arena.rpg.tricks import TRICKS, buff_named, teach
 
 TAS = (

@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from lambda_arena.rpg import rules
-from lambda_arena.rpg.battle import fight
+from lambda_arena.rpg.battle import Action, fight
 from lambda_arena.rpg.replay import Entrant, Recording, enter, recordings
 from lambda_arena.rpg.strategies import in_order
 
@@ -67,7 +67,7 @@ def _fight(title: str, classes: Classes) -> Recording | None:
     if not all(entrant["kind"] in classes for entrant in entrants):
         return None
     one, other = (enter(entrant, classes) for entrant in entrants)
-    first, second = (in_order(script.split()) for script in scripts)
+    first, second = (in_order(cast(list[Action], script.split())) for script in scripts)
     return {"title": title, "entrants": entrants, "history": fight(one, other, first, second)}
 
 

@@ -35,7 +35,9 @@ def kit_hints() -> list[Entries]:
     """Those of each problem that came with this package, in a wheel or a checkout."""
     folders = _LIBRARY.parent / "arena_grader" / "kit", _LIBRARY.parents[1]
     kit = next((folder for folder in folders if (folder / "docs" / "student.md").exists()), None)
-    return [read_hints(path) for path in sorted(kit.glob(f"source/*/{HINTS_SOURCE}"))] if kit else []
+    return (
+        [read_hints(path) for path in sorted(kit.glob(f"source/*/{HINTS_SOURCE}"))] if kit else []
+    )
 
 
 def _problems_hints() -> Entries:

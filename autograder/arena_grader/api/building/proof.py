@@ -6,31 +6,26 @@ from functools import partial
 from arena_grader.api.building.handout import Handout
 from arena_grader.api.building.promised_points import refuse_wrong_points
 from arena_grader.api.building.vetting import offered_hints
-from arena_grader.course.hints import built_hints
-from arena_grader.formats.files import read_files
-from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
+from arena_grader.course.hints import built_hints
+from arena_grader.formats.files import Files, read_files
 from arena_grader.sandbox.runner import Runner
 from lambda_arena.marking.model import ModelFails, run_model, sealed_exam, strict_scorer, why
 from lambda_arena.marking.reading import cell_from
 from lambda_arena.marking.scoring import Marked
+from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
 from lambda_arena.marking.template import Slot, Template
 
 
 def prove_marks(course: Course, handout: Handout) -> list[str]:
     """Returns the cells with checks whose marks a forger could still claim."""
-    support = {
-        n: c
-        for n, c in handout.files.items()
-        if not n.startswith(f"{LIBRARY}/") and n not in handout.sources
-    }
     if handout.library:
         refuse_wrong_points(handout.assignment, handout.sources)
     unsealed = []
     with Runner(course, handout.library, []) as runner:
-        session = partial(runner.session, support)
+        session = partial(runner.session, support_files(handout))
         for name in handout.sources:
-            template = _template(course, handout, name)
+            template = model_template(course, handout, name)
             try:
                 if handout.library:
                     offered_hints(template, runner.limits, session)
@@ -47,7 +42,16 @@ def prove_marks(course: Course, handout: Handout) -> list[str]:
     return unsealed
 
 
-def _template(course: Course, handout: Handout, name: str) -> Template:
+def support_files(handout: Handout) -> Files:
+    return {
+        n: c
+        for n, c in handout.files.items()
+        if not n.startswith(f"{LIBRARY}/") and n not in handout.sources
+    }
+
+
+def model_template(course: Course, handout: Handout, name: str) -> Template:
+    """One notebook as it stands in source/, built or not."""
     sources = {
         c.grade_id: c.source for c in map(cell_from, handout.sources[name].cells) if c.grade_id
     }

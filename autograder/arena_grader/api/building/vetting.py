@@ -21,8 +21,8 @@ from lambda_arena.text import Text
 _NOTE_HINTS = "__import__('lambda_arena.checks.claims', fromlist='_').ledger.hints = []"
 
 
-def offered_hints(template: Template, limits: Limits, session: Session) -> dict[Slot, list[Hint]]:
-    """Each test cell's hints, from a run of the model answer. Raises ModelFails for a faulty check."""
+def offered_hints(template: Template, limits: Limits, session: Session) -> list[Hint]:
+    """The checks' hints, from a run of the model answer. Raises ModelFails for a faulty check."""
     noting = Slot(Cell("code", _NOTE_HINTS), _NOTE_HINTS)
     rehearsed = replace(template, slots=[noting, *template.slots])
     scorer = strict_scorer(set_exam(rehearsed, limits), session)
@@ -40,10 +40,8 @@ def offered_hints(template: Template, limits: Limits, session: Session) -> dict[
         for hint in hints:
             if slip := _slip_in(hint, {**GENERAL, **template.hints}):
                 raise ModelFails(f"cell {slot.name}: {slip}")
-    return {
-        slot: list(dict.fromkeys(h if isinstance(h, str) else (h[0], h[1]) for h in hints))
-        for slot, hints in found.items()
-    }
+    every = [hint for hints in found.values() for hint in hints]
+    return list(dict.fromkeys(h if isinstance(h, str) else (h[0], h[1]) for h in every))
 
 
 def _slip_in(hint: Any, named: Mapping[str, Text]) -> str:

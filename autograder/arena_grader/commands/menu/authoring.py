@@ -17,6 +17,9 @@ def declare(command: Command) -> None:
     sub.add_argument("--check", action="store_true", help="only check that release/ is up to date")
     sub.add_argument("--force", action="store_true", help="overwrite edits made in release/")
 
+    sub = command(run_prove, "[ID]")
+    sub.add_argument("--jobs", type=int, metavar="N", help="how many at once (default: every core)")
+
 
 def run_init(args: Arguments) -> None:
     """copy a writable course into a new folder"""
@@ -47,3 +50,10 @@ def run_build(args: Arguments) -> None:
         check_release(course, args.id)
     else:
         build(course, args.id, args.force)
+
+
+def run_prove(args: Arguments) -> None:
+    """try the checks on mutants of the model answer, and on the answers in catalogue/"""
+    from arena_grader.commands.prove import prove
+
+    prove(Course(args.course), args.id, args.jobs)

@@ -41,7 +41,9 @@ def job_for(
     waits = any(each.co_flags & CO_COROUTINE for each in filter(None, (code, last)))
     # Version 2 has no back references, which would make the bytes differ from run to run.
     source = source if with_source else ""
-    return Job(source, marshal.dumps((code, last, source, dict(files or {})), 2), waits, spare_seconds)
+    return Job(
+        source, marshal.dumps((code, last, source, dict(files or {})), 2), waits, spare_seconds
+    )
 
 
 @dataclass
@@ -170,7 +172,9 @@ class Paper:
             if key in raw:
                 report[key] = str(raw[key])[:300]
         hint = tuple(raw["hint"]) if isinstance(raw.get("hint"), list) else raw.get("hint")
-        if hint in self.hints or (isinstance(hint, str) and (hint in self.named or hint in MISTAKES)):
+        if hint in self.hints or (
+            isinstance(hint, str) and (hint in self.named or hint in MISTAKES)
+        ):
             report["hint"] = hint
         return report
 
@@ -184,7 +188,11 @@ class Paper:
             "display_data", {REPORT_MIME: report, "text/plain": f"Failed: {report['check']}"}
         )
         hint = report.get("hint")
-        worded = Report(hint=self.named[hint]) if isinstance(hint, str) and hint in self.named else Report()
+        worded = (
+            Report(hint=self.named[hint])
+            if isinstance(hint, str) and hint in self.named
+            else Report()
+        )
         return [shown, raised(CheckFailed(report | worded))]
 
 
