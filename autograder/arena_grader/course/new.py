@@ -6,11 +6,15 @@ from importlib.resources import files
 from pathlib import Path
 
 from arena_grader.course import LIBRARY, ArenaError, Course
-from arena_grader.formats.files import write_file
+from arena_grader.course.catalogue import catalogue_path
+from arena_grader.course.kit import KIT
+from arena_grader.formats.files import read_files, write_file, write_files
+
+EXAMPLE, EXAMPLE_ID = KIT / "docs" / "example", "rainfall"
 
 
-def new_problem(course: Course, name: str) -> Path:
-    """Returns the path of its source notebook."""
+def new_problem(course: Course, name: str, example: bool = False) -> Path:
+    """Returns the path of its source notebook. The `example` has floats, files and numpy."""
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", name, re.ASCII):
         raise ArenaError(f"{name!r} will not do as an id: use letters, digits, _ and -")
     if name in sys.stdlib_module_names or name == LIBRARY:
@@ -20,6 +24,15 @@ def new_problem(course: Course, name: str) -> Path:
     path = course.source / name / f"{name}.ipynb"
     if path.parent.exists():
         raise ArenaError(f"{path.parent} already exists")
-    example = files("arena_grader").joinpath("new.ipynb").read_bytes()
-    write_file(path, example.replace(b"@ID@", name.encode()))
+    if not example:
+        small = files("arena_grader").joinpath("new.ipynb").read_bytes()
+        write_file(path, small.replace(b"@ID@", name.encode()))
+        return path
+    answers, theirs = catalogue_path(course.root, name), read_files(EXAMPLE / "source" / EXAMPLE_ID)
+    if answers.exists():
+        raise ArenaError(f"{answers} already exists")
+    notebook = theirs.pop(f"{EXAMPLE_ID}.ipynb")
+    theirs[path.name] = notebook.replace(f"{EXAMPLE_ID}.ipynb".encode(), path.name.encode())
+    write_files(path.parent, theirs)
+    write_file(answers, catalogue_path(EXAMPLE, EXAMPLE_ID).read_bytes())
     return path
