@@ -2,14 +2,17 @@
 
 import csv
 import io
+import shutil
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from arena_grader.course import Course
+from arena_grader.course.kit import kit_files
+from arena_grader.formats.files import read_files
 from forgeries import FORGERIES, grade_forgeries
-from helpers import POINTS, arena, copy_course, exported, score, sql
+from helpers import POINTS, arena, copy_course, edit_source, exported, score, sql
 
 RELEASED = Path(__file__).with_name("released")
 ENTERED_BY_PEOPLE = [
@@ -115,3 +118,52 @@ def test_forgeries_earn_nothing_on_the_old_library(regraded, tmp_path):
         graded = exported(course, assignment)
         assert {name: score(graded[name]) for name in FORGERIES} == dict.fromkeys(FORGERIES, 0)
         assert all("may interfere" in graded[name]["notes"] for name in FORGERIES)
+
+
+def test_an_upgrade_takes_what_is_unedited_and_leaves_the_grades(tmp_path):
+    course = unpack(tmp_path)
+
+    def upgrade(*words, **options):
+        return arena("upgrade", *words, "--course", course.root, **options)
+
+    edit_source(course, "rpsls", "title", lambda text: text + "\n\nDue on Friday.")
+    edit_source(course, "character", "title", lambda text: text)  # saved, but not edited
+    shutil.rmtree(course.source / "player_boss")
+    grades, export = sql(course, "SELECT * FROM grade"), arena("export", "--course", course.root)
+    before = read_files(course.root)
+    said = upgrade("--dry-run")
+    assert "Would update source/character/character.ipynb" in said
+    assert read_files(course.root) == before
+
+    said = upgrade()
+    assert (
+        "Kept your source/rpsls/rpsls.ipynb, with ours beside it as source/rpsls.ipynb.new" in said
+    )
+    assert "-Due on Friday." in said
+    after, ours = read_files(course.root), kit_files()
+    for name in ("source/character/character.ipynb", "source/character/hints.toml"):
+        assert after[name] == ours[name]
+    assert after["source/rpsls/rpsls.ipynb"] == before["source/rpsls/rpsls.ipynb"]
+    assert after["source/rpsls.ipynb.new"] == ours["source/rpsls/rpsls.ipynb"]
+    assert "release/rpsls/lambda_arena/checks/closeness.py" in after
+    assert not (course.source / "player_boss").exists()
+    assert sql(course, "SELECT * FROM grade") == grades
+    assert arena("export", "--course", course.root) == export
+
+    assert "Rebuilt" not in upgrade()
+    assert read_files(course.root) == after
+    scores = {id: score(row) for id, row in exported(course, "character").items()}
+    assert "unchanged" not in arena("grade", "character", "--course", course.root)
+    assert {id: score(row) for id, row in exported(course, "character").items()} == scores
+
+
+def test_an_upgrade_leaves_a_problem_whose_library_was_edited(tmp_path):
+    course = unpack(tmp_path)
+    for other in ("character", "player_boss"):
+        shutil.rmtree(course.source / other)
+    hints = course.source / "rpsls/lambda_arena/text/mistakes.toml"
+    hints.write_text(hints.read_text("utf-8").replace("off by one", "one out"), "utf-8")
+    before = read_files(course.source / "rpsls")
+    assert "rpsls needs you" in arena("upgrade", "--course", course.root, fails=True)
+    assert before.items() <= read_files(course.source / "rpsls").items()
+    assert arena("export", "rpsls", "--course", course.root)

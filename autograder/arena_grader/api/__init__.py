@@ -14,6 +14,7 @@ _HOMES = {
     "build": "api.building",
     "check_release": "api.building",
     "prove": "api.proving",
+    "upgrade": "api.upgrading",
     "write_lectures": "api.building.lectures",
     "write_lecture_pages": "api.building.lecture_pages",
     "import_roster": "api.roster",
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from arena_grader.api.proving import prove as prove
     from arena_grader.api.report import write_report as write_report
     from arena_grader.api.roster import import_roster as import_roster
+    from arena_grader.api.upgrading import upgrade as upgrade
     from arena_grader.course import ArenaError as ArenaError
     from arena_grader.course import Course as Course
     from arena_grader.course.kit import init as init

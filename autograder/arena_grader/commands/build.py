@@ -1,7 +1,9 @@
 """`arena build`"""
 
 from arena_grader import api
-from arena_grader.course import Course
+from arena_grader.course import CONFIG_NAME, Course
+
+HANDOUTS = "arena_grader.api.formgrader.Handouts"
 
 
 def build(course: Course, only: str | None = None, force: bool = False) -> None:
@@ -11,13 +13,24 @@ def build(course: Course, only: str | None = None, force: bool = False) -> None:
         print(f"{each.assignment}: the model answer gets full marks, the blank 0 -> {archive}")
         if each.strays:
             print(f"  left in release/{each.assignment}/ but not zipped: {', '.join(each.strays)}")
+        if each.copies:
+            print(f"  replaced files that had been edited, and kept copies in {each.copies}")
+        if each.borrows_hints:
+            print(
+                f"  it borrows the kit's hints: put your own in source/{each.assignment}/hints.toml"
+            )
+        if each.exposes_hidden:
+            print(
+                "  `nbgrader generate_assignment` would hand out hidden/: "
+                f"set c.GenerateAssignment.exporter_class = {HANDOUTS!r} in {CONFIG_NAME}"
+            )
     for each in built:
         for other in each.only_after:
             print(f"Hand out {each.assignment} only after {other} closes: it ships that answer.")
         if each.forgeable:
             print(
                 f"{each.assignment}: a forger could claim the marks of {', '.join(each.forgeable)}. "
-                "Give each a hidden test.equal whose expected value is spelt out."
+                "Give each a hidden test.equal or test.close whose expected value is spelt out."
             )
     unsplit = [cell for each in built for cell in each.unsplit]
     if lectures := api.write_lectures(course):

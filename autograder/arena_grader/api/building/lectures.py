@@ -1,12 +1,12 @@
 """Copies of notebooks/ in the course's one language, for a lecturer to teach from and edit."""
 
-import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena_grader.api.building.translating import notebook_in
 from arena_grader.course import ArenaError, Course
+from arena_grader.course.edits import content_digest
 from arena_grader.formats.files import read_files, write_file
 
 
@@ -33,8 +33,8 @@ def write_lectures(course: Course) -> Lectures | None:
             except (ValueError, AttributeError):
                 raise ArenaError(f"{sources / name} is not a readable notebook") from None
             lectures.unsplit += [f"notebooks/{name}, {cell}" for cell in cells]
-        copy, fresh = lectures.folder / name, _digest(content)
-        present = _digest(copy.read_bytes()) if copy.exists() else None
+        copy, fresh = lectures.folder / name, content_digest(content)
+        present = content_digest(copy.read_bytes()) if copy.exists() else None
         if present not in (None, fresh, written.get(name)):
             lectures.edited.append(name)
             continue
@@ -43,13 +43,3 @@ def write_lectures(course: Course) -> Lectures | None:
         written[name] = fresh
     write_file(record, json.dumps(written).encode())
     return lectures
-
-
-def _digest(content: bytes) -> str:
-    """Running a notebook and saving it is no edit; changing its text or its slides is."""
-    try:
-        cells = json.loads(content)["cells"]
-        written = [("".join(c["source"]), c["metadata"].get("slideshow")) for c in cells]
-    except (ValueError, LookupError, TypeError):
-        return hashlib.sha256(content).hexdigest()
-    return hashlib.sha256(json.dumps(written, sort_keys=True).encode()).hexdigest()

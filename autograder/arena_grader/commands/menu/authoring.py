@@ -11,14 +11,18 @@ def declare(command: Command) -> None:
     sub = command(run_demo, "DIR")
     sub.add_argument("--no-lab", action="store_true", help="do not start JupyterLab")
 
-    command(run_new, "ID")
+    sub = command(run_new, "ID")
+    sub.add_argument("--example", action="store_true", help="start from the author guide's example")
 
     sub = command(run_build, "[ID]")
     sub.add_argument("--check", action="store_true", help="only check that release/ is up to date")
-    sub.add_argument("--force", action="store_true", help="overwrite edits made in release/")
+    sub.add_argument("--force", action="store_true", help="overwrite edits made to built files")
 
     sub = command(run_prove, "[ID]")
     sub.add_argument("--jobs", type=int, metavar="N", help="how many at once (default: every core)")
+
+    sub = command(run_upgrade)
+    sub.add_argument("--dry-run", action="store_true", help="only say what would change")
 
 
 def run_init(args: Arguments) -> None:
@@ -35,9 +39,8 @@ def run_demo(args: Arguments) -> None:
 
 def run_new(args: Arguments) -> None:
     """start another problem, from a small one that works"""
-    print(
-        f"Wrote {api.new_problem(Course(args.course), args.id)}. Edit it, then: arena build {args.id}"
-    )
+    path = api.new_problem(Course(args.course), args.id, args.example)
+    print(f"Wrote {path}. Edit it, then: arena build {args.id}")
 
 
 def run_build(args: Arguments) -> None:
@@ -57,3 +60,10 @@ def run_prove(args: Arguments) -> None:
     from arena_grader.commands.prove import prove
 
     prove(Course(args.course), args.id, args.jobs)
+
+
+def run_upgrade(args: Arguments) -> None:
+    """take this release's library, checks and notebooks, wherever you have not edited them"""
+    from arena_grader.commands.upgrade import upgrade
+
+    upgrade(Course(args.course), args.dry_run)

@@ -1,0 +1,45 @@
+"""`arena upgrade`"""
+
+import os
+from pathlib import Path
+
+from arena_grader import api
+from arena_grader.course import ArenaError, Course
+
+MOST_DIFF_LINES = 16
+
+
+def upgrade(course: Course, dry_run: bool = False) -> None:
+    def short(path: Path) -> str:
+        return os.path.relpath(path, course.root)
+
+    def say(did: str, would: str, what: str) -> None:
+        print(f"{f'Would {would}' if dry_run else did} {what}")
+
+    done = api.upgrade(course, dry_run)
+    for path in done.added:
+        say("Added", "add", short(path))
+    for path in done.replaced:
+        say("Updated", "update", short(path))
+    for kept in done.kept:
+        say("Kept", "keep", f"your {short(kept.path)}, with ours beside it as {short(kept.ours)}:")
+        for line in kept.difference[2:][:MOST_DIFF_LINES]:
+            print(f"    {line[:140]}")
+        if (more := len(kept.difference) - 2 - MOST_DIFF_LINES) > 0:
+            print(f"    ... and {more} more lines{'' if dry_run else f' in {short(kept.diff)}'}")
+    if done.rebuilt:
+        say(
+            "Rebuilt",
+            "rebuild",
+            f"{', '.join(done.rebuilt)} with this release's library and checks",
+        )
+    if done.copies:
+        print(f"The earlier files are in {short(done.copies)}")
+    for name, reason in done.not_rebuilt.items():
+        print(f"{name} stays as it was built: {reason}")
+    if done.rebuilt and not dry_run:
+        print("No grade has changed. The next `arena grade` uses the new checks.")
+    elif not (done.added or done.replaced or done.kept or done.rebuilt or done.not_rebuilt):
+        print("The course is up to date.")
+    if done.not_rebuilt and not dry_run:
+        raise ArenaError(f"the upgrade of {', '.join(done.not_rebuilt)} needs you")

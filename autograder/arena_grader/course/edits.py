@@ -1,0 +1,59 @@
+"""Tell a user's edits from what we wrote, and keep a copy of whatever is replaced."""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from arena_grader.course import Course
+from arena_grader.formats.files import write_file
+
+# For each earlier release, the `content_digest` of every file that it put into a course.
+RELEASED_FILE = Path(__file__).with_name("released.json")
+_CELL_FLAGS = ("grade_id", "grade", "solution", "locked", "task", "points")
+
+
+def content_digest(content: bytes) -> str:
+    """Running a notebook and saving it is no edit, and nor is a change of line ends."""
+    try:
+        cells = json.loads(content)["cells"]
+        written = [
+            (
+                "".join(cell["source"]),
+                cell["metadata"].get("slideshow", {}).get("slide_type"),
+                [cell["metadata"].get("nbgrader", {}).get(flag) or 0 for flag in _CELL_FLAGS],
+                sorted(cell["metadata"].get("tags", [])),
+            )
+            for cell in cells
+            if "".join(cell["source"]).strip()  # Shift+Enter adds an empty one at the end
+        ]
+        content = json.dumps(written).encode()
+    except (ValueError, LookupError, TypeError, AttributeError):
+        content = content.replace(b"\r\n", b"\n")
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def released_digests(name: str) -> set[str]:
+    """`name` is a path in a course, or starts with lambda_arena/."""
+    return {files[name] for files in _released().values() if name in files}
+
+
+@cache
+def _released() -> dict[str, dict[str, str]]:
+    return dict(json.loads(RELEASED_FILE.read_bytes()))
+
+
+def keep_copies(course: Course, paths: Iterable[Path]) -> Path:
+    """Returns the new folder that holds them."""
+    folder = stamp = course.private / "replaced" / time.strftime("%Y-%m-%d-%H%M%S")
+    number = 1
+    while folder.exists():
+        number += 1
+        folder = stamp.with_name(f"{stamp.name}-{number}")
+    for path in paths:
+        inside = path.is_relative_to(course.root)
+        name = path.relative_to(course.root if inside else path.anchor)
+        write_file(folder / name, path.read_bytes())
+    return folder
