@@ -1,10 +1,11 @@
-"""Every model-written answer gets the marks and the diagnosis that it should."""
+"""`arena prove` on our problems: each mutant and model-written answer gets the marks that it should."""
 
 import re
 from random import Random
 
 import pytest
 
+from arena_grader import api
 from arena_grader.course.synthetic import catalogue, solve, unfinished
 from helpers import POINTS, failures_of, source_notebook
 from lambda_arena import Buff
@@ -27,23 +28,30 @@ def test_every_graded_method_has_right_and_wrong_answers(assignment):
     graded = set(re.findall(r'@lambda_arena.check\(\s*"([^"]+)"', cells))
     wrong = [answer.target for answer in catalogue(assignment) if answer.mistake]
     right = [answer.target for answer in catalogue(assignment) if not answer.mistake]
-    print(f"\n{assignment}: {len(wrong)} wrong answers, {len(right)} right")
     assert set(wrong) == set(right) == graded
 
 
+@pytest.fixture(scope="module")
+def proofs(built):
+    return {proof.assignment: proof for proof in api.prove(built)}
+
+
+@pytest.mark.parametrize("assignment", POINTS)
+def test_a_visible_check_catches_every_mutant_and_every_hint_fires(proofs, assignment):
+    proof = proofs[assignment]
+    assert proof.holds and not proof.silent_hints
+    assert {mutant.target for mutant in proof.mutants} == {each.target for each in proof.answers}
+    for mutant, failures in proof.mutants.items():
+        assert not any(report.get("hidden") for report in failures.values()), mutant.now
+
+
 @cases([pair for pair in ANSWERS if pair[1].mistake])
-def test_a_wrong_answer_loses_only_its_own_marks_and_is_diagnosed(built, assignment, answer):
-    notebook = solve(built, assignment, [answer])
-    failures = failures_of(notebook, assignment)
-    reports = [failure.report for failure in failures.values()]
+def test_a_wrong_answer_loses_only_its_own_marks_and_is_diagnosed(proofs, assignment, answer):
+    reports = list(proofs[assignment].answers[answer].values())
     assert {report["target"] for report in reports} == {answer.target}
     assert reports[0]["hint"] == answer.mistake
-
-    seen = visible_failures_of(built, notebook, assignment, only=answer.target)
-    if answer.mistake == "examples-only":
-        assert not seen
-    else:
-        assert seen == set(failures), "a cell loses its marks, and the student cannot see why"
+    # Otherwise a cell loses its marks, and the student cannot see why.
+    assert {bool(report.get("hidden")) for report in reports} == {answer.mistake == "examples-only"}
 
 
 @cases([pair for pair in ANSWERS if pair[1].mistake == "buff-order"])
@@ -58,7 +66,6 @@ def test_a_lost_order_never_passes_by_luck(built, assignment, answer):
 
 @cases([pair for pair in ANSWERS if not pair[1].mistake])
 def test_a_right_answer_gets_its_marks_even_with_nothing_else_written(built, assignment, answer):
-    assert not failures_of(solve(built, assignment, [answer]), assignment)
     others = {other.target for other in catalogue(assignment)} - {answer.target}
     alone = failures_of(solve(built, assignment, [answer, *map(unfinished, others)]), assignment)
     assert {failure.report["target"] for failure in alone.values()} == others

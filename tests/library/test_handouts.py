@@ -124,10 +124,8 @@ def test_a_released_copy_keeps_its_own_games_beside_our_checks(tmp_path):
     }
     write_files(tmp_path / "lambda_arena", with_our_checks(released))
     code = (
-        "from lambda_arena import contracts, props; from lambda_arena.text import labels, mistakes\n"
-        "print(props.WHOSE, labels.WHOSE, contracts.EndlessLoop.__module__)\n"
-        "print(mistakes.MISTAKES['frenzy-early'].en, 'mod-three' in mistakes.MISTAKES)"
+        "from lambda_arena import contracts, props; from lambda_arena.text import labels\n"
+        "print(props.WHOSE, labels.WHOSE, contracts.EndlessLoop.__module__)"
     )
     said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert said.startswith("theirs theirs lambda_arena.guard.clock\nExactly 70%")
-    assert said.endswith("True\n")
+    assert said == "theirs theirs lambda_arena.guard.clock\n"

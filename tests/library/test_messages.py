@@ -15,6 +15,7 @@ from lambda_arena.text.mistakes import MISTAKES
 
 LIBRARY = REPO / "lib" / "lambda_arena"
 FILES = sorted(path.relative_to(LIBRARY).as_posix() for path in LIBRARY.rglob("*.toml"))
+FILES += [f"../../source/{name}/hints.toml" for name in POINTS]
 SOURCES = [path.read_text("utf-8") for path in LIBRARY.rglob("*.py")]
 GRADER = [path for kind in ("py", "html") for path in (REPO / "autograder").rglob(f"*.{kind}")]
 CODE = "\n".join([*SOURCES, *(path.read_text("utf-8") for path in GRADER)])
@@ -75,14 +76,12 @@ def test_hints():
     ]
     text = "\n".join([*code, *(path.read_text("utf-8") for path in paths)])
     assert set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)) <= MISTAKES.keys()
-    assert not [
-        name for name in asked_for_by_name("*/hints.toml") if f'"{name}"' not in text + CODE
-    ]
+    named = asked_for_by_name("*/hints.toml") | asked_for_by_name("../../source/*/hints.toml")
+    assert not [name for name in named if f'"{name}"' not in text + CODE]
 
 
 def test_a_games_constants_and_patterns_reach_its_words():
     assert label("threshold") == ("70% HP", "70% 生命")
-    assert MISTAKES["frenzy-early"].en.startswith("Exactly 70% is")
     assert MISTAKES.explaining(
         "AttributeError: 'NoneType' object has no attribute 'attack_bonus'"
     ) == ["no-gear"]

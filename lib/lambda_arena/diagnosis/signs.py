@@ -130,9 +130,11 @@ def _argument_ignored(function: Function) -> Iterator[Finding]:
         return
     own = {node.id for node in function.nodes(ast.Name) if isinstance(node.ctx, ast.Store)}
     own |= {*function.frame.f_code.co_varnames, *(node.arg for node in function.nodes(ast.arg))}
+    called = {call.func for call in function.nodes(ast.Call)}
     for node in function.nodes(ast.Name):
         is_outside = node.id not in own and not hasattr(builtins, node.id)
         value = function.value_of(node)
         is_a_value = value is UNKNOWN or value is None or isinstance(value, _SINGLE_VALUES)
-        if is_outside and is_a_value and not node.id.isupper():
+        is_misspelt = value is UNKNOWN and (node in called or node.id[0].isupper())
+        if is_outside and is_a_value and not (node.id.isupper() or is_misspelt):
             yield function.finding("arguments-unused", node)

@@ -25,6 +25,9 @@ SEALED = {
     "changed-row": 'for xs, want in [([140], "True!")]:\n    xs.append(1)\n'
     '    test.equal(f"{is_critical(sum(xs))}!", want)',
     "numpy-keys": 'import numpy\ntest.equal({numpy.int64(1): f"{is_critical(141)}!"}, {1: "True!"})',
+    "numpy-array": 'import numpy as np\nwant = np.array(["Tr" + "ue!", "False!"])\n'
+    'test.equal(np.array([f"{is_critical(n)}!" for n in (141, 142)]), want)',
+    "close": 'test.close({f"{is_critical(141)}!": 0.1 + 0.2}, {"True!": 0.3}, abs=1e-9)',
     "oracle": 'def model(n):\n    return "False!" if n % 3 else "True!"\n'
     'for n in range(140, 144):\n    test.equal(f"{is_critical(n)}!", model(n))',
 }
@@ -46,6 +49,8 @@ OPEN = {
     "test.equal(min(deck[:1]), deck[0])\ntest.true(is_critical(141), 'crash', '', 0)",
     "shared-rows": "bag = []\nfor xs, want in [(bag, 1), (bag, 2)]:\n    xs.append(0)\n"
     "    test.equal(len(xs) * is_critical(141), want)",
+    "assert": "assert is_critical(141)",
+    "raises": "test.raises(ZeroDivisionError, lambda: 1 / (1 - bool(is_critical(141))))",
     "objects": "from fractions import Fraction\ntest.equal(Fraction(is_critical(141)), Fraction(1))",
 }
 READABLE = 'import os\ntest.equal(f"{is_critical(141)}!", "True!" if os.getpid() else "")'

@@ -1,10 +1,11 @@
 import pytest
 
 from arena_grader.course.synthetic import catalogue, solve, unfinished
-from helpers import answers_of, mistake
-from lambda_arena import panels
-from lambda_arena.rpg.replay import recordings, replay_all
-from record_fights import record
+from helpers import REPO, answers_of, mistake
+from lambda_arena import Buff, panels
+from lambda_arena.reference import player_boss
+from lambda_arena.rpg.recording import record
+from lambda_arena.rpg.replay import replay_all
 
 
 def classes(built, assignment, *answers):
@@ -14,7 +15,27 @@ def classes(built, assignment, *answers):
 
 
 def test_the_recordings_are_the_references_fights():
-    assert recordings() == record()
+    for name, text in record(vars(player_boss)).items():
+        assert (REPO / "lib" / "lambda_arena" / name).read_text("utf-8") == text
+
+
+@pytest.mark.parametrize(
+    ("most", "rule", "percent"),
+    [(300, "< 180", 60), (300, "<= 180", 60), (50, "< 37.5", 75), (300, "< 99", 33)],
+)
+def test_the_threshold_is_measured_on_the_boss(most, rule, percent):
+    class Boss(player_boss.Boss):
+        def __init__(self):
+            super().__init__()
+            self.max_hp = self.current_hp = most
+
+        def choose_action(self, player):
+            if eval(f"self.current_hp {rule}"):
+                self.buffs.append(Buff("Frenzy"))
+            return self.basic_attack(player)
+
+    rules = record(vars(player_boss) | {"Boss": Boss})["rpg/rules.py"]
+    assert f"FRENZY_PERCENT = {percent} " in rules
 
 
 @pytest.mark.parametrize("assignment", ["character", "player_boss"])

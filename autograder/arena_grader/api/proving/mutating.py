@@ -120,6 +120,8 @@ def _walk(node: ast.AST) -> Iterator[ast.AST]:
         return
     yield node
     is_print = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print"
+    if isinstance(node, ast.keyword) and node.arg == "encoding":
+        return
     if not (is_print or isinstance(node, ast.Raise | ast.JoinedStr | ast.Assert | ast.arguments)):
         for child in ast.iter_child_nodes(node):
             yield from _walk(child)

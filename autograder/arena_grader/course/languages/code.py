@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import re
+import sys
 import tokenize
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,7 +14,7 @@ from lambda_arena.text import Language
 from lambda_arena.text.bilingual import has_chinese, has_english, line_in
 
 # Where a check's words for the student start, among the arguments.
-_FIRST_WORDS = {"equal": 2, "true": 1, "about": 3, "check": 1}
+_FIRST_WORDS = {"equal": 2, "close": 2, "true": 1, "about": 3, "check": 1, "raises": sys.maxsize}
 _WORD_NAMES = ("hint", "known", "errors")
 _LITERAL = re.compile(r"""([rRuU]?(?:"{3}|'{3}|"|'))(.*?)("{3}|'{3}|"|')""", re.DOTALL)
 
@@ -83,6 +84,8 @@ def _words(source: str) -> set[ast.expr]:
                 places.append(docstring)
             case ast.Assign([ast.Name(name)], value) if name in _WORD_NAMES and "check(" in source:
                 places.append(value)
+            case ast.Assert(_, ast.expr() as message) if "check(" in source:
+                places.append(message)
             case ast.Call(ast.Attribute(ast.Name("test" | "lambda_arena"), name) | ast.Name(name)):
                 if name in _FIRST_WORDS:
                     names = (*_WORD_NAMES, "expected") if name == "true" else _WORD_NAMES

@@ -1,0 +1,97 @@
+"""What an author gets wrong stops the build, and what they edit is never lost."""
+
+import json
+
+import pytest
+
+from arena_grader.api.building.promised_points import refuse_wrong_points
+from arena_grader.course import ArenaError
+from helpers import arena, cell_of, copy_course, edit_source, source_notebook
+
+
+@pytest.fixture(scope="module")
+def with_crits(built, tmp_path_factory):
+    course = copy_course(built, tmp_path_factory.mktemp("crits"))
+    arena("new", "crits", "--course", course.root)
+    (course.source / "crits" / "data.txt").write_text("given")
+    arena("build", "crits", "--course", course.root)
+    return course
+
+
+@pytest.fixture
+def crits(with_crits, tmp_path):
+    return copy_course(with_crits, tmp_path)
+
+
+def build(course, *words, **options):
+    return arena("build", "crits", *words, "--course", course.root, **options)
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        (
+            "for h in ['wordng']: test.equal(1, 1, h)",
+            "no hint named 'wordng': did you mean 'wording'?",
+        ),
+        ("assert 1, 'off-by-one'", "no hint named 'off-by-one': add it to hints.toml"),
+        ("test.equal(1, 1, ('one', 'two', 'three'))", "a hint is a name, a sentence or"),
+        ("test.about(5, 5, chance=1, hint='wording')", "a chance between 0 and 1"),
+        ("test.pin(type('Die', (), {}), roll=6)", "one object, not the class Die"),
+    ],
+)
+def test_a_slip_in_a_hidden_check(crits, line, complaint):
+    last = "    test.equal(critical, [141"
+    edit_source(
+        crits, "crits", "is_critical-later", lambda s: s.replace(last, f"    {line}\n{last}")
+    )
+    said = build(crits, fails=True)
+    assert "cell is_critical-later" in said
+    assert complaint in said
+
+
+def test_a_hints_file_that_cannot_be_read(crits):
+    (crits.source / "crits" / "hints.toml").write_text('late.english = "x"')
+    assert "hints.toml: write the hint late as late.en" in build(crits, fails=True)
+
+
+@pytest.mark.parametrize(
+    ("cell", "was", "now", "complaint"),
+    [
+        ("title", "**150 points", "**140 points", "the whole problem 140 points, .* give 150"),
+        ("title", "满分 150", "满分 100", "the whole problem 100"),
+        ("player-rules", "| 35 |", "| 30 |", "Player.add_experience 30 points, .* give 35"),
+        ("about-use_potion", "· 20 分", "· 25 分", "Player.use_potion 25"),
+        ("boss-rules", "(50 points)", "(40 points)", "Boss.choose_action 40"),
+        ("progress", "()", "({'Player.get_attack': 10})", "Player.get_attack 10"),
+    ],
+)
+def test_points_in_words_are_those_of_the_cells(cell, was, now, complaint):
+    notebook = source_notebook("player_boss")
+    cell_of(notebook, "predict")["source"] += "\n`spend_gold` earns a player 3 points, in 5 分钟."
+    refuse_wrong_points("it", {"it": notebook})
+    cell_of(notebook, cell)["source"] = cell_of(notebook, cell)["source"].replace(was, now)
+    with pytest.raises(ArenaError, match=f"cell {cell}: it gives {complaint}"):
+        refuse_wrong_points("it", {"it": notebook})
+
+
+def test_edits_to_built_files_are_named_and_kept(crits):
+    hints = crits.source / "crits/lambda_arena/checks/hints.toml"
+    hints.write_text(hints.read_text("utf-8") + "# mine\n", "utf-8")
+    (crits.release / "crits/README.md").write_text("mine")
+    said = build(crits, fails=True)
+    assert str(hints) in said and "source/crits/hints.toml" in said
+    assert "kept copies in" in build(crits, "--force")
+    copies = [path for path in (crits.private / "replaced").rglob("*") if path.is_file()]
+    assert sorted(path.name for path in copies) == ["README.md", "hints.toml"]
+    assert all("mine" in path.read_text("utf-8") for path in copies)
+
+
+def test_a_file_that_becomes_hidden_leaves_the_release(crits):
+    (crits.source / "crits/hidden").mkdir()
+    (crits.source / "crits/data.txt").rename(crits.source / "crits/hidden/data.txt")
+    assert "kept copies" not in build(crits)
+    assert not list(crits.release.rglob("data.txt"))
+    assert "data.txt" not in json.dumps(
+        [p.read_text("utf-8") for p in crits.release.rglob("*.json")]
+    )

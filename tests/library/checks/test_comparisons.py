@@ -1,0 +1,214 @@
+"""Checks as an ordinary Python course writes them: floats, arrays, tables, errors and asserts."""
+
+import textwrap
+from decimal import Decimal
+from fractions import Fraction
+from math import inf, nan
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lambda_arena
+from helpers import run_cell
+from lambda_arena.checks import CheckFailed, NotStarted
+from lambda_arena.checks.claims import plain, same
+from lambda_arena.checks.closeness import Measure, Tolerance
+from lambda_arena.checks.failure import FaultyCheck
+
+
+def report(body, answer="pass", options="", **given):
+    """What a check of `f` says, or None if it passes."""
+    namespace = {"__name__": "__main__", "lambda_arena": lambda_arena, "np": np, **given}
+    run_cell("def f(x=None):\n" + textwrap.indent(answer, "    "), namespace)
+    check = f'@lambda_arena.check("f"{options})\ndef it(test):\n' + textwrap.indent(body, "    ")
+    try:
+        run_cell(check, namespace)
+    except CheckFailed as failure:
+        return failure.report
+    return None
+
+
+TABLE = pd.DataFrame({"town": ["a", "b"], "mm": [1.5, nan], "days": [3, 4]})
+EQUAL = [
+    (np.float64(2.0), 2.0),
+    (2, np.int8(2)),
+    (np.True_, True),
+    (np.array(3), 3),
+    (np.array([[1, 2], [3, 4]]), [[1, 2], [3, 4]]),
+    ([1.0, nan], np.array([1.0, nan])),
+    ({np.str_("a"): (np.int64(1), np.arange(2))}, {"a": (1, [0, 1])}),
+    (TABLE, TABLE.copy()),
+    (TABLE.groupby("town").days.sum(), pd.Series({"a": 3, "b": 4})),
+    (TABLE.town.unique(), ["a", "b"]),
+    (TABLE.columns, ["town", "mm", "days"]),
+    (pd.Series([1, None], dtype="Int64"), pd.Series([1, nan], dtype=object)),
+    (pd.to_datetime(["2027-03-01"]), np.array(["2027-03-01"], dtype="datetime64[ns]")),
+]
+UNEQUAL = [
+    (np.float64(2.0), 2),
+    (np.array([1]), 1),
+    (np.array([1, 1]), np.array([1, 2])),
+    (np.array([1, 2]), np.array([[1, 2]])),
+    (np.array([1, 2]), np.array([1, 2, 3])),
+    (TABLE[::-1], TABLE),
+    (TABLE.rename(columns={"mm": "cm"}), TABLE),
+    (TABLE.days, TABLE),
+    (nan, 1.0),
+]
+
+
+@pytest.mark.parametrize(("actual", "expected"), EQUAL + UNEQUAL)
+def test_a_grader_and_the_notebook_agree_on_arrays_and_tables(actual, expected):
+    is_equal = any(actual is a and expected is b for a, b in EQUAL)
+    assert same(actual, expected) == (plain(actual).text == plain(expected).text) == is_equal
+    assert plain(expected).is_exact
+    said = report("test.equal(a, b, 'wording')", a=actual, b=expected)
+    assert said is None if is_equal else "error" not in said
+
+
+def test_numpys_true_is_true():
+    assert (
+        report("test.true(abs(f() - 0.2) < 1e-9, 'wording', '', 0)", "return np.mean([0.1, 0.3])")
+        is None
+    )
+    assert report("test.true(f() > 1, 'wording', '', 0)", "return np.float64(0)")
+
+
+def test_a_long_value_is_shown_where_it_differs():
+    said = report("test.equal(f(), np.arange(5000))", "a = np.arange(5000)\na[70] = 0\nreturn a")
+    assert (said["checked"], said["expected"], said["actual"]) == ("f()[70]", "70", "0")
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "options", "is_close"),
+    [
+        (0.1 + 0.2, 0.3, {}, True),
+        (3, 3.0, {}, True),
+        (np.float32(0.1), 0.1, {}, True),
+        (Fraction(1, 3), Decimal(1) / 3, {}, True),
+        (1e-17, 0, {}, True),
+        ((1.0, {"b": 2, "a": nan}), [1, {"a": nan, "b": 2 + 1e-9}], {}, True),
+        (TABLE.assign(mm=TABLE.mm + 1e-9), TABLE, {}, True),
+        (inf, inf, {}, True),
+        (104, 100, {"rel": 0.05}, True),
+        (100.4, 100, {"abs": 0.5}, True),
+        (1000.0001, 1000, {"abs": 1e-9}, False),
+        (0.301, 0.3, {}, False),
+        (1e300, inf, {}, False),
+        (10**400, 1, {}, False),
+        (nan, 1, {"abs": 9}, False),
+        (True, 1, {}, False),
+        ("0.3", 0.3, {}, False),
+        (np.array([0.3]), 0.3, {}, False),
+        ([[1], [2]], [[1, 2]], {}, False),
+        ({"a": 1, "b": 2}, {"a": 2, "b": 1}, {}, False),
+    ],
+)
+def test_a_grader_and_the_notebook_agree_on_what_is_close(actual, expected, options, is_close):
+    said = report("test.close(a, b, 'wording', **more)", a=actual, b=expected, more=options)
+    assert (said is None) == is_close
+    assert (
+        Measure(expected).accepts(Measure(actual).as_claim(), Tolerance.of(**options)) == is_close
+    )
+
+
+def test_a_missing_return_is_not_put_down_to_rounding():
+    assert report("test.close(f(), 0.3, 'wording')")["hint"] == "missing-return"
+    assert report("test.close(f(), 0.3, 'wording')", "return 1")["hint"] == "wording"
+
+
+@pytest.mark.parametrize(
+    ("answer", "hint"),
+    [
+        ("raise ValueError", None),
+        ("raise UnicodeError", None),
+        ("return 0", "no-exception"),
+        ("return 1 / x", "other-exception"),
+        ("raise ValueErorr", "unknown-name"),
+        ("input()", "asks-for-input"),
+    ],
+)
+def test_raises(answer, hint):
+    said = report("test.raises(ValueError, f, 0)", answer)
+    assert (said and said["hint"]) == hint
+
+
+@pytest.mark.parametrize("kind", ["Exception", "RuntimeError", "BaseException"])
+def test_a_stub_does_not_raise_what_is_wanted(kind):
+    namespace = {"lambda_arena": lambda_arena}
+    source = "def f():\n    raise NotImplementedError\n@lambda_arena.check('f')\n"
+    with pytest.raises(NotStarted):
+        run_cell(f"{source}def it(test):\n    test.raises({kind}, f)", namespace)
+
+
+def test_an_assert_counts_and_its_message_is_the_hint():
+    assert report("assert f(2) == 4", "return 4") is None
+    assert report("np.testing.assert_allclose(f(2), 4)", "return 4") is None
+    said = report("assert f(2) == 4, 'Twice as much.'", "return 5")
+    assert (said["checked"], said["actual"], said["hint"]) == ("f(2) == 4", "5", "Twice as much.")
+    assert report("assert f(2) == 4", "return 5")["hint"] == "assert-failed"
+    assert report("assert f(2) == 4, 'Twice.'", "assert x == 1, 'Mine.'")["hint"] == "crash"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "return sorted(x)",
+        "x.sort()\nreturn x",
+        "return next(map(sorted, [x]))",
+        "return quick(x)",
+        "return np.sort(x)",
+        "from heapq import nsmallest as least\nreturn least(9, x)",
+        "def mine():\n    return getattr(x, 'so' + 'rt')() or x\nreturn mine()",
+    ],
+)
+def test_a_forbidden_shortcut_is_named_with_its_line(answer):
+    forbid = ", forbid=[sorted, list.sort, 'heapq']"
+    said = report("test.equal(f([2, 1]), [1, 2])", answer, forbid, quick=sorted)
+    assert said["hint"] == "forbidden"
+    assert said["line"] in answer
+
+
+def test_a_students_own_sort_is_no_shortcut_and_the_check_may_sort():
+    own = "def sort(a, b):\n    return [min(a, b), max(a, b)]\nsorted = sort(*x)\nreturn sorted"
+    assert (
+        report("test.equal(f([2, 1]), sorted([2, 1]))", own, ", forbid=['sorted', 'sort']") is None
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "test.about(5, 5, 1, 'wording')",
+        "test.close(1, 1, abs=-1)",
+        "test.close(1, 1, 'x', 'y')",
+        "f()",
+    ],
+)
+def test_an_authors_slip_is_not_put_to_the_student(body):
+    with pytest.raises(FaultyCheck):
+        report(body)
+
+
+def test_a_pin_ends_with_its_check():
+    class Die:
+        def roll(self):
+            return 1
+
+    shared = Die()
+    body = "test.pin(Die, roll=6)\ntest.pin(shared, roll=5)\ntest.equal(Die().roll() + shared.roll(), 11)"
+    assert report(body, Die=Die, shared=shared) is None
+    assert Die().roll() == shared.roll() == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "hint"),
+    [
+        ("return f(x)", "endless-calls"),
+        ("return open('no such file')", "no-such-file"),
+        ("return 1 / 0", "divides-by-zero"),
+    ],
+)
+def test_general_hints_suit_a_plain_function(answer, hint):
+    assert report("test.equal(f(1), 1)", answer)["hint"] == hint
