@@ -198,6 +198,8 @@ class Reviewer:
 
     def _hint(self, hint: Any, is_sealed: bool) -> Text | None:
         words = tuple(map(str, hint)) if isinstance(hint, list) and len(hint) == 2 else str(hint)
+        if isinstance(words, str) and words in self._template.hints:
+            return self._template.hints[words]
         allowed = self._authors_words if is_sealed else self._shown_words
         is_authors = {*([words] if isinstance(words, str) else words)} <= allowed
         if hint and (words in MISTAKES or words in self._written_hints or is_authors):

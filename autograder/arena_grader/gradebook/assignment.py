@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
+from arena_grader.course.hints import built_hints, hints_file, own_hints
 from arena_grader.course.library import needed_files
 from arena_grader.formats.files import Files, digest_of, read_files
 from arena_grader.gradebook import find_assignment
 from lambda_arena.marking.reading import as_source, cell_from
+from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
 from lambda_arena.marking.template import Slot, Template
+from lambda_arena.text.mistakes import HINTS_FILE, HINTS_SOURCE
 
 
 @dataclass
@@ -38,7 +41,10 @@ class Assignment:
     @cached_property
     def digest(self) -> str:
         cells = [(t.name, s.cell.source, s.cell.nbgrader) for t in self.templates for s in t.slots]
-        return digest_of({"cells": json.dumps(cells).encode(), **self.support, **self.library})
+        hidden = {n: c for template in self.templates for n, c in template.hidden_files.items()}
+        files = self.support | hidden | self.library
+        files.pop(HINTS_FILE, None)  # they decide no mark, and version 0.1 had no such file
+        return digest_of({"cells": json.dumps(cells).encode(), **files})
 
 
 def load_assignment(course: Course, db: sqlite3.Connection, name: str) -> Assignment:
@@ -49,12 +55,19 @@ def load_assignment(course: Course, db: sqlite3.Connection, name: str) -> Assign
     templates = [_template(course, db, name, notebook) for notebook in notebooks.fetchall()]
     files = read_files(course.source / name, skip=LIBRARY)
     library = read_files(course.source / name / LIBRARY)
-    assignment = Assignment(
-        name, templates, {n: c for n, c in files.items() if not n.endswith(".ipynb")}, library
-    )
+    hidden = {n: content for n, content in files.items() if n.startswith(HIDDEN_FOLDER)}
+    support = {n: c for n, c in files.items() if n not in hidden and not n.endswith(".ipynb")}
+    assignment = Assignment(name, templates, support, library)
     if not library:  # stock nbgrader built it, and staged nothing
         models = [slot.model for template in templates for slot in template.slots if slot.is_answer]
         assignment.library = needed_files([*assignment.instructors_cells, *models])
+    if assignment.library:
+        support.pop(HINTS_SOURCE, None)
+        if HINTS_FILE not in library:  # nor did version 0.1 stage the problem's hints
+            own = own_hints(course.source / name)
+            assignment.library |= hints_file(own, assignment.instructors_cells)
+    for template in templates:
+        template.hints, template.hidden_files = built_hints(assignment.library), hidden
     return assignment
 
 

@@ -2,13 +2,14 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from lambda_arena.checks.points import target_of
 from lambda_arena.marking.reading import Cell, Work
 from lambda_arena.marking.statements import Definition, Function, statements
+from lambda_arena.text import Text
 
 
 @dataclass(eq=False)
@@ -94,6 +95,8 @@ class Template:
     name: str  # the notebook's, without .ipynb
     slots: list[Slot]
     metadata: dict[str, Any]
+    hints: dict[str, Text] = field(default_factory=dict)  # the problem's own, by name
+    hidden_files: dict[str, bytes] = field(default_factory=dict)  # for its hidden tests alone
 
     @cached_property
     def answers(self) -> list[Slot]:

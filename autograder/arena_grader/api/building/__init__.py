@@ -1,21 +1,22 @@
 """Make the handouts, prove them, and register the assignments."""
 
-import hashlib
 import json
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import nbformat
-from nbgrader.utils import compute_checksum, is_solution
-
 from arena_grader.api.building.handout import Handout, make_handout
 from arena_grader.api.building.leaks import library_functions, refuse_leaks
 from arena_grader.api.building.proof import prove_marks
+from arena_grader.api.building.written import Written
 from arena_grader.course import LIBRARY, ArenaError, Course, regions, stock
+from arena_grader.course.edits import keep_copies
+from arena_grader.course.hints import built_hints, own_hints
 from arena_grader.formats.files import read_files, write_file, write_files, zip_bytes
 from arena_grader.gradebook.creating import create_gradebook
+from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
+from lambda_arena.text.mistakes import HINTS_SOURCE
 
 
 @dataclass
@@ -26,11 +27,14 @@ class Built:
     only_after: list[str]  # the assignments whose answers it ships
     forgeable: list[str]  # cells without a sealed comparison
     unsplit: list[str] = field(default_factory=list)  # cells that still hold the other language
+    copies: Path | None = None  # the folder that keeps the edited files which it replaced
+    borrows_hints: bool = False  # from the kit's problems, for want of its own
+    exposes_hidden: bool = False  # stock nbgrader would hand out its hidden files
 
 
 def build(course: Course, only: str | None = None, force: bool = False) -> list[Built]:
-    """Write nothing unless every handout passes. `force` overwrites edits made in release/."""
-    unsealed, built = {}, []
+    """Write nothing unless every handout passes. `force` overwrites edits to built files."""
+    unsealed, edits, built = {}, {}, []
     with course.lock():
         # Grading knows only the bilingual handout, so the course's language can change no grade.
         bilingual = {name: make_handout(course, name, "both") for name in course.assignments(only)}
@@ -41,17 +45,19 @@ def build(course: Course, only: str | None = None, force: bool = False) -> list[
         for handout, whole in zip(handouts, bilingual.values(), strict=True):
             refuse_leaks(course, whole.assignment, whole.source_cells, whole.files)
             unsealed[handout.assignment] = prove_marks(course, whole)
-            if not force:
-                _refuse_to_overwrite_work(course, handout)
+            edits[handout.assignment] = _edits(course, handout, whole, force)
         create_gradebook(course.gradebook)
         (course.root / "exchange").mkdir(exist_ok=True)
         for handout in handouts:
             with tempfile.TemporaryDirectory() as unused:
                 stock.generate(course, handout.assignment, Path(unused), register=True)
+            edited = edits[handout.assignment]
+            copies = keep_copies(course, edited) if edited else None
             # nbgrader carries a copy beside the source into releases and graded folders.
             staged = course.source / handout.assignment / LIBRARY
             write_files(staged, bilingual[handout.assignment].library, prune=True)
             built.append(_publish(course, handout, unsealed[handout.assignment]))
+            built[-1].copies = copies
     return built
 
 
@@ -66,49 +72,38 @@ def check_release(course: Course, only: str | None = None) -> None:
 
 def _publish(course: Course, handout: Handout, forgeable: list[str]) -> Built:
     assignment = handout.assignment
+    written = Written(course, assignment)
+    for path in written.leftovers(handout.files):
+        path.unlink()
     write_files(course.release / assignment / LIBRARY, handout.library, prune=True)
     write_files(course.release / assignment, handout.files)
-    digests = {name: _digest(handout.files[name]) for name in handout.sources}
-    write_file(_record(course, assignment), json.dumps(digests).encode())
+    written.record(handout.files)
     archive = course.release / f"{assignment}.zip"
     write_file(archive, zip_bytes({f"{assignment}/{n}": data for n, data in handout.files.items()}))
     strays = sorted(read_files(course.release / assignment).keys() - handout.files.keys())
     only_after = list(_answers_shipped(course, handout))
-    return Built(assignment, archive, strays, only_after, forgeable, handout.unsplit)
+    built = Built(assignment, archive, strays, only_after, forgeable, handout.unsplit)
+    source = course.source / assignment
+    built.borrows_hints = bool(built_hints(handout.library).keys() - own_hints(source).keys())
+    is_taken_over = course.setting("GenerateAssignment", "exporter_class", None)
+    built.exposes_hidden = (source / HIDDEN_FOLDER).is_dir() and not is_taken_over
+    return built
 
 
-def _record(course: Course, assignment: str) -> Path:
-    return course.private / "built" / f"{assignment}.json"
-
-
-def _digest(notebook: bytes) -> str:
-    sources = ["".join(cell["source"]).strip() for cell in json.loads(notebook)["cells"]]
-    return hashlib.sha256("".join(sources).encode()).hexdigest()
-
-
-def _refuse_to_overwrite_work(course: Course, handout: Handout) -> None:
-    record = _record(course, handout.assignment)
-    built = json.loads(record.read_text()) if record.exists() else {}
-    for name in handout.sources:
-        path = course.release / handout.assignment / name
-        if path.exists() and _was_worked_in(
-            path.read_bytes(), handout.files[name], built.get(name)
-        ):
+def _edits(course: Course, handout: Handout, bilingual: Handout, force: bool) -> list[Path]:
+    """The edited files that this build would replace. Work on a notebook or a hint needs `force`."""
+    written = Written(course, handout.assignment)
+    in_library = written.edits_to_library(bilingual.library)
+    in_release = written.edits_to_release(handout.files)
+    if in_library and not force:
+        raise ArenaError(
+            f"{in_library[0]} has been edited, but each build writes that folder anew: put your hints "
+            f"in {course.source.name}/{handout.assignment}/{HINTS_SOURCE}, then build with --force"
+        )
+    for path in in_release:
+        if path.name in handout.sources and not force:
             raise ArenaError(f"{path} has been edited: move it away, or overwrite it with --force")
-
-
-def _was_worked_in(present: bytes, fresh: bytes, last_built: str | None) -> bool:
-    try:
-        if last_built:
-            return _digest(present) not in (last_built, _digest(fresh))
-        cells = nbformat.reads(present.decode(), as_version=4).cells
-    except (ValueError, KeyError):
-        return True
-    # No record, as in a fresh clone: nbgrader's checksums still show an answer.
-    return any(
-        is_solution(cell) and cell.metadata.nbgrader.get("checksum") != compute_checksum(cell)
-        for cell in cells
-    )
+    return in_library + in_release
 
 
 def _answers_shipped(course: Course, handout: Handout) -> Iterator[str]:

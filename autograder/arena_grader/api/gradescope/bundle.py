@@ -6,7 +6,7 @@ from pathlib import Path
 
 import arena_grader
 import lambda_arena
-from arena_grader.course import CONFIG_NAME, Course, stock
+from arena_grader.course import CONFIG_NAME, LIBRARY, Course, stock
 from arena_grader.formats.files import read_files, write_file, write_files, zip_bytes
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.assignment import load_assignment
@@ -21,7 +21,9 @@ def write_bundle(course: Course, name: str) -> Path:
     """Returns the path of Gradescope's autograder zip, which holds the answers."""
     course.assignments(name)
     with connect(course) as db:
-        load_assignment(course, db, name)  # refuses a source that `arena build` has not proved
+        built = load_assignment(
+            course, db, name
+        )  # refuses a source that `arena build` has not proved
     settings = [
         f"c.{section}.{key} = {value!r}\n"
         for section in SETTINGS
@@ -29,6 +31,7 @@ def write_bundle(course: Course, name: str) -> Path:
     ]
     with tempfile.TemporaryDirectory() as scratch:
         write_files(Path(scratch, "source", name), read_files(course.source / name))
+        write_files(Path(scratch, "source", name, LIBRARY), built.library)
         write_file(Path(scratch, CONFIG_NAME), "".join(settings).encode())
         alone = Course(Path(scratch))
         create_gradebook(alone.gradebook)

@@ -10,6 +10,7 @@ import re
 from functools import cache
 from html import escape
 from typing import Any
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 from arena_grader.formats.files import Files
@@ -83,7 +84,8 @@ def attachments(given: dict[str, Any]) -> dict[str, dict[str, str]]:
                 kept.setdefault(name, {})[mime] = text
             elif mime == SVG and (drawing := _svg(_decoded(text))):
                 kept.setdefault(name, {})[mime] = base64.b64encode(drawing.encode()).decode()
-    return kept
+    # JupyterLab percent-encodes the link to a name with a space, and nbconvert does not decode it.
+    return {quote(name): bundle for name, bundle in kept.items()} | kept
 
 
 def files(given: Files) -> Files:
