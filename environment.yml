@@ -13,4 +13,4 @@ dependencies:
   - hypothesis
   - pip
   - pip:
-      - -e .[slides,test]
+      - -e .[site,slides,test]

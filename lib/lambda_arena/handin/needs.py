@@ -36,10 +36,11 @@ def extra_packages(template: Template, marked: Marked) -> list[str]:
     """What the answers import from beyond Python itself and the handout's own cells."""
     answers = [entry.source for entry in marked.entries if entry.slot and entry.slot.is_answer]
     given = [slot.shown for slot in template.slots if slot.cell.kind == "code"]
-    return sorted(_imported(answers) - _imported(given) - sys.stdlib_module_names - {"IPython"})
+    return sorted(imported(answers) - imported(given) - sys.stdlib_module_names - {"IPython"})
 
 
-def _imported(sources: Iterable[str]) -> set[str]:
+def imported(sources: Iterable[str]) -> set[str]:
+    """The top-level modules that this code imports."""
     modules = []
     for statement in (each for source in sources for each in statements(source)):
         for node in ast.walk(statement.node):

@@ -1,0 +1,63 @@
+// The page's half of arena_kernel.py. What the kernel needs travels in each request's metadata.
+
+export function adaptKernels({ specs, client, serviceWorker, site, work }) {
+  // After a forced reload the worker is registered but deaf, and a kernel would wait for it forever.
+  const hasWorker = () => Boolean(navigator.serviceWorker?.controller);
+  Object.defineProperty(serviceWorker, "enabled", { get: hasWorker });
+
+  // A busy kernel hears no message, but it can see that this address has been revoked.
+  const permits = new Map();
+  const interrupt = client.interrupt.bind(client);
+  client.interrupt = (id) => {
+    URL.revokeObjectURL(permits.get(id));
+    permits.delete(id);
+    return interrupt(id);
+  };
+
+  let handingIn = false;
+  const noteClick = (event) => (handingIn ||= Boolean(event.target.closest?.(".la-hand_in button")));
+  document.addEventListener("click", noteClick, true);
+
+  async function briefing(id, message) {
+    const panel = [...work.panels].find((each) => each.sessionContext.session?.kernel?.id === id);
+    const problem = panel && work.problemOf(panel);
+    if (!permits.has(id)) permits.set(id, URL.createObjectURL(new Blob()));
+    const words = ["flood", "no_input", "unreachable"].map((n) => [n, site.say(n).join("\n")]);
+    const brief = { words: Object.fromEntries(words), canAsk: hasWorker() || crossOriginIsolated };
+    if (site.has(problem)) Object.assign(brief, { problem, handout: await site.handout(problem) });
+    if (handingIn && panel && message.content.data?.content?.event === "click") {
+      handingIn = false;
+      brief.notebooks = await work.notebooksBeside(panel);
+    }
+    return JSON.stringify({ ...brief, permit: permits.get(id) });
+  }
+
+  const adapted = (create) => async (options) => {
+    const carryOn = new Set();
+    const sendMessage = (message) => {
+      // JupyterLite ends Run All at any error but an interrupt, even in a cell that may raise.
+      const isReply = message.header.msg_type === "execute_reply";
+      if (isReply && carryOn.delete(message.parent_header.msg_id)) {
+        message.metadata = { ...message.metadata, cause: "interrupt" };
+      }
+      options.sendMessage(message);
+    };
+    const kernel = await create({ ...options, sendMessage });
+    const handle = kernel.handleMessage.bind(kernel);
+    kernel.handleMessage = async (message) => {
+      const { msg_type: kind, msg_id: request } = message.header;
+      if (kind === "execute_request" && !message.content.stop_on_error) carryOn.add(request);
+      if (kind === "execute_request" || kind === "comm_msg") {
+        message.metadata = { ...message.metadata, arena: await briefing(options.id, message) };
+      }
+      return handle(message);
+    };
+    if (site.has(options.location)) site.handout(options.location); // while Python starts
+    return kernel;
+  };
+
+  // The kernel's own plug-in may register before this one, or after.
+  for (const [name, create] of specs.factories) specs.factories.set(name, adapted(create));
+  const register = specs.register.bind(specs);
+  specs.register = (options) => register({ ...options, create: adapted(options.create) });
+}

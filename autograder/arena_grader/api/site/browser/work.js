@@ -1,0 +1,139 @@
+// A student's notebooks: saved as they type, corrected, downloaded and loaded again.
+import { isVersionOf, merge } from "./merging.js";
+
+const SAVE_AFTER_MS = 400;
+const nameOf = (path) => path.split("/").pop();
+
+export class Work {
+  tell = () => {};
+  panels = new Set();
+
+  constructor(app, site) {
+    this.contents = app.serviceManager.contents;
+    this.site = site;
+  }
+
+  watch(panel) {
+    const { context } = panel;
+    this.panels.add(panel);
+    panel.disposed.connect(() => this.panels.delete(panel));
+    let waiting = false;
+    const saveSoon = () => {
+      if (waiting) return;
+      waiting = true;
+      setTimeout(async () => {
+        const before = context.model?.toString();
+        await this.save(panel);
+        waiting = false;
+        if (!context.isDisposed && context.model.toString() !== before) saveSoon();
+      }, SAVE_AFTER_MS);
+    };
+    context.ready.then(() => {
+      context.model.contentChanged.connect(saveSoon);
+      navigator.storage?.persist?.();
+      const id = this.problemOf(panel);
+      if (id && !this.site.has(id)) this.tell("withdrawn");
+    });
+  }
+
+  async save({ context }) {
+    if (context.isDisposed) return;
+    try {
+      await context.save();
+    } catch (error) {
+      // JupyterLab has asked what to do about a newer version from another tab.
+      if (error.name !== "ModalCancelError" && error.name !== "ModalDuplicateError") {
+        this.tell("not_stored");
+      }
+    }
+  }
+
+  // By its own mark, its folder or its name. A new notebook outside any folder has none.
+  problemOf({ context }) {
+    const mark = context.model.getMetadata("arena_site")?.problem;
+    const named = Object.keys(this.site.problems).filter((id) => context.path.includes(id));
+    return mark ?? named.find((id) => context.path.startsWith(`${id}/`)) ?? named[0];
+  }
+
+  async takeCorrections() {
+    for (const [id, versions] of Object.entries(this.site.problems)) {
+      // A stored folder keeps its work in sight after the problem has left the site.
+      await this.#makeFolder(id).catch(() => this.tell("not_stored"));
+      for (const [path, version] of Object.entries(versions)) {
+        await this.#correct(path, version).catch(console.warn);
+      }
+    }
+  }
+
+  async #correct(path, version) {
+    const stored = await this.contents.get(path, { content: true, format: "json" });
+    if (stored.content.metadata.arena_site?.version === version) return;
+    const fresh = await this.site.notebook(path);
+    // A file that was never saved here is only a stale one from the browser's cache.
+    if (stored.last_modified.startsWith("1980")) return this.#store(path, fresh);
+    await this.#backUp(path, stored.content);
+    await this.#store(path, this.#merged(stored.content, fresh));
+    this.tell("corrected", { name: nameOf(path) });
+  }
+
+  async download(panel) {
+    this.save(panel);
+    const notebook = panel.context.model.toJSON();
+    // So that it opens with the student's or the grader's own Python.
+    const { kernelspec } = notebook.metadata.arena_site ?? {};
+    if (kernelspec) notebook.metadata.kernelspec = kernelspec;
+    const file = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" });
+    const name = nameOf(panel.context.path);
+    const link = { href: URL.createObjectURL(file), download: name };
+    Object.assign(document.createElement("a"), link).click();
+    this.tell("downloaded", { name });
+  }
+
+  // Put a downloaded notebook in the open one's place.
+  async load(panel, file) {
+    const { context } = panel;
+    const present = context.model.toJSON();
+    let notebook;
+    try {
+      const fresh = await this.site.notebook(context.path).catch(() => present);
+      const mine = JSON.parse(await file.text());
+      if (isVersionOf(mine, fresh)) notebook = this.#merged(mine, fresh);
+    } catch (error) {
+      console.warn(error);
+    }
+    if (!notebook) return this.tell("not_this_problem", { name: file.name });
+    await this.#backUp(context.path, present);
+    await this.#store(context.path, notebook);
+    await context.revert();
+    this.tell("loaded", { name: file.name });
+  }
+
+  // For the hand-in check: this notebook as Download would give it, and the problem's others.
+  async notebooksBeside(panel) {
+    const notebooks = {};
+    const paths = Object.keys(this.site.problems[this.problemOf(panel)] ?? {});
+    for (const path of paths.length > 1 ? paths : []) {
+      const stored = await this.contents.get(path, { content: true, format: "json" });
+      notebooks[nameOf(path)] = JSON.stringify(stored.content);
+    }
+    return { ...notebooks, [nameOf(panel.context.path)]: panel.context.model.toString() };
+  }
+
+  #merged(mine, fresh) {
+    return merge(mine, fresh, this.site.say("new_stub").join("\n\n"));
+  }
+
+  async #backUp(path, notebook) {
+    const time = new Date().toLocaleString("sv").replaceAll(":", ".");
+    await this.#makeFolder("backups");
+    await this.#store(`backups/${time} ${nameOf(path)}`, notebook);
+  }
+
+  #makeFolder(path) {
+    return this.contents.save(path, { type: "directory", format: "json" });
+  }
+
+  #store(path, content) {
+    return this.contents.save(path, { type: "notebook", format: "json", content });
+  }
+}
