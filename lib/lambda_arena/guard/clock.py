@@ -17,9 +17,10 @@ from time import perf_counter, process_time
 from types import FrameType
 from typing import Any
 
+from lambda_arena.guard.browser import IN_BROWSER, SLOWNESS
 from lambda_arena.guard.limits import handout_limits
 
-HAS_TIMER = hasattr(signal, "ITIMER_PROF") and sys.platform != "emscripten"
+HAS_TIMER = hasattr(signal, "ITIMER_PROF") and not IN_BROWSER
 SECONDS_TO_UNWIND = 0.02
 SECONDS_TO_IMPORT = 10.0
 LOOPS_WAITED_FOR = 2
@@ -56,7 +57,7 @@ allowance = Allowance()
 def time_limit(target: str, seconds: float | None = None) -> Iterator[None]:
     """Raise EndlessLoop in the student's code if this block runs for too long."""
     has_timer = HAS_TIMER and threading.current_thread() is threading.main_thread()
-    watch = _Watch(seconds or allowance.for_target(target), has_timer)
+    watch = _Watch((seconds or allowance.for_target(target)) * SLOWNESS, has_timer)
     tracer, depth = sys.gettrace(), sys.getrecursionlimit()
     builtins.__import__ = watch.import_for_free
     if has_timer:

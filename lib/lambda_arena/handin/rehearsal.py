@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from lambda_arena.guard.browser import IN_BROWSER
 from lambda_arena.guard.outputs import error_of
 from lambda_arena.handin.alone import session_alone
 from lambda_arena.handin.given import HANDOUT_FOLDER, Given
+from lambda_arena.handin.inside import session_inside
 from lambda_arena.handin.needs import extra_packages, own_files
 from lambda_arena.handin.picking import OpenNotebook, Saved, pick, saved_versions
 from lambda_arena.marking import notes
@@ -48,6 +50,8 @@ def rehearse(file: Path | None = None, notebook: OpenNotebook | None = None) -> 
         rehearsal.fault(label("no_file", name=file))
     else:
         _rehearse_all(file, notebook, rehearsal)
+    if rehearsal.ready and IN_BROWSER:
+        rehearsal.findings.insert(0, ("→", label("now_download"), ""))
     if rehearsal.ready:
         rehearsal.findings.append(("✓", label("ready", name=", ".join(rehearsal.files)), ""))
     else:
@@ -63,12 +67,12 @@ def _rehearse_all(file: Path | None, notebook: OpenNotebook | None, rehearsal: R
     if spoiled := [name for name in changed if name not in edited]:
         rehearsal.fault(label("given_changed", names=listed(spoiled)))
     templates = _templates(file)
+    # In a browser, the page puts the notebook beside the library as the button is pressed.
+    folders = [HANDOUT_FOLDER] if IN_BROWSER else [HANDOUT_FOLDER, Path()]
     for template in templates:
         siblings = {f"{other.name}.ipynb" for other in templates if other is not template}
         versions = [
-            each
-            for each in saved_versions(template, [HANDOUT_FOLDER, Path()])
-            if each.path.name not in siblings
+            each for each in saved_versions(template, folders) if each.path.name not in siblings
         ]
         path = file or pick(versions, notebook) or HANDOUT_FOLDER / f"{template.name}.ipynb"
         if not path.is_file():
@@ -127,9 +131,9 @@ def _grade(
     template: Template, work: Work, path: Path, support: dict[str, bytes], rehearsal: Rehearsal
 ) -> None:
     files = {path.name: path.read_bytes()} | support if work.is_script else support
-    marked = mark(template, work, partial(session_alone, files))
+    marked = mark(template, work, partial(session_inside if IN_BROWSER else session_alone, files))
     if marked.total < sum(slot.points for slot in template.tests):
-        if missed := own_files(marked, path.resolve().parent):
+        if missed := own_files(marked, Path.cwd() if IN_BROWSER else path.resolve().parent):
             rehearsal.fault(label("own_files", name=_shown(path), others=listed(missed)))
     else:
         ours = {Path(name).parts[0].removesuffix(".py") for name in files}

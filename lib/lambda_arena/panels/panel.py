@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 import ipywidgets as widgets
 
 from lambda_arena.checks.playing import BrokenCode, Contract, playing
+from lambda_arena.plots import has_matplotlib
 from lambda_arena.text import Language, Text, as_html, course_language, first_language
 from lambda_arena.text.labels import label, say
 
@@ -63,7 +64,9 @@ class Frame:
         _open[cell] = [*(entry for entry in _open.get(cell, []) if entry[0] == run), (run, self)]
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
-        return {**self.widget._repr_mimebundle_(**options), "text/plain": repr(self)}
+        # Spelt out, since a widget of ipywidgets 7 has no such method.
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        return {"application/vnd.jupyter.widget-view+json": view, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         return f"{label(self.title)}: {label('still')}"
@@ -91,7 +94,7 @@ class Panel(Frame, Generic[Game]):
         self.seed.remove_class("la-setting")
         self.stage = widgets.HTML()
         self.message = widgets.HTML()
-        self.picture = widgets.Image(format="png")
+        self.picture = widgets.Image(format="png" if has_matplotlib() else "svg+xml")
         tools = [
             self.button("undo", "undo", self.undo, "small"),
             self.button("restart", "redo", self.restart, "small"),
@@ -110,7 +113,7 @@ class Panel(Frame, Generic[Game]):
 
     @abstractmethod
     def still(self) -> bytes:
-        """A picture for where there is no kernel."""
+        """A PNG for where there is no kernel. It needs matplotlib."""
 
     def open(self, *parts: Any) -> None:
         self.widget.children += parts
@@ -217,7 +220,8 @@ class Panel(Frame, Generic[Game]):
         self.message.value = lines and f'<div class="la-message" role="alert">{lines}</div>'
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
-        return {**super()._repr_mimebundle_(**options), "image/png": self.still()}
+        still = {"image/png": self.still()} if has_matplotlib() else {}
+        return super()._repr_mimebundle_(**options) | still
 
 
 def styled(widget: Any, *kinds: str) -> Any:
@@ -230,6 +234,11 @@ def styled(widget: Any, *kinds: str) -> Any:
 def mark(widget: Any, kind: str, on: bool) -> None:
     """Turn one of a widget's CSS classes on or off."""
     (widget.add_class if on else widget.remove_class)(f"la-{kind}")
+
+
+def focus(widget: Any) -> None:
+    if hasattr(widget, "focus"):  # not in ipywidgets 7
+        widget.focus()
 
 
 def row(children: Iterable[Any], *kinds: str) -> Any:

@@ -5,6 +5,7 @@ from html import escape
 import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
 
+from lambda_arena.guard.browser import IN_BROWSER
 from lambda_arena.handin.picking import OpenNotebook
 from lambda_arena.handin.rehearsal import rehearse
 from lambda_arena.panels.panel import Frame, row, styled
@@ -21,7 +22,8 @@ class HandInPanel(Frame):
             widgets.Button(description=str(label("hand_in_button")), icon="check"), "go"
         )
         self.button.on_click(lambda _: self._check())
-        self.report = widgets.HTML("<br>".join(label("hand_in_about").shown()))
+        about = label("hand_in_here" if IN_BROWSER else "hand_in_about")
+        self.report = widgets.HTML("<br>".join(about.shown()))
         self.widget.children += (row([self.button]), self.report)
 
     def _check(self) -> None:
@@ -30,6 +32,8 @@ class HandInPanel(Frame):
         history = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
         try:
             findings = rehearse(notebook=OpenNotebook(history, self.widget.model_id)).findings
+        except KeyboardInterrupt:
+            findings = [("·", label("hand_in_stopped"), "")]
         except Exception as error:  # an error in a button's handler would be invisible
             findings = [("✗", label("raised", method=label(self.title), error=repr(error)), "")]
         items = [

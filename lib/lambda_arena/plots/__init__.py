@@ -1,10 +1,13 @@
 """What any game's plots are made of, and the class tree. The games' own are aliases here.
 
-Matplotlib is imported only when a plot is drawn. While grading, none is.
+Matplotlib is imported only when a plot is drawn. While grading, none is. Where it is not
+installed, as in a browser, the games' plots are SVG pictures of the same data.
 """
 
 from __future__ import annotations
 
+from functools import cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from lambda_arena.aliases import ALIASES
@@ -16,6 +19,11 @@ if TYPE_CHECKING:
 
 
 __getattr__ = ALIASES.forwarder(__name__)
+
+
+@cache
+def has_matplotlib() -> bool:
+    return find_spec("matplotlib") is not None
 
 
 @unless_grading

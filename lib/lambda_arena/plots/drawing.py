@@ -12,14 +12,14 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from lambda_arena.plots.style import ALARM as ALARM
+from lambda_arena.plots.style import LIGHT_INK
+from lambda_arena.plots.style import NIGHT as NIGHT
+from lambda_arena.plots.style import SIDE_COLOURS as SIDE_COLOURS
+from lambda_arena.plots.style import SIDE_STYLES as SIDE_STYLES
+from lambda_arena.plots.style import roomy as roomy
 from lambda_arena.text import Language, Text, course_language, first_language
 from lambda_arena.text.labels import label, say, translate
-
-# From the Okabe-Ito palette. Dashes and marker shapes repeat what the colours say.
-SIDE_COLOURS = ("#56b4e9", "#e69f00")
-SIDE_STYLES = ("-", "--")
-ALARM = "#d55e00"
-NIGHT = "#171a2e"
 
 _LATIN_FONT = "DejaVu Sans"
 _CHINESE_FONTS = (
@@ -71,7 +71,7 @@ class Drawing:
         self.language: Language = (language or first_language()) if has_font else "en"
         # Axes that are handed in may be too small for two languages.
         self._is_bilingual = has_font and not (ax or language) and course_language() == "both"
-        self.ink = "#dfe3f5" if sum(to_rgb(self.ax.get_facecolor())) < 1.5 else "#24263a"
+        self.ink = LIGHT_INK if sum(to_rgb(self.ax.get_facecolor())) < 1.5 else "#24263a"
         self.text: dict[str, Any] = {
             "family": list(font_families()),
             "color": self.ink,
@@ -118,11 +118,3 @@ class Drawing:
         )
         for text, (_, words) in zip(legend.get_texts(), entries, strict=True):
             text.set(text=words, **self.text)
-
-
-def roomy(count: int, least: int = 10) -> int:
-    """An axis limit that grows in steps, so that a live plot seldom redraws its frame."""
-    limit = least
-    while limit < count:
-        limit *= 2
-    return limit

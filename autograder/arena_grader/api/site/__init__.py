@@ -109,11 +109,15 @@ def _refuse_other_folders(course: Course, folder: Path) -> None:
     """All of the folder will be published, so it must hold nothing else of the course's."""
     steps = (course.source, course.release, course.submitted, course.autograded, course.feedback)
     if course.root.is_relative_to(folder) or any(map(folder.is_relative_to, steps)):
-        raise ArenaError(f"{folder} holds the course's own files: give the site a folder of its own")
+        raise ArenaError(
+            f"{folder} holds the course's own files: give the site a folder of its own"
+        )
     if folder.exists() and not folder.is_dir():
         raise ArenaError(f"{folder} is a file, not a folder")
     if folder.is_dir() and not {WRITTEN, INDEX} & {each.name for each in folder.iterdir()}:
-        others = [e.name for e in sorted(folder.iterdir()) if e.name[0] != "." and e.name != "CNAME"]
+        others = [
+            e.name for e in sorted(folder.iterdir()) if e.name[0] != "." and e.name != "CNAME"
+        ]
         if others:
             raise ArenaError(
                 f"{folder} holds {others[0]} and is not a site of ours: name a new or empty folder"

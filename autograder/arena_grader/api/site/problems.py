@@ -42,7 +42,9 @@ class Problem:
     @property
     def contents(self) -> Files:
         """What JupyterLite's file browser lists."""
-        notebooks = {page.path: json.dumps(page.notebook, ensure_ascii=False) for page in self.pages}
+        notebooks = {
+            page.path: json.dumps(page.notebook, ensure_ascii=False) for page in self.pages
+        }
         return {f"{self.id}/{name}": content for name, content in self.own_files.items()} | {
             path: text.encode() for path, text in notebooks.items()
         }
@@ -53,7 +55,9 @@ class Problem:
 
     @property
     def versions(self) -> dict[str, str]:
-        return {page.path: page.notebook["metadata"]["arena_site"]["version"] for page in self.pages}
+        return {
+            page.path: page.notebook["metadata"]["arena_site"]["version"] for page in self.pages
+        }
 
     def packages_needed(self) -> set[str]:
         cells = [cell for page in self.pages for cell in page.notebook["cells"]]

@@ -5,6 +5,7 @@ from typing import Any
 
 from lambda_arena.checks.tally import any_wrong
 from lambda_arena.guard.grading import under_grading, unless_grading
+from lambda_arena.plots import has_matplotlib
 from lambda_arena.text import Language
 
 Class = Callable[..., Any]
@@ -61,4 +62,8 @@ def replay(**classes: Class) -> Any:
         return None
     from lambda_arena.rpg.panels.replays import CurveData, ReplayView
 
+    if not under_grading() and not has_matplotlib():
+        from lambda_arena.rpg.panels.replays_svg import SvgReplayView
+
+        return SvgReplayView(classes)
     return (CurveData if under_grading() else ReplayView)(classes)

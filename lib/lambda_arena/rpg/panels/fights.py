@@ -11,14 +11,14 @@ import ipywidgets as widgets
 
 from lambda_arena.checks.playing import BrokenCode, playing
 from lambda_arena.panels.panel import Game, Panel, chooser, mark, reword, row, styled
-from lambda_arena.panels.pictures import LivePicture
+from lambda_arena.plots import has_matplotlib
 from lambda_arena.rpg.battle import PLAYER_ACTIONS, Action, Battle, History, State, latest, state_of
 from lambda_arena.rpg.campaign import ARMORS, STAGES, TAS, WEAPONS, Cast
 from lambda_arena.rpg.contract import CONTRACT
 from lambda_arena.rpg.items import Armor, Weapon
 from lambda_arena.rpg.panels import scene
-from lambda_arena.rpg.panels.poster import poster
-from lambda_arena.rpg.plots.hp import BOSS_NAME, HpCurve
+from lambda_arena.rpg.plots import hp_svg
+from lambda_arena.rpg.plots.facts import BOSS_NAME
 from lambda_arena.rpg.tricks import TRICKS
 from lambda_arena.text import Language, Text
 from lambda_arena.text.labels import label, say, translate
@@ -44,7 +44,7 @@ class FightPanel(Panel[Game]):
         moves = [self.button(name, ICONS[name], partial(self.act, name)) for name in self.actions]
         self.action_row = row(moves, "moves")
         self.foot = row([self.log, self.picture], "foot")
-        self._curve: tuple[object, LivePicture, HpCurve] | None = None
+        self._curve: tuple[object, Any, Any] | None = None
 
     @abstractmethod
     def battle_of(self, game: Game) -> Battle: ...
@@ -104,18 +104,24 @@ class FightPanel(Panel[Game]):
             self.picture.value = self._draw(told)
 
     def _draw(self, history: History) -> bytes:
+        effects = [*self.actions, "buff"]
+        if not has_matplotlib():
+            return hp_svg.curve(history, self.language, effects).on_night().encode()
+        from lambda_arena.panels.pictures import LivePicture
+        from lambda_arena.rpg.plots.hp import HpCurve
+
         subject = (self.language, history["names"], [state["max_hp"] for state in history["start"]])
         if self._curve is None or self._curve[0] != subject:
             picture = LivePicture(4.6, 2.3)
-            curve = HpCurve(
-                picture.axes(0.1, 0.15, 0.88, 0.67), self.language, history, [*self.actions, "buff"]
-            )
+            curve = HpCurve(picture.axes(0.1, 0.15, 0.88, 0.67), self.language, history, effects)
             self._curve = (subject, picture, curve)
         _, picture, curve = self._curve
         curve.update(history)
-        return picture.png([curve])
+        return bytes(picture.png([curve]))
 
     def still(self) -> bytes:
+        from lambda_arena.rpg.panels.poster import poster
+
         return poster(self.title, self.history, self.sprites(), self.language)
 
 

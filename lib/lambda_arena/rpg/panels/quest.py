@@ -9,7 +9,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from lambda_arena.panels.panel import mark, row, styled
+from lambda_arena.panels.panel import focus, mark, row, styled
 from lambda_arena.rpg.battle import Action, Battle
 from lambda_arena.rpg.campaign import GEAR, STAGES, Campaign, Cast, Ware, price_of
 from lambda_arena.rpg.panels.fights import FightPanel, gear_name, sprites_at
@@ -55,7 +55,7 @@ class CampaignPanel(FightPanel[Campaign]):
         return label("in_the_shop") if game.shopping else super().objection(game, action)
 
     def _go_to_battle(self) -> None:
-        self.buttons["attack"].focus()  # before the shop hides, and drops the focus that it holds
+        focus(self.buttons["attack"])  # before the shop hides, and drops the focus that it holds
         if self.game is None or self.game.shopping:
             self.play(Campaign.leave_shop)
 

@@ -2,18 +2,17 @@
 
 from collections.abc import Collection, Sequence
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from lambda_arena.plots.drawing import ALARM, SIDE_COLOURS, SIDE_STYLES, Drawing, roomy
-from lambda_arena.rpg import FRENZY_PERCENT
 from lambda_arena.rpg.battle import History, hp_series
+from lambda_arena.rpg.plots import facts
+from lambda_arena.rpg.plots.facts import BOSS_NAME as BOSS_NAME
 from lambda_arena.text import Language
 
-BOSS_NAME = "Professor Lambda"
 MARKERS = {"magic": ("*", 10), "heal": ("P", 7), "potion": ("D", 5), "buff": ("^", 6)}
 
 
@@ -54,12 +53,11 @@ class HpCurve(HpDrawing):
         self._phase_two = Rectangle((0, 0), 0, 1, color=ALARM, alpha=0.22, lw=0)
         self._phase_two.set_transform(self.ax.get_xaxis_transform())
         self.ax.add_artist(self._phase_two)
-        if history["names"][1] == BOSS_NAME or "frenzy" in effects:
-            threshold = history["start"][1]["max_hp"] * FRENZY_PERCENT / 100
+        if (threshold := facts.threshold(history)) is not None:
             line = self.ax.axhline(threshold, color=ALARM, ls=":", lw=1.3)
             entries += [(line, self.say("threshold")), (self._phase_two, self.say("phase_two"))]
         self.legend(entries, columns=len(entries) if len(entries) < 6 else 4)
-        top = max(1, *(state["max_hp"] for state in history["start"]))
+        top = facts.top_hp(history)
         self.ax.set_ylim(-0.05 * top, 1.06 * top)
         self.moving = [self._phase_two, *self._lines, *self._marks.values()]
 
@@ -68,13 +66,11 @@ class HpCurve(HpDrawing):
         for side, line in enumerate(self._lines):
             line.set_data(range(len(turns) + 1), hp_series(history, side))
         for effect, mark in self._marks.items():
-            numbers = [n for n, turn in enumerate(turns, 1) if turn["effect"] == effect]
-            mark.set_data(
-                numbers, [turns[n - 1]["after"][turns[n - 1]["actor"]]["hp"] for n in numbers]
-            )
+            points = facts.moments(history, effect)
+            mark.set_data([turn for turn, _ in points], [hp for _, hp in points])
         limit = roomy(len(turns), 20) if self._live else max(len(turns), 1)
         self.ax.set_xlim(-0.01 * limit, 1.02 * limit)
-        frenzy = next((n for n, turn in enumerate(turns, 1) if turn["effect"] == "frenzy"), None)
+        frenzy = facts.frenzy_turn(history)
         self._phase_two.set_bounds(frenzy or 0, 0, 1.02 * limit - frenzy if frenzy else 0, 1)
 
 
@@ -82,18 +78,12 @@ class HpBand(HpDrawing):
     def __init__(
         self, ax: Axes | None, language: Language | None, histories: Sequence[History]
     ) -> None:
-        if not histories:
-            raise ValueError("hp_band needs at least one fight")
         super().__init__(ax, language)
-        length = max(len(history["turns"]) for history in histories) + 1
         lines = []
         for side in (0, 1):
-            series = [hp_series(history, side) for history in histories]
-            # A fight that is over keeps its last HP.
-            table = [values + values[-1:] * (length - len(values)) for values in series]
-            low, median, high = np.percentile(table, [10, 50, 90], axis=0)
+            low, median, high = facts.spread(histories, side)
             self.ax.fill_between(
-                range(length), low, high, color=SIDE_COLOURS[side], alpha=0.25, lw=0
+                range(len(low)), low, high, color=SIDE_COLOURS[side], alpha=0.25, lw=0
             )
             lines.append(self.side_line(side, median))
         band = Rectangle((0, 0), 1, 1, color=self.ink, alpha=0.2, lw=0)

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from html import escape
 from random import Random
+from typing import Any
 
 from lambda_arena.checks.playing import BrokenCode
 from lambda_arena.guard.capture import captured
 from lambda_arena.guard.patching import seeded_random
 from lambda_arena.panels.panel import Panel, chooser, reword, row
-from lambda_arena.panels.pictures import LivePicture
+from lambda_arena.plots import has_matplotlib
+from lambda_arena.plots.svg import side_by_side
 from lambda_arena.rpsls.contract import CONTRACT
 from lambda_arena.rpsls.match import (
     VERBS,
@@ -21,7 +23,7 @@ from lambda_arena.rpsls.match import (
     play_round,
     rightful_winner,
 )
-from lambda_arena.rpsls.plots.weapons import ScoreCurve, WeaponWheel
+from lambda_arena.rpsls.plots import weapons_svg
 from lambda_arena.text import Language
 from lambda_arena.text.labels import label, translate
 
@@ -44,7 +46,7 @@ class WeaponsPanel(Panel[Match]):
     ) -> None:
         super().__init__(seed, language)
         self._judge, self._draw = judge, draw
-        self._pictures: dict[Language, tuple[LivePicture, WeaponWheel, ScoreCurve]] = {}
+        self._pictures: dict[Language, tuple[Any, Any, Any]] = {}
         self.opponent = self.setting("opponent", chooser(2))
         throws = row(
             self.button(
@@ -132,15 +134,22 @@ class WeaponsPanel(Panel[Match]):
         return outcome
 
     def _paint(self, rounds: list[Round]) -> bytes:
+        lit = (rounds[-1]["human"], rounds[-1]["computer"]) if rounds else None
+        if not has_matplotlib():
+            parts = weapons_svg.wheel(lit, self.language), weapons_svg.score(rounds, self.language)
+            return side_by_side(*parts).on_night().encode()
+        from lambda_arena.panels.pictures import LivePicture
+        from lambda_arena.rpsls.plots.weapons import ScoreCurve, WeaponWheel
+
         if self.language not in self._pictures:
             picture = LivePicture(8, 2.8, dpi=130)
             wheel = WeaponWheel(picture.axes(0, 0, 0.42, 1), self.language)
             score = ScoreCurve(picture.axes(0.49, 0.14, 0.49, 0.74), self.language)
             self._pictures[self.language] = picture, wheel, score
         picture, wheel, score = self._pictures[self.language]
-        wheel.update((rounds[-1]["human"], rounds[-1]["computer"]) if rounds else None)
+        wheel.update(lit)
         score.update(rounds)
-        return picture.png([wheel, score])
+        return bytes(picture.png([wheel, score]))
 
     def still(self) -> bytes:
         return bytes(self.picture.value)

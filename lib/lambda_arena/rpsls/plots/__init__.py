@@ -1,4 +1,4 @@
-"""The game's plots: each takes an optional `ax`, loads matplotlib, and returns the figure."""
+"""The game's plots: each takes an optional `ax` and returns the figure, or without matplotlib an SVG."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lambda_arena.guard.grading import unless_grading
+from lambda_arena.plots import has_matplotlib
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from lambda_arena.plots.svg import Picture
     from lambda_arena.rpsls.match import Round
     from lambda_arena.text import Language
 
@@ -18,8 +20,12 @@ if TYPE_CHECKING:
 @unless_grading
 def score_curve(
     rounds: Sequence[Round], ax: Axes | None = None, language: Language | None = None
-) -> Figure:
+) -> Figure | Picture:
     """The running score of a match."""
+    if not has_matplotlib():
+        from lambda_arena.rpsls.plots import weapons_svg
+
+        return weapons_svg.score(rounds, language)
     from lambda_arena.rpsls.plots.weapons import ScoreCurve
 
     curve = ScoreCurve(ax, language)
@@ -30,8 +36,12 @@ def score_curve(
 @unless_grading
 def weapon_wheel(
     lit: tuple[str, str] | None = None, ax: Axes | None = None, language: Language | None = None
-) -> Figure:
+) -> Figure | Picture:
     """The five-point figure. The arrow between the two weapons in `lit` stands out."""
+    if not has_matplotlib():
+        from lambda_arena.rpsls.plots import weapons_svg
+
+        return weapons_svg.wheel(lit, language)
     from lambda_arena.rpsls.plots.weapons import WeaponWheel
 
     wheel = WeaponWheel(ax, language)

@@ -1,23 +1,16 @@
 """The five-point figure, and the running score of a match."""
 
 from collections.abc import Sequence
-from itertools import accumulate
-from math import cos, sin, tau
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch
 
 from lambda_arena.plots.drawing import SIDE_COLOURS, SIDE_STYLES, Drawing, roomy
-from lambda_arena.rpsls.match import VERBS, WEAPONS, Round
+from lambda_arena.rpsls.match import VERBS, Round
+from lambda_arena.rpsls.plots.facts import PLACES, RADIUS, ends, lit_pair, running_scores
 from lambda_arena.text import Language
 from lambda_arena.text.labels import NAMES
-
-RADIUS = 0.29
-# Numbers fall clockwise from the top.
-PLACES = {
-    name: (-sin(tau * number / 5), cos(tau * number / 5)) for number, name in enumerate(WEAPONS)
-}
 
 
 class WeaponWheel(Drawing):
@@ -36,7 +29,7 @@ class WeaponWheel(Drawing):
         for pair in VERBS:
             self.ax.add_patch(
                 FancyArrowPatch(
-                    *_ends(pair), arrowstyle="-|>", mutation_scale=12, color=self.ink, alpha=0.45
+                    *ends(pair), arrowstyle="-|>", mutation_scale=12, color=self.ink, alpha=0.45
                 )
             )
         self._arrow = FancyArrowPatch(
@@ -49,19 +42,12 @@ class WeaponWheel(Drawing):
         self.moving = [self._arrow, self._verb]
 
     def update(self, lit: tuple[str, str] | None) -> None:
-        pair = next((pair for pair in VERBS if lit and set(pair) == set(lit)), None)
+        pair = lit_pair(lit)
         for artist in self.moving:
             artist.set_visible(pair is not None)
         if pair:
-            self._arrow.set_positions(*_ends(pair))
+            self._arrow.set_positions(*ends(pair))
             self._verb.set_text(self.words(NAMES[VERBS[pair]]))
-
-
-def _ends(pair: tuple[str, str]) -> tuple[tuple[float, float], tuple[float, float]]:
-    start, end = (complex(*PLACES[name]) for name in pair)
-    margin = (end - start) / abs(end - start) * RADIUS
-    start, end = start + margin, end - margin
-    return (start.real, start.imag), (end.real, end.imag)
 
 
 class ScoreCurve(Drawing):
@@ -76,10 +62,7 @@ class ScoreCurve(Drawing):
         self.moving = list(self._lines)
 
     def update(self, rounds: Sequence[Round]) -> None:
-        scores = [
-            [0, *accumulate(each["human_points"] for each in rounds)],
-            [0, *accumulate(each["computer_points"] for each in rounds)],
-        ]
+        scores = running_scores(rounds)
         for line, values in zip(self._lines, scores, strict=True):
             line.set_data(range(len(values)), values)
         top = roomy(max(map(max, scores)), 5)
