@@ -7,11 +7,15 @@ import secrets
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
+
+from arena_grader.api.site.serving import Handler, local_server
 
 # Formgrader asks a CDN for MathJax: nothing may leave this machine.
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -53,18 +57,12 @@ class Lab:
 
     def open(self, path, dark=False):
         page = self.visit(f"lab/workspaces/{secrets.token_hex(4)}/tree/{path}", dark)
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
-        )
+        until_idle(page)
         return page
 
     def run_all(self, path, dark=False):
         page = self.open(path, dark)
-        command(page, "notebook:clear-all-cell-outputs")
-        command(page, "notebook:run-all-cells", wait=False)
-        page.locator(".jp-CodeCell .jp-InputPrompt").last.filter(
-            has_text=re.compile(r"\d")
-        ).wait_for()
+        run_all(page)
         return page
 
 
@@ -113,3 +111,51 @@ def jupyter_lab(browser, folder, scratch):
     finally:
         server.terminate()
         server.wait()
+
+
+@contextmanager
+def static_host(folder):
+    """Serve a folder with no special header. Yields the server, whose `sent` adds up its bytes."""
+    with local_server(folder, 0) as server:
+        server.url, server.sent = f"http://127.0.0.1:{server.server_port}/", []
+
+        class Counting(Handler):
+            def send_header(self, keyword, value):
+                if keyword == "Content-Length":
+                    server.sent.append(int(value))
+                super().send_header(keyword, value)
+
+        server.RequestHandlerClass = partial(Counting, directory=str(folder))
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+def until_open(page):
+    page.wait_for_function("window.jupyterapp?.shell.currentWidget?.context?.isReady")
+
+
+def until_idle(page):
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+    )
+
+
+def select(page, cell, source=None):
+    """Make the cell with this id the active one, and perhaps give it a new text."""
+    page.evaluate(
+        """([id, source]) => {
+            const book = jupyterapp.shell.currentWidget.content;
+            book.activeCellIndex = book.widgets.findIndex(cell => cell.model.id == id);
+            if (source !== null) book.activeCell.model.sharedModel.setSource(source);
+        }""",
+        [cell, source],
+    )
+
+
+def run_all(page):
+    command(page, "notebook:clear-all-cell-outputs")
+    command(page, "notebook:run-all-cells", wait=False)
+    page.locator(".jp-CodeCell .jp-InputPrompt").last.filter(has_text=re.compile(r"\d")).wait_for()

@@ -12,6 +12,7 @@ from lambda_arena.text.labels import label, translate
 
 Points = Iterable[tuple[float, float]]
 
+SIZE = (700, 320)
 LETTER = 12  # the font's size
 _LEFT, _BELOW, _EDGE, _ROW, _KEY = 52, 38, 12, 17, 26
 
@@ -71,7 +72,7 @@ class Chart:
         axes: tuple[str, str],
         limits: tuple[float, float],
         language: Language | None,
-        size: tuple[int, int] = (700, 320),
+        size: tuple[int, int] = SIZE,
         bottom: float = 0,
     ) -> None:
         self.right, self.top, self.bottom = max(limits[0], 1), max(limits[1], 1), bottom

@@ -87,11 +87,12 @@ def _problems(course: Course, named: list[str], site: Site) -> list[Problem]:
 
 
 def _is_built(course: Course, name: str, handout: Files) -> bool:
-    with suppress(OSError, zipfile.BadZipFile, ArenaError):
+    try:
         with zipfile.ZipFile(course.release / f"{name}.zip") as archive, connect(course) as db:
             released = {n.partition("/")[2]: archive.read(n) for n in archive.namelist()}
             return released == handout and name in built_assignments(db)
-    return False
+    except (OSError, zipfile.BadZipFile, ArenaError):
+        return False
 
 
 def _name(course: Course) -> str:

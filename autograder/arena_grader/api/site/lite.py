@@ -26,8 +26,7 @@ PYODIDE = "static/pyodide"
 _BROWSER = Path(__file__).with_name("browser")
 _SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {
-        "codeCellConfig": {"lineNumbers": True},  # hints name lines
-        "windowingMode": "none",  # the browser's own search finds every cell
+        "codeCellConfig": {"lineNumbers": True}  # hints name lines
     },
     "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
 }

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from lambda_arena.plots.style import ALARM, SIDE_COLOURS, roomy
-from lambda_arena.plots.svg import Chart, Picture, side_stroke
+from lambda_arena.plots.svg import SIZE, Chart, Picture, side_stroke
 from lambda_arena.rpg.battle import History, hp_series
 from lambda_arena.rpg.plots import facts
 from lambda_arena.text import Language
@@ -21,7 +21,7 @@ def curve(history: History, language: Language | None, expected: Collection[str]
     """Given the `expected` effects, it is a panel's: smaller, and with room for more turns."""
     turns = len(history["turns"])
     limits = roomy(turns, 20) if expected else turns, facts.top_hp(history)
-    chart = Chart(("turn", "hp"), limits, language, *([(400, 210)] if expected else []))
+    chart = Chart(("turn", "hp"), limits, language, (400, 210) if expected else SIZE)
     for side, name in enumerate(chart.names(history["names"])):
         chart.line(enumerate(hp_series(history, side)), side_stroke(side), name)
     for effect, shape in SHAPES.items():

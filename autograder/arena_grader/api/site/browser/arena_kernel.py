@@ -106,7 +106,7 @@ class Additions:
     def _unpack(self, problem: str, address: str | None) -> None:
         """Into memory: importing from the browser's storage would take a request for each file."""
         if not address:
-            print(self._words["unreachable"], file=sys.stderr)
+            sys.stderr.write(self._words["unreachable"] + "\n")
             return
         request = js.XMLHttpRequest.new()
         request.open("GET", address, False)

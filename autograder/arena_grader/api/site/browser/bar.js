@@ -14,7 +14,7 @@ export class Bar {
   constructor(app, site, work) {
     Object.assign(this, { app, site });
     const href = new URL("bar.css", import.meta.url);
-    document.head.append(element("link", { rel: "stylesheet", href }));
+    this.sheet = document.head.appendChild(element("link", { rel: "stylesheet", href }));
     const picker = element("input", { type: "file", accept: ".ipynb", hidden: true });
     picker.onchange = async () => {
       if (picker.files[0]) await work.load(this.panel, picker.files[0]);

@@ -27,14 +27,19 @@ export async function makePlugin(shared) {
     async activate(app, shell, specs, client, serviceWorker) {
       const work = new Work(app, site);
       const bar = new Bar(app, site, work);
-      shell.add(new Widget({ node: bar.node }), "header");
+      const header = new Widget({ node: bar.node });
+      shell.add(header, "header");
+      const makeRoom = () => header.parent?.fit();
+      bar.sheet.addEventListener("load", makeRoom);
+      window.addEventListener("resize", makeRoom);
       work.tell = (name, values) => bar.tell(name, values);
       adaptKernels({ specs, client, serviceWorker, site, work });
       app.docRegistry.addWidgetExtension("Notebook", {
         createNew(panel) {
           work.watch(panel);
           bar.watch(panel);
-          panel.context.ready.then(() => shell.collapseLeft());
+          // JupyterLite opens the file browser along with a link's notebook.
+          panel.sessionContext.ready.then(() => work.panels.size === 1 && shell.collapseLeft());
         },
       });
       await work.takeCorrections();

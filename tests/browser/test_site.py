@@ -1,0 +1,158 @@
+"""A student's whole journey on the static site, with no network, to the grade of the download."""
+
+import json
+import re
+import shutil
+
+from arena_grader.course.synthetic import solve
+from helpers import arena, cell_of, edit_source, exported, read_notebook, score, submit
+from lab import chromium, command, run_all, select, static_host, until_idle, until_open
+
+LINK = "lab/index.html?path=character/character.ipynb"
+MINE = "# 我的笔记 🐍"
+
+
+def cells(page):
+    notebook = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON()")
+    return {cell["id"]: cell for cell in notebook["cells"]}
+
+
+def run(page, cell, source=None):
+    select(page, cell, source)
+    page.evaluate("jupyterapp.commands.execute('notebook:run-cell').catch(() => {})")
+    return json.dumps(cells(page)[cell]["outputs"], ensure_ascii=False)
+
+
+def errors(page):
+    outputs = [each for cell in cells(page).values() for each in cell.get("outputs", [])]
+    return {each["ename"] for each in outputs if each["output_type"] == "error"}
+
+
+def verdict(page):
+    page.get_by_role("button", name="Check my saved file").click()
+    page.get_by_text("Checking…").wait_for()
+    return page.locator(".la-hand_in [role=status]").inner_text()
+
+
+def make_mistakes(page, right):
+    looping = re.sub(r"(def heal\(.*\n)", r"\1        while True: pass\n", right)
+    run(page, "character", looping)
+    assert re.search("Character.heal.*while True", run(page, "heal-restores"))
+    run(page, "play")
+    page.locator(".la-duel").get_by_role("button", name="Heal").click()
+    assert "Character.heal" in page.locator(".la-message").inner_text()
+
+    select(page, "character", "while True: print('again')")
+    command(page, "notebook:run-cell", wait=False)
+    page.get_by_text("Too much was printed").wait_for()
+    command(page, "kernelmenu:interrupt")
+    page.get_by_text("KeyboardInterrupt").first.wait_for()
+
+    select(page, "character", "print(input('Name? ') * 2)")
+    command(page, "notebook:run-cell", wait=False)
+    page.locator(".jp-Stdin-input").fill("la")
+    page.keyboard.press("Enter")
+    page.get_by_text("lala").wait_for()
+
+
+def play_and_check(page, right):
+    # This answer works only as long as the kernel remembers a cell that is gone.
+    run(page, "character", "LEAST = 0")
+    select(page, "character", right.replace("return restored", "return restored + LEAST"))
+    run_all(page)
+    assert not errors(page)
+    assert "100 of 100" in json.dumps(cells(page)["progress"]["outputs"])
+    curve = page.locator(".la-duel img")
+    before = curve.get_attribute("src")
+    page.locator(".la-duel").get_by_role("button", name="Magic").click()
+    page.get_by_text("22 - 2 defense = 20").wait_for()
+    page.wait_for_function(
+        "([img, before]) => img.src != before && img.naturalWidth",
+        arg=[curve.element_handle(), before],
+    )
+    assert page.locator("img[src^='data:image/svg+xml'][alt*=HP]").count() == 2  # the replays
+
+    said = verdict(page)
+    assert "85 of 100" in said
+    assert "LEAST" in said
+    run(page, "character", right)
+    assert "Ready to hand in: character.ipynb" in verdict(page)
+
+
+def download(page):
+    with page.expect_download() as coming:
+        page.get_by_role("button", name="Download my notebook").click()
+    assert coming.value.suggested_filename == "character.ipynb"
+    return coming.value.path()
+
+
+def test_from_the_link_to_the_grade(course, tmp_path):
+    right = cell_of(solve(course, "character"), "character")["source"]
+    site = tmp_path / "www" / "cs" / "autumn term"
+    arena("due", "character", "2027-03-01 23:59 UTC", "--course", course.root)
+    arena("site", "character", "-o", site, "--course", course.root)
+    shutil.copytree(site, site.with_name("other"))
+    with static_host(tmp_path / "www") as host, chromium() as browser:
+        context = browser.new_context(timezone_id="Asia/Shanghai")
+        context.set_default_timeout(120_000)
+        asked = []
+        context.on("request", lambda request: asked.append(request.url))
+        page = context.new_page()
+        page.goto(f"{host.url}cs/autumn term/")
+        problem = page.get_by_role("link", name="Character")
+        for words in ("角色", "100 points", "2027-03-01 23:59 UTC", "2027-03-02 07:59"):
+            assert words in problem.inner_text()
+        problem.click()
+        until_idle(page)
+        assert "in this browser only" in page.locator("#la-bar").inner_text()
+        run_all(page)
+        assert errors(page) == {"NotStarted"}
+        make_mistakes(page, right)
+        play_and_check(page, right)
+
+        # Nobody presses Save.
+        command(page, "notebook:insert-cell-below")
+        page.evaluate(
+            "s => jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource(s)",
+            MINE,
+        )
+        page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")
+        first = download(page)
+        page.goto("about:blank")
+
+        edit_source(course, "character", "title", lambda text: text + "\n\nNow corrected.")
+        edit_source(course, "character", "character", lambda text: "# New advice\n" + text)
+        arena("site", "character", "-o", site, "--course", course.root)
+        page.goto(f"{host.url}cs/autumn term/{LINK}")
+        until_open(page)
+        assert "Your answers are kept" in page.locator("#la-bar").inner_text()
+        texts = [cell["source"] for cell in cells(page).values()]
+        assert texts[0].endswith("Now corrected.")
+        note, own = texts[texts.index(right) + 1 :][:2]
+        assert "# New advice" in note
+        assert own == MINE
+        assert len(texts) == len(read_notebook(first)["cells"]) + 1
+        submit(course, "corrected", "character", download(page).read_bytes())
+        submit(course, "first", "character", first.read_bytes())
+
+        page.goto(f"{host.url}cs/other/{LINK}")
+        until_open(page)
+        assert "raise NotImplementedError" in cells(page)["character"]["source"]
+        picker = page.locator("#la-bar input")
+        picker.set_input_files(course.release / "rpsls" / "rpsls.ipynb")
+        page.get_by_text("is not a notebook of this problem").wait_for()
+        picker.set_input_files(first)
+        page.get_by_text("What was here before").wait_for()
+        assert cells(page)["character"]["source"] == right
+
+    assert any(url.endswith("pyodide.asm.wasm") for url in asked)  # so the worker's are seen too
+    assert not [url for url in asked if not url.removeprefix("blob:").startswith(host.url)]
+    assert (
+        read_notebook(course.submitted / "first/character/character.ipynb")["metadata"][
+            "kernelspec"
+        ]["name"]
+        == "python3"
+    )
+    arena("grade", "character", "--course", course.root)
+    rows = exported(course, "character")
+    assert [score(rows[name]) for name in ("first", "corrected")] == [100, 100]
