@@ -7,11 +7,15 @@ import builtins
 import io
 import json
 import os
+import signal
 import sys
 import time
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import groupby
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import js
@@ -20,80 +24,124 @@ from IPython.core.getipython import get_ipython
 from pyodide.code import run_js
 
 HANDOUTS = Path("/handouts")
-MOST_WRITES, MOST_LETTERS = 4000, 200_000  # for each cell
+MOST_LETTERS = 50_000  # printed by one cell
+PROMPT_WRITES = 100  # after these, a cell's printing is gathered: the page is slow to take each
+SECONDS_TO_GATHER = 0.5
 SECONDS_TO_NAP = 0.1
 
 # Pyodide reads item 0 of this as Python runs, and raises the signal that it finds there.
-_STOPPER = """({
+_SIGNALS = """({
   permit: null, next: 0,
-  get 0() {
-    if (!this.permit || Date.now() < this.next) return 0;
-    this.next = Date.now() + 250;
+  isRevoked() {
     try {
       const request = new XMLHttpRequest();
       request.open("GET", this.permit, false);
       request.send();
-      return 0;
+      return false;
     } catch {
-      this.permit = null;
-      return 2;
+      return true;
     }
+  },
+  get 0() {
+    if (!this.permit || Date.now() < this.next) return 0;
+    const revoked = this.isRevoked();
+    this.next = Date.now() + (revoked ? 20 : 250);
+    return revoked ? 2 : 0;
   },
   set 0(signal) {},
 })"""
 
 
+class Stopper:
+    """Raises KeyboardInterrupt once the page has revoked the permit's address."""
+
+    def __init__(self) -> None:
+        self._signals = run_js(_SIGNALS)
+        pyodide_js.setInterruptBuffer(self._signals)
+        signal.signal(signal.SIGINT, self._interrupt)
+
+    def watch(self, permit: str | None) -> None:
+        self._signals.next, self._signals.permit = js.Date.now() + 250, permit
+
+    def look(self) -> None:
+        if self._signals.permit and self._signals.isRevoked():
+            self._interrupt(signal.SIGINT, sys._getframe())
+
+    def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        """Only under a cell's code. In the event loop, it would leave the kernel busy for good."""
+        while frame and frame.f_globals.get("__name__") != "__main__":
+            frame = frame.f_back
+        if frame:
+            self.watch(None)
+            raise KeyboardInterrupt
+
+
+class Printer:
+    def __init__(self, send: Callable[[Any, str], None]) -> None:
+        self._send = send
+        self._held: list[tuple[Any, str]] = []
+        self.begin("")
+
+    def begin(self, too_much: str) -> None:
+        self._too_much, self._room, self._writes, self._due = too_much, MOST_LETTERS, 0, 0.0
+
+    def write(self, stream: Any, text: str) -> int:
+        if self._room > 0:
+            is_last = len(text) >= self._room
+            ending = f"\n… {self._too_much}\n" if is_last else ""
+            self._held.append((stream, text[: self._room] + ending))
+            self._room, self._writes = self._room - len(text), self._writes + 1
+            if is_last or self._writes < PROMPT_WRITES or time.monotonic() > self._due:
+                self.flush()
+        return len(text)
+
+    def flush(self) -> None:
+        held, self._held, self._due = self._held, [], time.monotonic() + SECONDS_TO_GATHER
+        for stream, writes in groupby(held, key=lambda each: each[0]):
+            self._send(stream, "".join(text for _, text in writes))
+
+    def before(self, action: Callable[..., Any]) -> Callable[..., Any]:
+        def in_order(*arguments: Any, **named: Any) -> Any:
+            self.flush()
+            return action(*arguments, **named)
+
+        return in_order
+
+
 class Additions:
     def __init__(self, shell: Any) -> None:
-        self._shell = shell
-        self._stopper = run_js(_STOPPER)
+        self._kernel = kernel = shell.kernel
         self._words: dict[str, str] = {}
         self._folder: Path | None = None
-        self._writes = self._letters = 0
-        pyodide_js.setInterruptBuffer(self._stopper)
+        self._run, kernel.run = kernel.run, self._run_cell
+        self._handle, kernel.comm_manager.comm_msg = kernel.comm_manager.comm_msg, self._take_click
+        self._stopper = Stopper()
+        self._sleep, vars(time)["sleep"] = time.sleep, self._sleep_lightly
+        streams = sys.modules["pyodide_kernel.display"].LiteStream
+        self._printer = printer = Printer(streams.write)
+        streams.write = lambda stream, text: printer.write(stream, text)
+        for name in ("publish", "clear_output"):
+            setattr(shell.display_pub, name, printer.before(getattr(shell.display_pub, name)))
+        shell.displayhook.finish_displayhook = printer.before(shell.displayhook.finish_displayhook)
 
-    def around_cells(self, run: Callable[[str], Any]) -> Callable[[str], Any]:
-        async def run_cell(code: str) -> Any:
-            self._begin()
-            try:
-                reply = await run(code)
-            finally:
-                self._stopper.permit = None
-            if "ename" in reply:  # it comes as <class 'a.Name'>
-                reply["ename"] = reply["ename"].strip("<'>").replace("'", ".").rpartition(".")[2]
-            return reply
+    async def _run_cell(self, code: str) -> Any:
+        with self._serving():
+            reply = await self._run(code)
+        if "ename" in reply:  # it comes as <class 'a.Name'>
+            reply["ename"] = reply["ename"].strip("<'>").replace("'", ".").rpartition(".")[2]
+        return reply
 
-        return run_cell
+    def _take_click(self, *arguments: Any) -> None:
+        with self._serving(), suppress(KeyboardInterrupt):
+            self._handle(*arguments)
 
-    def around_clicks(self, handle: Callable[..., Any]) -> Callable[..., Any]:
-        def handle_message(*arguments: Any) -> Any:
-            self._begin()
-            try:
-                return handle(*arguments)
-            finally:
-                self._stopper.permit = None
-
-        return handle_message
-
-    def around_writes(self, write: Callable[[Any, str], None]) -> Callable[[Any, str], int]:
-        def write_some(stream: Any, text: str) -> int:
-            room = MOST_LETTERS - self._letters
-            if room > 0:
-                self._writes += 1
-                self._letters += len(text)
-                write(stream, text[:room])
-                if self._writes >= MOST_WRITES or len(text) >= room:
-                    self._letters = MOST_LETTERS
-                    write(stream, f"\n… {self._words['flood']}\n")
-            return len(text)
-
-        return write_some
-
-    def _begin(self) -> None:
-        brief = json.loads(self._shell.kernel.get_parent()["metadata"].pop("arena"))
-        self._words, self._writes, self._letters = brief["words"], 0, 0
-        if not brief["canAsk"]:
-            builtins.input = self._refuse_input
+    @contextmanager
+    def _serving(self) -> Iterator[None]:
+        brief = json.loads(self._kernel.get_parent()["metadata"].pop("arena"))
+        self._words = brief["words"]
+        self._printer.begin(self._words["flood"])
+        ask = self._kernel.interpreter.input if brief["canAsk"] else self._refuse_input
+        builtins.input = self._printer.before(ask or self._refuse_input)
         if "problem" in brief and not self._folder:
             self._unpack(brief["problem"], brief["handout"])
         if "notebooks" in brief and self._folder:
@@ -101,7 +149,12 @@ class Additions:
                 earlier.unlink()
             for name, text in brief["notebooks"].items():
                 (self._folder / name).write_text(text, "utf-8")
-        self._stopper.next, self._stopper.permit = js.Date.now() + 250, brief["permit"]
+        self._stopper.watch(brief["permit"])
+        try:
+            yield
+        finally:
+            self._stopper.watch(None)
+            self._printer.flush()
 
     def _unpack(self, problem: str, address: str | None) -> None:
         """Into memory: importing from the browser's storage would take a request for each file."""
@@ -123,24 +176,15 @@ class Additions:
     def _refuse_input(self, prompt: object = "") -> str:
         raise OSError(self._words["no_input"])
 
-
-def _in_naps(sleep: Callable[[float], None]) -> Callable[[float], None]:
-    def sleep_lightly(seconds: float) -> None:
+    def _sleep_lightly(self, seconds: float) -> None:
         end = time.monotonic() + seconds
-        sleep(min(seconds, SECONDS_TO_NAP))
-        pyodide_js.checkInterrupt()
+        self._printer.flush()
+        self._sleep(min(seconds, SECONDS_TO_NAP))
         while (left := end - time.monotonic()) > 0:
-            sleep(min(left, SECONDS_TO_NAP))
-            pyodide_js.checkInterrupt()
-
-    return sleep_lightly
+            self._stopper.look()
+            self._sleep(min(left, SECONDS_TO_NAP))
+        self._stopper.look()
 
 
 def start() -> None:
-    shell: Any = get_ipython()
-    additions, kernel = Additions(shell), shell.kernel
-    kernel.run = additions.around_cells(kernel.run)
-    kernel.comm_manager.comm_msg = additions.around_clicks(kernel.comm_manager.comm_msg)
-    stream = sys.modules["pyodide_kernel.display"].LiteStream
-    stream.write = additions.around_writes(stream.write)
-    vars(time)["sleep"] = _in_naps(time.sleep)
+    Additions(get_ipython())
