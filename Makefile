@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
+# The tests start Python hundreds of times, and each would compile the project anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run quick test lint lock
 
 run: $(READY)
@@ -23,8 +26,10 @@ lint: $(READY)
 $(READY): requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-deps -r requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --no-compile -r requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps -e .
+	@# pip would compile on one core, and other packages' tests too. Not every file is Python 3.
+	@$(BIN)/python -m compileall -qq -j 0 -x '/(tests?|typeshed|_vendored)/' .venv/lib || true
 	touch $@
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.

@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Callable, Sequence
+from importlib.metadata import version
 from pathlib import Path
 
 from arena_grader import commands, lms
@@ -13,6 +14,7 @@ from arena_grader.course import ArenaError
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="arena", description="Build, grade and export a course.")
+    parser.add_argument("--version", action="version", version=f"arena {version('lambda-arena')}")
     course_help = "the course's folder (default: this one)"
     parser.add_argument("--course", type=Path, default=Path(), metavar="DIR", help=course_help)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
