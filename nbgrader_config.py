@@ -1,4 +1,4 @@
-"""Settings that both `nbgrader` and `arena` read."""
+"""Settings that both `nbgrader` and `arena` read. These override those in Jupyter's own folders."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ c.CourseDirectory.course_id = "lambda_arena"
 c.CourseDirectory.root = str(root)
 
 # Left unset, nbgrader makes a world-writable system folder.
-# On JupyterHub, name the folder that students share with you.
+# On a JupyterHub that names its own exchange, delete both lines.
 c.Exchange.root = str(root / "exchange")
 c.Exchange.cache = str(root / ".arena" / "exchange-cache")
 
@@ -24,7 +24,7 @@ c.Arena.language = "both"
 # c.Arena.timezone = "Asia/Shanghai"
 
 # Past the grace period, each day begun since the deadline takes this share of the points earned.
-c.Arena.late_policy = {"grace_minutes": 0, "percent_per_day": 0}
+# c.Arena.late_policy = {"grace_minutes": 15, "percent_per_day": 10}
 c.AssignLatePenalties.plugin_class = "arena_grader.stock.LatePolicy"
 
 # Formgrader's Generate and Generate Feedback do what `arena build` and `arena feedback` do.

@@ -72,7 +72,7 @@ def test_the_export_is_as_it_was(old):
     now = rows(arena("export", "--course", old.root))
     for was, row in zip(before, now, strict=True):
         assert was.pop("notes") in row.pop("notes")
-        assert row == was
+        assert list(row.items())[: len(was)] == list(was.items())
 
 
 def test_what_people_entered_is_whole(old, tmp_path):

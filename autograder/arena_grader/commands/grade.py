@@ -2,12 +2,15 @@
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from arena_grader import api
 from arena_grader.api.grading import Summary, summary_of
 from arena_grader.course import Course, printable
 from arena_grader.gradebook import Database
+from arena_grader.gradebook.changes import Change
 from arena_grader.gradebook.standings import Standing
 from lambda_arena.marking import notes
 from lambda_arena.marking.layout import listed
@@ -21,6 +24,7 @@ def grade(
     force: bool = False,
     jobs: int | None = None,
     use_kernel: bool = False,
+    students: Sequence[str] = (),
 ) -> None:
     bar: Any = None
 
@@ -36,7 +40,7 @@ def grade(
 
     try:
         api.grade(
-            *(course, only, force, jobs, use_kernel),
+            *(course, only, force, jobs, use_kernel, students),
             on_progress=advance if sys.stderr.isatty() else None,
             on_warning=lambda warning: print(f"Warning: {warning}", file=sys.stderr),
             on_done=_show,
@@ -56,10 +60,13 @@ def _show(summary: Summary) -> None:
     rows = list(summary.standings)
     counts = Counter(row.status for row in rows)
     scores = [row.score for row in rows if row.score is not None]
-    line = ", ".join(
-        f"{counts[status]} {status}"
-        for status in ("graded", "repaired", "ungradable")
-        if counts[status]
+    line = (
+        ", ".join(
+            f"{counts[status]} {status}"
+            for status in ("graded", "repaired", "ungradable")
+            if counts[status]
+        )
+        or "none graded"
     )
     if summary.unchanged:
         line += f" ({summary.unchanged} unchanged)"
@@ -67,12 +74,27 @@ def _show(summary: Summary) -> None:
     if scores:
         line += f"; mean {sum(scores) / len(scores):.1f} of {summary.maximum:g}"
     print(f"{summary.assignment}: {line}")
-    if late := [row.id for row in rows if row.penalty]:
-        print(f"  Late, with a penalty: {listed(late)}")
-    if gone := [row.id for row in summary.gone]:
-        print(f"  No longer in submitted/, but their grades stand: {listed(gone)}")
-    if again := [row.id for row in rows if row.outdated]:
-        print(f"  Marked by hand before this regrade, so look again: {listed(again)}")
+    groups = {
+        "Late, with a penalty": [row.id for row in rows if row.penalty],
+        "No longer in submitted/, but their grades stand": [row.id for row in summary.gone],
+        "Dropped, so left out": summary.dropped,
+        "Withdrawn, so left out": summary.withdrawn,
+        "Withdrawn before, but their new work counts": summary.reinstated,
+        "Marked by hand before this regrade, so look again": [r.id for r in rows if r.outdated],
+        "A manual mark is above its cell's points, and still counts": summary.overmarked,
+        "Removed cells, whose manual marks count again if you put them back": summary.shelved,
+    }
+    for label, names in groups.items():
+        if names:
+            print(printable(f"  {label}: {listed(names)}"))
+    if waiting := [row for row in rows + summary.gone if row.unmarked and row.score is not None]:
+        cells = listed([cell for row in waiting for cell in row.unmarked])
+        print(
+            f"  Needs a manual grade: {len(waiting)} of {len(rows + summary.gone)}, in {cells}. "
+            f"Use Formgrader or `arena marks {summary.assignment} -o FILE.xlsx`."
+        )
+    _show_changes(summary)
+    rows = [_without_what_was_counted(row) for row in rows]
     rows.sort(key=lambda row: (not _must_be_named(row), not row.concerns))
     noted = [row for row in rows if row.notes]
     shown = max(MOST_LINES, sum(map(_must_be_named, noted)))
@@ -80,6 +102,30 @@ def _show(summary: Summary) -> None:
         print(printable(f"  {row.id} ({row.status}): {' '.join(row.notes)}"))
     if len(noted) > shown:
         print(f"  ... and {len(noted) - shown} more: see the notes in `arena export`")
+
+
+def _show_changes(summary: Summary) -> None:
+    if summary.changes:
+        print(f"  Scores that changed: {len(summary.changes)}")
+    for change in summary.changes[:MOST_LINES]:
+        print(printable(f"    {in_words(change)}"))
+    if summary.changes_file:
+        print(f"    All of them are in {summary.changes_file}")
+
+
+def in_words(change: Change) -> str:
+    before, after = (
+        "no score" if score is None else f"{score:g}" for score in (change.before, change.after)
+    )
+    difference = f" ({change.difference:+g})" if change.difference else ""
+    return f"{change.student}: {before} -> {after}{difference}"
+
+
+def _without_what_was_counted(row: Standing) -> Standing:
+    """What holds for much of the class earns nobody a line of their own."""
+    if row.score is None or row.was_ungradable:
+        return row
+    return replace(row, unmarked=[], outdated=row.outdated if row.is_resubmitted else [])
 
 
 def _must_be_named(row: Standing) -> bool:

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from traitlets.config import Config
-from traitlets.config.loader import PyFileConfigLoader
 
+from arena_grader.course.settings import CONFIG_NAME as CONFIG_NAME
+from arena_grader.course.settings import config_in, jupyters_config
 from arena_grader.formats.errors import ArenaError as ArenaError
 from arena_grader.formats.errors import printable as printable
 from arena_grader.formats.files import LIBRARY as LIBRARY
 
-CONFIG_NAME = "nbgrader_config.py"
 # What the exchange or `arena collect` puts beside a submission.
 TIME_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
 TRAVELLING = (TIME_FILE, SECRET_FILE)
@@ -23,11 +23,19 @@ LATE_MARK = "marked_late.txt"
 class Course:
     """An nbgrader course's folder."""
 
-    def __init__(self, root: Path | str) -> None:
+    def __init__(self, root: Path | str, standalone: bool = False) -> None:
+        """A `standalone` course takes no setting from Jupyter's own folders."""
         self.root = Path(root).resolve()
         if not self.root.is_dir():
             raise ArenaError(f"there is no folder {root}")
-        self.config = _load_config(self.root)
+        self.config = Config() if standalone else jupyters_config()
+        named = self.setting("CourseDirectory", "root", "")
+        if named and Path(named).resolve() != self.root:
+            if Path(root) == Path() and not self._looks_like_a_course():
+                self.root = Path(named).resolve()
+            else:  # that other course's gradebook is not this one's
+                self.config.CourseDirectory.pop("db_url", None)
+        self.config.merge(config_in(self.root))
         self.id: str = self.setting("CourseDirectory", "course_id", "") or "default_course"
         from lambda_arena.text.setting import checked_language  # not needed for `arena --help`
 
@@ -58,6 +66,9 @@ class Course:
     def setting(self, section: str, name: str, default: Any) -> Any:
         """The value of `c.<section>.<name>` in nbgrader_config.py."""
         return self.config.get(section, {}).get(name, default)
+
+    def _looks_like_a_course(self) -> bool:
+        return (self.root / CONFIG_NAME).is_file() or self._folder("source").is_dir()
 
     def _folder(self, step: str) -> Path:
         return self.root / str(self.setting("CourseDirectory", f"{step}_directory", step))
@@ -103,12 +114,3 @@ def subfolders(folder: Path) -> list[Path]:
     """In order, and without hidden ones."""
     children = sorted(folder.iterdir()) if folder.is_dir() else []
     return [child for child in children if child.is_dir() and not child.name.startswith(".")]
-
-
-def _load_config(root: Path) -> Config:
-    if not (root / CONFIG_NAME).is_file():
-        return Config()
-    try:
-        return PyFileConfigLoader(CONFIG_NAME, path=str(root)).load_config()
-    except Exception as error:
-        raise ArenaError(f"{CONFIG_NAME} fails: {type(error).__name__}: {error}") from None

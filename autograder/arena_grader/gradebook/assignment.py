@@ -118,7 +118,13 @@ def _template(
         slots.append(Slot(cell, shown, model if cell.nbgrader.get("solution") else ""))
     if built:
         raise stale
-    return Template(notebook["name"], slots, content.get("metadata", {}))
+    revised = db.execute(
+        "SELECT cell FROM arena_revised_cell WHERE assignment = ? AND notebook = ?",
+        (assignment, notebook["name"]),
+    )
+    return Template(
+        notebook["name"], slots, content.get("metadata", {}), frozenset(cell for (cell,) in revised)
+    )
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from arena_grader.course import ArenaError, Course
 from arena_grader.formats.times import for_gradebook
 from arena_grader.gradebook import find_assignment
 from arena_grader.gradebook.lateness import EPOCH, own_deadline
-from arena_grader.gradebook.people import Directory, Person
+from arena_grader.gradebook.lookup import find_student
 from arena_grader.gradebook.recording import Recorder, Result
 
 
@@ -40,12 +40,8 @@ def extend(
 ) -> None:
     """Give one student their own deadline, or with None take it away."""
     row = find_assignment(db, name)
-    if student in course.submitters(name):
-        db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
-    found = Directory(db).candidates(Person(student, [("login", student), ("email", student)]))
-    if len(found) != 1:
-        raise ArenaError(f"there is no student {student!r}: ids are in `arena export`")
-    student = found.pop()
+    student = find_student(course, db, student)
+    db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
     if not row["duedate"]:
         raise ArenaError(f"{name} has no deadline to extend: set that first")
     if instant and instant < datetime.fromisoformat(row["duedate"]):

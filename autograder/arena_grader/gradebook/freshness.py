@@ -10,7 +10,8 @@ import lambda_arena
 from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.formats.files import Files, digest_of, folder_digest, read_files
 from arena_grader.gradebook.assignment import Assignment, load_assignment
-from arena_grader.gradebook.standings import Standing, standings
+from arena_grader.gradebook.exclusions import students_to_grade
+from arena_grader.gradebook.standings import Standing, enrolled
 from lambda_arena.marking.layout import listed
 
 
@@ -47,12 +48,12 @@ def current_standings(
     course: Course, db: sqlite3.Connection, name: str, built: Assignment | None = None
 ) -> list[Standing]:
     """The standings, unless they are stale. Pass the assignment if it is loaded already."""
-    everyone = standings(db, name)
+    everyone = enrolled(db, name)
     graded = {row.id for row in everyone if row.status != "missing"}
     rows = db.execute("SELECT student, fingerprint FROM arena_result WHERE assignment = ?", (name,))
     # A fingerprint starts with the digests of the work and of the tests.
     known = {student: fingerprint.split() for student, fingerprint in rows if fingerprint}
-    students = course.submitters(name)
+    students = students_to_grade(course, db, name)
     waiting = [
         student
         for student in students

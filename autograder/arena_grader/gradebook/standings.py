@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.gradebook import find_assignment
+from arena_grader.gradebook.exclusions import dropped_students, withdrawals
 from lambda_arena.marking.layout import listed
 from lambda_arena.text import Text
 
 CellKey = tuple[str, str]  # the notebook's name and the cell's
 # Among a result's notes while its manual scores are those of an earlier file.
 RESUBMITTED = "resubmitted"
+DROPPED = "dropped"  # the status of a student whom `enrolled` leaves out
 
 _SUBMITTED = """
 FROM submitted_assignment s JOIN submitted_notebook n ON n.assignment_id = s.id
@@ -39,6 +41,7 @@ class Standing:
     by_hand: dict[CellKey, float | None] = field(default_factory=dict)
     extra_credit: dict[CellKey, float] = field(default_factory=dict)  # counted in `cells`
     was_ungradable: bool = False  # even if it has been marked by hand since
+    is_withdrawn: bool = False  # and so `missing`
 
     @property
     def id(self) -> str:
@@ -50,11 +53,13 @@ class Standing:
 
     @property
     def notes(self) -> list[str]:
+        if self.is_withdrawn:
+            return ["The grade was withdrawn."]
         return self.concerns + [note.en for note in self.repairs + self.remarks]
 
     @property
     def score(self) -> float | None:
-        if self.status in ("missing", "ungradable"):
+        if self.status in ("missing", "ungradable", DROPPED):
             return None
         return round(max(0, sum(self.cells.values()) - self.penalty), 6)
 
@@ -86,7 +91,7 @@ def cell_points(db: sqlite3.Connection, assignment: str) -> dict[CellKey, float]
 
 
 def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
-    """One for every student, in order of id, whether or not they handed in."""
+    """One for every student, in order of id, whether or not they handed in or are still enrolled."""
     key = (find_assignment(db, assignment)["id"],)
     found = {row["id"]: Standing(row) for row in db.execute("SELECT * FROM student ORDER BY id")}
     scored: dict[str, bool] = defaultdict(bool)
@@ -130,7 +135,16 @@ def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
             standing.is_resubmitted = notes.pop(RESUBMITTED, False)
             for kind, said in notes.items():
                 setattr(standing, kind, [Text(*words) for words in said])
+    for student in withdrawals(db, assignment).keys() & found.keys():
+        found[student] = Standing(found[student].student, is_withdrawn=True)
+    for student in dropped_students(db) & found.keys():
+        found[student] = Standing(found[student].student, DROPPED)
     return list(found.values())
+
+
+def enrolled(db: sqlite3.Connection, assignment: str) -> list[Standing]:
+    """The standings, without the students who were dropped."""
+    return [row for row in standings(db, assignment) if row.status != DROPPED]
 
 
 def graded_assignments(course: Course, db: sqlite3.Connection, only: str | None) -> list[str]:

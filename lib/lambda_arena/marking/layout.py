@@ -34,7 +34,8 @@ class Layout:
 
 
 def lay_out(template: Template, work: Work) -> Layout:
-    matched = {} if work.is_script else _match(template, work.cells)
+    cells = [cell for cell in work.cells if not _was_retired(template, cell)]
+    matched = {} if work.is_script else _match(template, cells)
     slot_of = {cell: slot for slot, cell in matched.items()}
     known = {slot.name: slot for slot in template.slots if slot.name}
     damage: dict[Text, list[str]] = defaultdict(list)
@@ -42,7 +43,7 @@ def lay_out(template: Template, work: Work) -> Layout:
     # A cell of the student's own stays behind whichever of ours came before it.
     followers: dict[Slot | None, list[Entry]] = defaultdict(list)
     anchor = next(iter(template.answers), None) if work.is_script else None
-    for cell in work.cells:
+    for cell in cells:
         if cell in slot_of:
             anchor = slot_of[cell]
             continue
@@ -54,17 +55,32 @@ def lay_out(template: Template, work: Work) -> Layout:
 
     layout = Layout(followers[None], work.repairs.copy())
     for slot in template.slots:
-        layout.entries += _fill(slot, matched.get(slot), damage) + followers[slot]
+        # The student's handout may be older than this cell, so a difference is no damage.
+        noted = defaultdict(list) if slot.name in template.revised else damage
+        layout.entries += _fill(slot, matched.get(slot), noted) + followers[slot]
     if not work.is_script:
         layout.repairs += [note.format(cells=listed(names)) for note, names in damage.items()]
         order = [
             work.cells.index(matched[slot])
             for slot in template.slots
-            if slot.name and slot in matched
+            if slot.name and slot in matched and slot.name not in template.revised
         ]
         if order != sorted(order):
             layout.repairs.append(notes.MOVED)
     return layout
+
+
+def _was_retired(template: Template, cell: Cell) -> bool:
+    """Whether it is a test, a given cell or an empty answer that only an earlier handout had."""
+    if cell.grade_id not in template.revised:
+        return False
+    # Under another label, or none, it is still one of ours.
+    if any(cell.grade_id == s.name or cell.id == s.cell.id != "" for s in template.slots):
+        return False
+    if not cell.nbgrader.get("solution"):
+        return True
+    has_points = isinstance(cell.nbgrader.get("points", 0), int | float)
+    return has_points and checksum(Slot(cell, ""), cell.source) == cell.nbgrader.get("checksum")
 
 
 def listed(names: list[str]) -> str:

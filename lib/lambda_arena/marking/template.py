@@ -95,6 +95,8 @@ class Template:
     name: str  # the notebook's, without .ipynb
     slots: list[Slot]
     metadata: dict[str, Any]
+    # The labels of cells that were added, removed or given another role since the first build.
+    revised: frozenset[str] = frozenset()
     hints: dict[str, Text] = field(default_factory=dict)  # the problem's own, by name
     hidden_files: dict[str, bytes] = field(default_factory=dict)  # for its hidden tests alone
 

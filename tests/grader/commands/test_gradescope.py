@@ -35,5 +35,5 @@ def test_the_autograder_runs_in_gradescopes_layout(course, tmp_path):
     assert "Cleric" not in json.dumps(graded)
 
     broken = results(b"{")
-    assert "score" not in broken
+    assert broken["score"] == 0
     assert "cut off" in broken["output"]

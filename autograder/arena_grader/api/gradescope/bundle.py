@@ -33,7 +33,7 @@ def write_bundle(course: Course, name: str) -> Path:
         write_files(Path(scratch, "source", name), read_files(course.source / name))
         write_files(Path(scratch, "source", name, LIBRARY), built.library)
         write_file(Path(scratch, CONFIG_NAME), "".join(settings).encode())
-        alone = Course(Path(scratch))
+        alone = Course(Path(scratch), standalone=True)
         create_gradebook(alone.gradebook)
         stock.generate(alone, name, alone.release, register=True)
         files = {

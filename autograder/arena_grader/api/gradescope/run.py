@@ -30,7 +30,7 @@ CLAIM = Text("claim", "要求")
 
 def run(root: Path) -> dict[str, Any]:
     """From the autograder's folder, what goes in results.json."""
-    course = Course(root / "source" / "course")
+    course = Course(root / "source" / "course", standalone=True)
     (name,) = course.assignments()
     with connect(course) as db:
         assignment, points = load_assignment(course, db, name), cell_points(db, name)
@@ -54,7 +54,8 @@ def run(root: Path) -> dict[str, Any]:
     }
     if full.cause:
         title = " ".join(NOT_GRADED.shown(course.language))
-        return results | {"tests": [{"name": title, "status": "failed", "visibility": "visible"}]}
+        test = {"name": title, "status": "failed", "visibility": "visible"}
+        return results | {"score": 0, "tests": [test]}  # Gradescope refuses results with no score
     results["score"] = sum(filter(None, full.scores.values()))
     results["tests"] = [
         _test(method, VISIBLE_TESTS, "visible", course.language) | {"score": 0, "max_score": 0}

@@ -4,18 +4,36 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 
 from arena_grader.api.grading.submission import grade_submission, sealed_exams
 from arena_grader.course import LIBRARY, ArenaError, Course, subfolders
-from arena_grader.formats.files import Files, digest_of, folder_digest, read_files, write_files
+from arena_grader.formats.files import (
+    Files,
+    digest_of,
+    folder_digest,
+    read_files,
+    write_file,
+    write_files,
+)
+from arena_grader.formats.tables import csv_text, for_excel
 from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import Assignment, load_assignment
+from arena_grader.gradebook.changes import Change, changes_since, earlier_scores
+from arena_grader.gradebook.exclusions import (
+    dropped_students,
+    reinstate,
+    students_to_grade,
+    withdrawals,
+)
 from arena_grader.gradebook.freshness import fingerprints, grader_digest, notebooks_digest
 from arena_grader.gradebook.lateness import apply_penalties
+from arena_grader.gradebook.lookup import find_student
+from arena_grader.gradebook.marks import shelved_cells
 from arena_grader.gradebook.recording import Recorder, Result
 from arena_grader.gradebook.standings import Standing, cell_points, standings
 from arena_grader.sandbox.confinement import shortfall
@@ -40,6 +58,13 @@ class Summary:
     maximum: float
     unchanged: int
     seconds: float
+    dropped: list[str] = field(default_factory=list)  # with work in submitted/, as are the next
+    withdrawn: list[str] = field(default_factory=list)
+    overmarked: list[str] = field(default_factory=list)  # with a mark above its cell's points
+    reinstated: list[str] = field(default_factory=list)  # withdrawn, until this new work came
+    changes: list[Change] = field(default_factory=list)  # of scores that there were before
+    changes_file: Path | None = None
+    shelved: list[str] = field(default_factory=list)  # removed cells that had manual marks
 
 
 def grade(
@@ -48,12 +73,13 @@ def grade(
     force: bool = False,
     jobs: int | None = None,
     use_kernel: bool = False,
+    students: Sequence[str] | str = (),
     *,
     on_progress: Progress | None = None,
     on_warning: Callable[[str], object] = warnings.warn,
     on_done: Callable[[Summary], object] | None = None,
 ) -> list[Summary]:
-    """Grade what is new or changed in submitted/, or with `force` all of it."""
+    """Grade what is new or changed in submitted/, or with `force` all of it; maybe only for `students`."""
     names = [name for name in course.assignments(only) if course.submitters(name)]
     if not names:
         raise ArenaError(
@@ -61,8 +87,11 @@ def grade(
         )
     if jobs is not None and jobs < 1:
         raise ArenaError("--jobs must be 1 or more")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with course.lock(), connect(course) as db:
+        typed = [students] if isinstance(students, str) else students
+        chosen = {find_student(course, db, each) for each in typed}
+        if chosen:
+            names = _with_work_from(course, db, names, chosen)
         assignments = [load_assignment(course, db, name) for name in names]
         for folder in subfolders(course.submitted):
             if not folder.name.isprintable():
@@ -71,32 +100,103 @@ def grade(
             on_warning(warning)
         summaries = []
         for assignment in assignments:
-            started = time.monotonic()
-            batch = Batch(course, db, assignment, force)
-            unchanged = batch.run(jobs or cores or 1, use_kernel, on_progress)
-            apply_penalties(course, db, assignment.name)
-            seconds = time.monotonic() - started
-            summaries.append(summary_of(db, assignment.name, batch.students, unchanged, seconds))
+            batch = Batch(course, db, assignment, force, chosen)
+            summaries.append(run_batch(course, db, batch, jobs, use_kernel, on_progress))
             if on_done:
                 on_done(summaries[-1])
     return summaries
 
 
+def _with_work_from(course: Course, db: Database, names: list[str], chosen: set[str]) -> list[str]:
+    counting = {name: set(students_to_grade(course, db, name)) for name in names}
+    for student in sorted(chosen - set().union(*counting.values())):
+        refuse_if_left_out(db, names, student)
+        where = course.submitted / student / (names[0] if len(names) == 1 else "<ID>")
+        raise ArenaError(f"there is nothing to grade in {where}")
+    return [name for name in names if counting[name] & chosen]
+
+
+def refuse_if_left_out(db: Database, names: list[str], student: str) -> None:
+    if student in dropped_students(db):
+        raise ArenaError(f"{student} is dropped: `arena drop {student} --undo` brings them back")
+    for name in names:
+        if student in withdrawals(db, name):
+            raise ArenaError(
+                f"{student}'s grade is withdrawn: "
+                f"`arena withdraw {name} --student {student} --undo` brings it back"
+            )
+
+
+def run_batch(
+    course: Course,
+    db: Database,
+    batch: "Batch",
+    jobs: int | None = None,
+    use_kernel: bool = False,
+    on_progress: Progress | None = None,
+) -> Summary:
+    """Grade it, and say what that changed."""
+    name, started = batch.name, time.monotonic()
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    apply_penalties(course, db, name)
+    earlier = earlier_scores(db, name)
+    reinstated = sorted(withdrawals(db, name).keys() & batch.students)
+    with db:
+        for student in reinstated:
+            reinstate(db, name, student)
+    unchanged = batch.run(jobs or cores or 1, use_kernel, on_progress)
+    apply_penalties(course, db, name)
+    summary = summary_of(db, name, course.submitters(name), unchanged, time.monotonic() - started)
+    graded = set(batch.students)
+    summary.standings = [row for row in summary.standings if row.id in graded]
+    summary.reinstated = reinstated
+    summary.changes = changes_since(db, name, earlier, summary.standings + summary.gone)
+    if summary.changes:
+        summary.shelved = shelved_cells(db, name)
+    if len(summary.changes) > 1:  # one student's regrade must not replace the class's list
+        summary.changes_file = course.root / "reports" / f"changes-{name}.csv"
+        rows = [(*change, change.difference) for change in summary.changes]
+        text = csv_text([("student_id", "before", "after", "change"), *rows])
+        write_file(summary.changes_file, for_excel(text).encode())
+    return summary
+
+
 def summary_of(
     db: Database, name: str, students: list[str], unchanged: int, seconds: float
 ) -> Summary:
-    submitted, everyone = set(students), standings(db, name)
+    submitted, everyone, points = set(students), standings(db, name), cell_points(db, name)
     here = [row for row in everyone if row.id in submitted]
     gone = [row for row in everyone if row.id not in submitted and row.score is not None]
-    return Summary(name, here, gone, sum(cell_points(db, name).values()), unchanged, seconds)
+    return Summary(
+        *(name, here, gone, sum(points.values()), unchanged, seconds),
+        dropped=sorted(dropped_students(db) & submitted),
+        withdrawn=[row.id for row in here if row.is_withdrawn],
+        overmarked=[
+            row.id
+            for row in here + gone
+            if any(
+                row.cells[cell] - row.extra_credit.get(cell, 0) > points[cell] + 1e-9
+                for cell in row.by_hand
+            )
+        ],
+    )
 
 
 class Batch:
     """One assignment's submissions. Threads grade them; only the calling thread writes."""
 
-    def __init__(self, course: Course, db: Database, assignment: Assignment, force: bool) -> None:
+    def __init__(
+        self,
+        course: Course,
+        db: Database,
+        assignment: Assignment,
+        force: bool,
+        chosen: Container[str] = (),
+    ) -> None:
         self._course, self._db, self._assignment = course, db, assignment
-        self.students = course.submitters(assignment.name)
+        self.name = assignment.name
+        everyone = students_to_grade(course, db, self.name)
+        self.students = [student for student in everyone if not chosen or student in chosen]
         self._kept = course.setting("Autograde", "exclude_overwriting", {}).get(assignment.name, [])
         self._exams: dict[Template, Exam] = {}
         self._sealing = threading.Lock()

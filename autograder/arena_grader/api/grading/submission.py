@@ -124,7 +124,12 @@ def _files_beside(work: str, paths: dict[str, Path], result: Result) -> Files:
 
 
 def _add_notebook(result: Result, template: Template, marked: Marked, cause: Text | None) -> None:
-    has_own_cells = any(entry.slot is None and entry.source.strip() for entry in marked.entries)
+    has_own_cells = any(
+        entry.slot is None
+        and entry.source.strip()
+        and not (entry.cell and entry.cell.grade_id in template.revised)
+        for entry in marked.entries
+    )
     for entry in marked.entries:
         if slot := entry.slot:
             key = (template.name, slot.name)

@@ -1,0 +1,1 @@
+"""Marks and comments that people give: in spreadsheets, or in answer to a request."""

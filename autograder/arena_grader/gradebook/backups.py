@@ -1,0 +1,148 @@
+"""Copies of the gradebook as it was before and after each change, and telling when one is needed."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from arena_grader.course import ArenaError, Course, subfolders
+from arena_grader.formats.files import write_file
+
+MOST_BACKUPS = 10
+DAMAGED = "is cut off or damaged"
+_STAMP = "%Y%m%d-%H%M%S-%f"
+_CONTENTS = {
+    "students": "SELECT count(*) FROM student",
+    "deadlines": "SELECT count(duedate) FROM assignment",
+    "extensions": "SELECT count(extension) FROM submitted_assignment",
+    "grades": "SELECT count(*) FROM arena_result",
+    "manual marks": "SELECT count(manual_score) FROM grade",
+}
+
+
+@dataclass(frozen=True, order=True)
+class Backup:
+    number: int
+    taken: datetime
+    path: Path
+
+    @cached_property
+    def contents(self) -> dict[str, int]:
+        """Enough to tell it from the others. Empty if it is damaged itself."""
+        try:
+            with closing(sqlite3.connect(self.path)) as db:
+                if not _is_whole(db, self.path):
+                    return {}
+                return {what: db.execute(query).fetchone()[0] for what, query in _CONTENTS.items()}
+        except sqlite3.DatabaseError:
+            return {}
+
+
+def backups(course: Course) -> list[Backup]:
+    """The oldest first."""
+    found = []
+    for path in (course.private / "backups").glob("*.db"):
+        number, _, stamp = path.stem.partition("-")
+        try:
+            taken = datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC)
+            found.append(Backup(int(number), taken, path))
+        except ValueError:
+            continue  # somebody's own copy
+    return sorted(found)
+
+
+def back_up(course: Course, db: sqlite3.Connection) -> None:
+    """Unless the newest backup is the same. A damaged gradebook never displaces one."""
+    content, earlier = db.serialize(), backups(course)
+    is_full_length = course.gradebook.stat().st_size >= len(content)
+    if earlier and is_full_length and earlier[-1].path.read_bytes() == content:
+        return
+    if not _is_whole(db, course.gradebook):
+        raise way_back(course, DAMAGED)
+    number = earlier[-1].number + 1 if earlier else 1
+    path = course.private / "backups" / f"{number}-{datetime.now(UTC):{_STAMP}}.db"
+    write_file(path, content)
+    shutil.copymode(course.gradebook, path)
+    for old in earlier[: 1 - MOST_BACKUPS]:
+        old.path.unlink(missing_ok=True)
+
+
+def _is_whole(db: sqlite3.Connection, path: Path) -> bool:
+    (page_size,) = db.execute("PRAGMA page_size").fetchone()
+    (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    return bool(verdict == "ok" and path.stat().st_size % page_size == 0)
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class GradebookLost(ArenaError):
+    """The gradebook is gone or damaged. The message gives the way back."""
+
+
+def way_back(course: Course, fault: str) -> GradebookLost:
+    if newest := newest_whole(course):
+        advice = (
+            f"`arena restore` brings back the backup of {newest.taken:%Y-%m-%d %H:%M} UTC "
+            "(`arena restore --empty` starts afresh)"
+        )
+    else:
+        advice = (
+            "there is no backup here, so put back a copy of your own, or run `arena restore --empty` "
+            "and `arena build`, then enter the roster, deadlines and manual marks again"
+        )
+    return GradebookLost(f"{course.gradebook.name} {fault}: {advice}")
+
+
+def newest_whole(course: Course) -> Backup | None:
+    return next((each for each in reversed(backups(course)) if each.contents), None)
+
+
+def is_begun(course: Course) -> bool:
+    """Whether there is a gradebook. It is an error if there was one, and it is lost."""
+    tables, fault = set(), "is missing"
+    if course.gradebook.is_file():
+        fault = "is empty"
+        try:
+            with closing(sqlite3.connect(course.gradebook, timeout=30)) as db:
+                tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+        except sqlite3.Error as error:
+            if is_damage(error):
+                raise way_back(course, DAMAGED) from None
+            raise ArenaError(f"{course.gradebook}: {error}") from None
+    if "assignment" not in tables:
+        if backups(course) or subfolders(course.autograded):
+            raise way_back(course, fault)
+        return False
+    # Opening Formgrader is enough to put a new one in the place of one that was lost.
+    if "arena_result" not in tables and backups(course):
+        raise way_back(course, "is not the one that arena last used, but one that nbgrader made")
+    return True
+
+
+def set_aside(course: Course) -> Path | None:
+    """Move a damaged gradebook out of the way, with its journal. Returns where it is now."""
+    book = course.gradebook
+    names = (book.with_name(f"{book.name}.damaged-{number}") for number in count(1))
+    place = next(name for name in names if not name.exists())
+    for ending in ("", "-journal", "-wal", "-shm"):
+        if (part := Path(f"{book}{ending}")).exists():
+            part.rename(f"{place}{ending}")
+    return place if place.exists() else None
+
+
+def copy_database(content: bytes, target: Path) -> None:
+    """In one transaction and in place, so that a Formgrader that has it open sees the change."""
+    with (
+        closing(sqlite3.connect(":memory:")) as source,
+        closing(sqlite3.connect(target, timeout=30)) as db,
+    ):
+        # SQLite opens no write-ahead database in memory, which these two bytes would make it.
+        source.deserialize(content[:18] + b"\1\1" + content[20:])
+        source.backup(db)

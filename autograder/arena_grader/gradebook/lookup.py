@@ -1,0 +1,23 @@
+"""The student whom an instructor means by what they typed."""
+
+import difflib
+import sqlite3
+
+from arena_grader.course import ArenaError, Course, subfolders
+from arena_grader.gradebook.exclusions import dropped_students
+from arena_grader.gradebook.people import Directory, Person
+
+
+def find_student(course: Course, db: sqlite3.Connection, typed: str) -> str:
+    """By id, user name or email. A folder in submitted/ is enough, without a roster."""
+    directory = Directory(db)
+    folders = {each.name for each in subfolders(course.submitted)}
+    ids = directory.ids | folders | dropped_students(db)
+    if typed in ids:
+        return typed
+    found = directory.candidates(Person(typed, [("login", typed), ("email", typed)]))
+    if len(found) == 1:
+        return found.pop()
+    close = sorted(found) or difflib.get_close_matches(typed, sorted(ids), n=1, cutoff=0.75)
+    advice = f"did you mean {' or '.join(close)}?" if close else "ids are in `arena export`"
+    raise ArenaError(f"there is no student {typed!r}: {advice}")

@@ -1,0 +1,75 @@
+"""What people enter for a cell: a manual mark and a comment."""
+
+import sqlite3
+import uuid
+from dataclasses import dataclass
+
+from arena_grader.gradebook import find_assignment
+from arena_grader.gradebook.standings import cell_points
+
+Place = tuple[str, str, str]  # the student, the notebook and the cell
+
+
+@dataclass
+class Mark:
+    points: float | None  # None for an answer that only its tests give marks to
+    auto: float | None = None
+    manual: float | None = None
+    comment: str = ""
+    is_manual: bool = False  # no test marks it
+    notebook_id: str = ""  # the submitted notebook's
+    grade_id: str = ""
+    comment_cell_id: str = ""
+
+
+def marks_of(db: sqlite3.Connection, assignment: str) -> dict[Place, Mark]:
+    """One for each graded cell and each answer of every submission."""
+    points, found = cell_points(db, assignment), dict[Place, Mark]()
+    for row in db.execute(
+        "SELECT student_id, notebook.name AS notebook, c.name, c.id, type, n.id AS notebook_id, "
+        "grade.id AS grade_id, auto_score, manual_score, manual_comment "
+        "FROM submitted_assignment s JOIN submitted_notebook n ON n.assignment_id = s.id "
+        "JOIN notebook ON notebook.id = n.notebook_id "
+        "JOIN base_cell c ON c.notebook_id = notebook.id "
+        "LEFT JOIN grade ON (grade.cell_id, grade.notebook_id) = (c.id, n.id) "
+        "LEFT JOIN comment ON (comment.cell_id, comment.notebook_id) = (c.id, n.id) "
+        "WHERE s.assignment_id = ? ORDER BY type",  # so a solution cell has the last word
+        (find_assignment(db, assignment)["id"],),
+    ):
+        key = row["notebook"], row["name"]
+        mark = found.setdefault((row["student_id"], *key), Mark(points.get(key)))
+        mark.notebook_id, mark.comment_cell_id = row["notebook_id"], row["id"]
+        mark.comment = row["manual_comment"] or ""
+        mark.is_manual = key in points and row["type"] != "GradeCell"
+        if row["grade_id"]:
+            mark.grade_id, mark.auto = row["grade_id"], row["auto_score"]
+            mark.manual = row["manual_score"]
+    return found
+
+
+def give_mark(db: sqlite3.Connection, mark: Mark, score: float | None) -> None:
+    """As Formgrader does. None hands the cell back to its test."""
+    db.execute(
+        "UPDATE grade SET manual_score = :score, "
+        "needs_manual_grade = coalesce(:score, auto_score) IS NULL WHERE id = :id",
+        {"score": score, "id": mark.grade_id},
+    )
+
+
+def give_comment(db: sqlite3.Connection, mark: Mark, text: str) -> None:
+    db.execute(
+        "INSERT INTO comment (id, notebook_id, cell_id, manual_comment) VALUES (?, ?, ?, ?) "
+        "ON CONFLICT (cell_id, notebook_id) DO UPDATE SET manual_comment = excluded.manual_comment",
+        (uuid.uuid4().hex, mark.notebook_id, mark.comment_cell_id, text or None),
+    )
+
+
+def shelved_cells(db: sqlite3.Connection, assignment: str) -> list[str]:
+    """The cells that were removed with manual marks on them."""
+    rows = db.execute(
+        "SELECT DISTINCT notebook, cell FROM arena_shelved "
+        "WHERE assignment = ? AND coalesce(manual_score, extra_credit) NOT NULL",
+        (assignment,),
+    )
+    present = cell_points(db, assignment)
+    return [cell for notebook, cell in rows if (notebook, cell) not in present]
