@@ -1,7 +1,6 @@
 """Make the handouts, prove them, and register the assignments."""
 
 import json
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,11 +9,11 @@ from arena_grader.api.building.handout import Handout, make_handout
 from arena_grader.api.building.leaks import library_functions, refuse_leaks
 from arena_grader.api.building.proof import prove_marks
 from arena_grader.api.building.written import Written
-from arena_grader.course import LIBRARY, ArenaError, Course, regions, stock
+from arena_grader.course import LIBRARY, ArenaError, Course, regions
 from arena_grader.course.edits import keep_copies
 from arena_grader.course.hints import built_hints, own_hints
 from arena_grader.formats.files import read_files, write_file, write_files, zip_bytes
-from arena_grader.gradebook.creating import create_gradebook
+from arena_grader.gradebook.registering import register
 from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
 from lambda_arena.text.mistakes import HINTS_SOURCE
 
@@ -46,11 +45,9 @@ def build(course: Course, only: str | None = None, force: bool = False) -> list[
             refuse_leaks(course, whole.assignment, whole.source_cells, whole.files)
             unsealed[handout.assignment] = prove_marks(course, whole)
             edits[handout.assignment] = _edits(course, handout, whole, force)
-        create_gradebook(course.gradebook)
         (course.root / "exchange").mkdir(exist_ok=True)
         for handout in handouts:
-            with tempfile.TemporaryDirectory() as unused:
-                stock.generate(course, handout.assignment, Path(unused), register=True)
+            register(course, handout.assignment)
             edited = edits[handout.assignment]
             copies = keep_copies(course, edited) if edited else None
             # nbgrader carries a copy beside the source into releases and graded folders.
