@@ -38,7 +38,9 @@ def test_a_named_root_is_the_course_only_where_there_is_no_other(folders, monkey
     main = folders / "main"
     (main / "source").mkdir(parents=True)
     named = {"root": str(main), "db_url": f"sqlite:///{main}/marks.db"}
-    write_files(folders, {"user/nbgrader_config.json": json.dumps({"CourseDirectory": named}).encode()})
+    write_files(
+        folders, {"user/nbgrader_config.json": json.dumps({"CourseDirectory": named}).encode()}
+    )
     assert Course(Path()).gradebook == folders / "course" / "gradebook.db"
     monkeypatch.chdir(folders)
     assert Course(Path()).gradebook == main / "marks.db"
