@@ -5,7 +5,7 @@ READY := .venv/ready
 # The tests start Python hundreds of times, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run quick test lint lock
+.PHONY: run quick test hub-test lint lock
 
 run: $(READY)
 	$(BIN)/arena demo demo
@@ -16,6 +16,10 @@ quick: $(READY)
 # In the order of collection the longest files come first, so the workers finish together.
 test: $(READY)
 	$(BIN)/python -m pytest -n auto --dist loadgroup --no-loadscope-reorder
+
+# As root: it makes, and then removes, three system accounts. See docs/jupyterhub.md.
+hub-test:
+	$(PYTHON) tests/hub/round_trip.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -21,6 +21,12 @@ _HOMES = {
     "set_due": "api.deadlines",
     "collect": "api.collecting",
     "grade": "api.grading",
+    "regrade": "api.marking.requests",
+    "write_marks": "api.marking.sheet",
+    "import_marks": "api.marking.returning",
+    "withdraw": "api.withdrawing",
+    "drop": "api.withdrawing",
+    "restore": "api.restoring",
     "export": "api.exporting",
     "graded_assignments": "api.exporting",
     "standings": "api.exporting",
@@ -43,10 +49,16 @@ if TYPE_CHECKING:
     from arena_grader.api.feedback import write_feedback as write_feedback
     from arena_grader.api.gradescope.bundle import write_bundle as write_bundle
     from arena_grader.api.grading import grade as grade
+    from arena_grader.api.marking.requests import regrade as regrade
+    from arena_grader.api.marking.returning import import_marks as import_marks
+    from arena_grader.api.marking.sheet import write_marks as write_marks
     from arena_grader.api.proving import prove as prove
     from arena_grader.api.report import write_report as write_report
+    from arena_grader.api.restoring import restore as restore
     from arena_grader.api.roster import import_roster as import_roster
     from arena_grader.api.upgrading import upgrade as upgrade
+    from arena_grader.api.withdrawing import drop as drop
+    from arena_grader.api.withdrawing import withdraw as withdraw
     from arena_grader.course import ArenaError as ArenaError
     from arena_grader.course import Course as Course
     from arena_grader.course.kit import init as init

@@ -1,6 +1,5 @@
 """Grade every submission at once, confined, into nbgrader's own gradebook."""
 
-import os
 import threading
 import time
 import warnings
@@ -37,7 +36,7 @@ from arena_grader.gradebook.marks import shelved_cells
 from arena_grader.gradebook.recording import Recorder, Result
 from arena_grader.gradebook.standings import Standing, cell_points, standings
 from arena_grader.sandbox.confinement import shortfall
-from arena_grader.sandbox.runner import Runner, limits_of
+from arena_grader.sandbox.runner import Runner, limits_of, workers
 from lambda_arena.marking import notes
 from lambda_arena.marking.sealed.exam import Exam
 from lambda_arena.marking.template import Template
@@ -85,8 +84,7 @@ def grade(
         raise ArenaError(
             f"there is nothing to grade in {course.submitted / '<student>' / (only or '<ID>')}"
         )
-    if jobs is not None and jobs < 1:
-        raise ArenaError("--jobs must be 1 or more")
+    jobs = workers(jobs)
     with course.lock(), connect(course) as db:
         typed = [students] if isinstance(students, str) else students
         chosen = {find_student(course, db, each) for each in typed}
@@ -131,20 +129,19 @@ def run_batch(
     course: Course,
     db: Database,
     batch: "Batch",
-    jobs: int | None = None,
+    jobs: int,
     use_kernel: bool = False,
     on_progress: Progress | None = None,
 ) -> Summary:
     """Grade it, and say what that changed."""
     name, started = batch.name, time.monotonic()
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     apply_penalties(course, db, name)
     earlier = earlier_scores(db, name)
     reinstated = sorted(withdrawals(db, name).keys() & batch.students)
     with db:
         for student in reinstated:
             reinstate(db, name, student)
-    unchanged = batch.run(jobs or cores or 1, use_kernel, on_progress)
+    unchanged = batch.run(jobs, use_kernel, on_progress)
     apply_penalties(course, db, name)
     summary = summary_of(db, name, course.submitters(name), unchanged, time.monotonic() - started)
     graded = set(batch.students)
