@@ -1,14 +1,13 @@
 """The `arena` command."""
 
 import argparse
-import io
-import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from arena_grader import commands, lms
 from arena_grader.commands.menu import Arguments, authoring, exchanging, marking, publishing
+from arena_grader.commands.terminal import plain_output
 from arena_grader.course import ArenaError
 
 
@@ -43,10 +42,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    with plain_output():
+        return _run(_parser().parse_args(argv))
+
+
+def _run(args: Arguments) -> int:
     try:
         args.run(args)
     except ArenaError as error:

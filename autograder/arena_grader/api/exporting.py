@@ -1,13 +1,15 @@
 """The grades as a table, or filled into an LMS's own."""
 
+import codecs
 import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena_grader.api.records import Record, as_rows, as_xlsx, records
+from arena_grader.api.records import Record, as_rows, records
+from arena_grader.api.totals import total_records
 from arena_grader.course import ArenaError, Course
 from arena_grader.formats.files import write_file
-from arena_grader.formats.tables import csv_text, for_excel
+from arena_grader.formats.tables import csv_text, for_excel, xlsx_bytes
 from arena_grader.gradebook import built_assignments, connect
 from arena_grader.gradebook.freshness import current_standings
 from arena_grader.gradebook.lateness import apply_penalties
@@ -48,6 +50,7 @@ def export(
     template: Path | str | None = None,
     column: str | None = None,
     force: bool = False,
+    totals: bool = False,
 ) -> Exported:
     """Returns the grades, and writes them to `output` if that is given."""
     names, output = course.assignments(only), Path(output) if output else None
@@ -59,6 +62,8 @@ def export(
         raise ArenaError(
             f"{output} already exists: choose another name, or overwrite it with --force"
         )
+    if totals and (lms or by_method):
+        raise ArenaError("--totals goes with csv, xlsx or json, and not with --by-method")
     if lms and not (template and only):
         raise ArenaError(
             f"--format {kind} needs an assignment, and --template with the file that {lms.name} exports"
@@ -72,6 +77,7 @@ def export(
         raise ArenaError("--format xlsx needs -o FILE")
 
     table: list[Record] = []
+    rows: list[list[object]] = []
     remarks: list[str] = []
     with connect(course) as db:
         if not only:  # a problem that is still being written has nothing to export
@@ -82,16 +88,22 @@ def export(
             apply_penalties(course, db, name)
         if template:
             text = fill_in(db, names[0], kind, Path(template), column, remarks.append)
+        elif totals:
+            if not (table := total_records(db, names)):
+                raise ArenaError(f"{only or 'the course'} has no grades yet: run `arena grade`")
+            rows = [list(table[0]), *(list(record.values()) for record in table)]
         else:
             table = [record for name in names for record in records(course, db, name, by_method)]
-            text = (
-                json.dumps(table, ensure_ascii=False, indent=2) + "\n"
-                if kind == "json"
-                else csv_text(as_rows(table))
-            )
+            rows = as_rows(table)
+    if kind == "json":
+        text = json.dumps(table, ensure_ascii=False, indent=2) + "\n"
+    elif not template:
+        text = csv_text(rows)
 
     if output and kind == "xlsx":
-        write_file(output, as_xlsx(table))
+        write_file(output, xlsx_bytes(rows))
+    elif output and template and Path(template).read_bytes().startswith(codecs.BOM_UTF16_LE):
+        write_file(output, codecs.BOM_UTF16_LE + text.encode("utf-16-le", "replace"))  # as it came
     elif output:
         write_file(output, (text if kind == "json" else for_excel(text)).encode(errors="replace"))
     return Exported(text, table, remarks)

@@ -1,6 +1,7 @@
 """One self-contained page of feedback for each submission."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from functools import partial
@@ -9,7 +10,7 @@ from typing import Any
 
 from arena_grader.api.review import Review, Reviewer
 from arena_grader.api.titles import with_titles
-from arena_grader.course import SECRET_FILE, TIME_FILE, Course
+from arena_grader.course import SECRET_FILE, TIME_FILE, ArenaError, Course
 from arena_grader.course.languages import cell_in
 from arena_grader.course.late_policy import rule_in_words
 from arena_grader.formats.files import write_file
@@ -18,9 +19,10 @@ from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
 from arena_grader.gradebook.lateness import apply_penalties, late_work, penalty_of
+from arena_grader.gradebook.people import Directory
 from arena_grader.gradebook.standings import Standing, cell_points, graded_assignments
 from arena_grader.pages import render
-from lambda_arena.marking.reading import Cell
+from lambda_arena.marking.reading import Cell, Unreadable, read_work
 from lambda_arena.marking.template import Template
 from lambda_arena.text import CourseLanguage, Text
 
@@ -45,11 +47,14 @@ class LateNotice:
 
 
 def write_feedback(
-    course: Course, only: str | None = None, show_hidden: bool = False
+    course: Course, only: str | None = None, show_hidden: bool = False, student: str | None = None
 ) -> list[Feedback]:
     """`show_hidden` reveals the hidden tests that failed."""
     written = []
+    # `release_feedback` copies a page's mode, and students must be able to read the copy.
+    mode = 0o664 if course.setting("CourseDirectory", "groupshared", False) else 0o644
     with course.lock(), connect(course) as db:
+        student = None if student is None else Directory(db).find(student)
         for name in graded_assignments(course, db, only):
             apply_penalties(course, db, name)
             built = load_assignment(course, db, name)
@@ -59,17 +64,20 @@ def write_feedback(
                 each: Reviewer(each, points, show_hidden, sealed) for each in built.templates
             }
             submitted = [row for row in everyone if row.status != "missing"]
+            if student and not (submitted := [row for row in submitted if row.id == student]):
+                continue
             done, late = Feedback(name, {}, 0), _late_notices(course, db, name)
             for standing in submitted:
                 graded, folder = (
                     home / standing.id / name for home in (course.autograded, course.feedback)
                 )
                 is_detailed = standing.was_ungradable or show_hidden
+                pages = {}
                 for template, reviewer in reviewers.items():
                     review = reviewer.review(graded, standing)
                     is_detailed |= review.is_sealed
                     _translate_tests(review, course.language)
-                    page = render(
+                    pages[template] = render(
                         "feedback",
                         course.language,
                         notebook=template.name,
@@ -82,13 +90,38 @@ def write_feedback(
                         maximum=sum(points.values()),
                         curve=_telling_curve(review.curves),
                     )
-                    write_file(folder / f"{template.name}.html", page)
+                _write_pages(course.submitted / standing.id / name, folder, pages, mode)
                 if not is_detailed:
                     done.without_details.append(standing.id)
                 done.folders[standing.id] = folder
                 done.from_exchange += _address(graded, folder)
             written.append(done)
+    if not written:
+        raise ArenaError(f"{student} has no graded work{f' for {only}' if only else ''}")
     return written
+
+
+def _write_pages(submitted: Path, folder: Path, pages: dict[Template, bytes], mode: int) -> None:
+    named = {f"{template.name}.html": page for template, page in pages.items()}
+    if (submitted / SECRET_FILE).exists():
+        before = {(folder / name).read_bytes() for name in named if (folder / name).is_file()}
+        for copy in folder.glob("*.html"):  # for names that an earlier attempt had
+            if copy.name not in named and copy.read_bytes() in before:
+                copy.unlink()
+        # `fetch_feedback` asks for a page under the name of each notebook that was submitted.
+        for path in submitted.glob("*.ipynb"):
+            if f"{path.stem}.html" not in named:
+                named[f"{path.stem}.html"] = pages[_template_of(path, list(pages))]
+    for name, page in named.items():
+        write_file(folder / name, page)
+        (folder / name).chmod(mode)
+
+
+def _template_of(notebook: Path, templates: list[Template]) -> Template:
+    with suppress(Unreadable, OSError):
+        work = read_work(notebook)
+        return next((each for each in templates if each.recognises(work)), templates[0])
+    return templates[0]
 
 
 def _late_notices(course: Course, db: Database, name: str) -> dict[str, LateNotice]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena_grader.course import ArenaError, Course
+from arena_grader.formats.names import portable
 from arena_grader.formats.tables import read_table, squashed
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.people import SENDER, Directory, Person, is_folder_name
@@ -30,6 +31,8 @@ def import_roster(course: Course, path: Path | str, encoding: str | None = None)
         students = _identify(path, people, directory, by_name=bool(columns.adapter.name))
         new = students.keys() - directory.ids
         for student, person in students.items():
+            if columns.adapter.has_nicknames and directory.names.get(student):
+                person.first_name = person.last_name = ""
             directory.enrol(student, person)
             was, now = directory.names.get(student, ""), person.first_name + person.last_name
             if was and now and sorted(squashed(was)) != sorted(squashed(now)):
@@ -38,13 +41,8 @@ def import_roster(course: Course, path: Path | str, encoding: str | None = None)
 
 
 def _people(path: Path, columns: Columns) -> dict[int, Person]:
-    has_ids = columns.places.keys() & {"id", "login", "sis", "lms", "email", "github"}
-    if not (has_ids or columns.adapter.name):
-        found = ", ".join(filter(None, columns.titles))[:200]
-        raise ArenaError(
-            f"{path} has no column of ids (such as id, student id, username, email or 学号): "
-            f"its header is {found}"
-        )
+    if not columns.has_ids:
+        raise columns.lacks(path, "ids (such as id, student id, username, email or 学号)")
     people: dict[int, Person] = {}
     seen = set()
     for line, row in columns.student_rows():
@@ -63,11 +61,14 @@ def _people(path: Path, columns: Columns) -> dict[int, Person]:
             raise ArenaError(
                 f"{where}: a spreadsheet has rounded the id to {person.id}; format that column as text"
             )
+        if "/" not in person.id:  # AD\amy is filed as AD_amy, and known by both
+            person.id = portable(person.id) if person.id.isprintable() else person.id
         if not is_folder_name(person.id):
             raise ArenaError(f"{where}: the id {person.id!r} cannot be a folder's name")
         if (
             len([cell for cell in row if cell.strip()]) == 1 < len(columns.places)
             and " " in person.id
+            and not columns.adapter.has_nicknames
         ):
             raise ArenaError(
                 f"{where}: {person.id!r} looks like a remark, not a student; delete that row"

@@ -20,6 +20,7 @@ class Request:
     template: Path | None = None
     column: str | None = None
     force: bool = False
+    totals: bool = False
 
 
 def export(course: Course, only: str | None, request: Request) -> None:

@@ -14,7 +14,10 @@ def import_roster(course: Course, path: Path, encoding: str | None = None) -> No
     print(f"Students: {new} new, {len(roster.students) - new} already known.")
     # A guessed encoding shows in a name, so show one that could have gone wrong.
     student, person = max(roster.students.items(), key=lambda entry: not entry[1].label.isascii())
-    print(printable(f"For example, {student} is {person.label}."))
+    if person.label != student:
+        print(printable(f"For example, {student} is {person.label}."))
+    if groups := {each.group for each in roster.students.values() if each.group}:
+        print(f"Groups: {len(groups)}, for any download that is named after them.")
     if read_as and not read_as.lower().startswith("utf"):
         print(
             f"The file was read as {read_as}. If names look wrong, import it again with --encoding."

@@ -4,7 +4,7 @@ import io
 import os
 import re
 import stat
-import unicodedata
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from arena_grader.formats.errors import ArenaError
 from arena_grader.formats.files import LIBRARY, is_litter
-from lambda_arena.marking.encodings import decode
+from arena_grader.formats.names import readable
 from lambda_arena.marking.finding import may_be_work, may_hide_a_notebook
 from lambda_arena.marking.reading import is_notebook
 
@@ -40,6 +40,8 @@ class Item:
     size: int = 0
     read: Callable[[], bytes] = bytes
     refusal: str = ""
+    modified: str = ""  # its date in the zip or on disk, which sorts
+    address: str = ""  # what its LMS wants feedback on it to be called
 
     @property
     def is_notebook(self) -> bool:
@@ -62,6 +64,9 @@ class Item:
 
     def moved(self, *parts: str) -> "Item":
         return replace(self, parts=parts)
+
+    def addressed(self, address: str) -> "Item":
+        return replace(self, address=address)
 
     def refused(self, reason: str) -> "Item":
         return replace(self, refusal=reason)
@@ -89,8 +94,14 @@ def open_download(path: Path) -> list[Item]:
     except Unusable as excess:
         raise ArenaError(f"{path} is {excess}") from None
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        raise ArenaError(f"{path} is neither a folder nor a whole zip file") from None
+        advice = ": if it is one student's work, add --student" * may_be_work(path.name)
+        raise ArenaError(f"{path} is neither a folder nor a whole zip file{advice}") from None
     return list(_entries(archive, "", ()))
+
+
+def lone_file(path: Path) -> Item:
+    name = readable(os.fsencode(path.name))
+    return _on_disk(Item(name, (name,)), path)
 
 
 def with_zips_opened(items: list[Item]) -> Iterator[Item]:
@@ -107,7 +118,7 @@ def with_zips_opened(items: list[Item]) -> Iterator[Item]:
                 archive = zipfile.ZipFile(io.BytesIO(item.read()))
                 _spend(archive, allowance, f"{STUDENT_BYTES // MB} MB or {STUDENT_ENTRIES} entries")
                 waiting += [
-                    (each, depth + 1)
+                    (each.addressed(item.address), depth + 1)
                     for each in _entries(archive, f"{item.origin}/", item.parts[:-1])
                 ]
             except Unusable as reason:
@@ -130,15 +141,14 @@ def _entries(archive: zipfile.ZipFile, prefix: str, home: tuple[str, ...]) -> It
         is_unicode = entry.flag_bits & 0x800 or entry.filename != entry.orig_filename.replace(
             os.sep, "/"
         )
-        name = _readable(entry.filename if is_unicode else entry.filename.encode("cp437")).replace(
-            "\\", "/"
-        )
+        written = readable(entry.filename if is_unicode else entry.filename.encode("cp437"))
+        # Some Windows programs part folders with backslashes. Beside slashes, one is a letter.
+        name = written if "/" in written and "..\\" not in written else written.replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         if name.endswith("/") or not parts:
             continue
-        item = Item(
-            prefix + name, home + parts, entry.file_size, partial(_read_entry, archive, entry)
-        )
+        read, date = partial(_read_entry, archive, entry), _sortable(entry.date_time)
+        item = Item(prefix + written, home + parts, entry.file_size, read, modified=date)
         junk = next((index for index, part in enumerate(parts) if _is_junk(part)), None)
         if ".." in parts or re.match("/|[A-Za-z]:", name):
             yield item.refused("it points outside the folder")
@@ -173,7 +183,7 @@ def _read_file(path: Path) -> bytes:
 
 def _walk(folder: Path, home: tuple[str, ...]) -> Iterator[Item]:
     for path in sorted(folder.iterdir()):
-        parts = (*home, _readable(os.fsencode(path.name)))
+        parts = (*home, readable(os.fsencode(path.name)))
         item = Item("/".join(parts), parts)
         if _is_junk(path.name):
             yield item.refused(LITTER)
@@ -182,16 +192,28 @@ def _walk(folder: Path, home: tuple[str, ...]) -> Iterator[Item]:
         elif path.is_dir() and len(parts) <= FOLDER_DEPTH:
             yield from _walk(path, parts)
         elif path.is_file():
-            yield _within_limits(
-                replace(item, size=path.stat().st_size, read=partial(_read_file, path))
-            )
+            yield _on_disk(item, path)
         else:
             yield item.refused("it is not an ordinary file, or lies too deep")
 
 
+def _on_disk(item: Item, path: Path) -> Item:
+    facts = path.stat()
+    date = f"{_sortable(time.localtime(facts.st_mtime)[:6])}.{facts.st_mtime_ns % 10**9:09}"
+    read = partial(_read_file, path)
+    return _within_limits(replace(item, size=facts.st_size, read=read, modified=date))
+
+
+def _sortable(date: tuple[int, ...]) -> str:
+    return "-".join(f"{part:02}" for part in date)
+
+
 def _within_limits(item: Item) -> Item:
-    if item.size > (STUDENT_BYTES if item.parts[-1].lower().endswith(".zip") else FILE_BYTES):
-        return item.refused(f"it is over {FILE_BYTES // MB} MB")
+    # Work that is too large to grade is still taken, so that its outputs can be cleared by hand.
+    name = item.parts[-1]
+    limit = STUDENT_BYTES if name.lower().endswith(".zip") or may_be_work(name) else FILE_BYTES
+    if item.size > limit:
+        return item.refused(f"it is over {limit // MB} MB")
     if len(item.parts) > FOLDER_DEPTH or any(
         len(part.encode()) > 240 or not part.isprintable() for part in item.parts
     ):
@@ -201,10 +223,3 @@ def _within_limits(item: Item) -> Item:
 
 def _is_junk(name: str) -> bool:
     return is_litter(name) or name in (LIBRARY, "Thumbs.db", "desktop.ini")
-
-
-def _readable(name: str | bytes) -> str:
-    text = unicodedata.normalize(
-        "NFC", name if isinstance(name, str) else decode(name, western="cp437")[0]
-    )
-    return re.sub(r"[^\S\n\r\t]", " ", text)  # such as the ideographic space in a name

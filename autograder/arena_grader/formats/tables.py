@@ -5,13 +5,13 @@ import io
 import re
 import unicodedata
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from arena_grader.formats.errors import ArenaError
+from arena_grader.formats.errors import ArenaError, printable
 
 MAX_MEGABYTES = 20
 MAX_ROWS = 100_000
@@ -35,6 +35,8 @@ def read_table(
     path: Path, merit: Callable[[Sequence[str]], int], encoding: str | None = None
 ) -> Table:
     """The header is the row of most `merit`, under whichever delimiter or on whichever sheet gives one."""
+    if not path.is_file():
+        raise ArenaError(f"there is no file {path}")
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
         raise ArenaError(f"{path} is over {MAX_MEGABYTES} MB")
     content = path.read_bytes()
@@ -122,10 +124,32 @@ def _as_shown(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
-def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
+def csv_text(
+    rows: Iterable[Sequence[object]], delimiter: str = ",", verbatim: Container[int] = ()
+) -> str:
+    """`verbatim` holds the columns that a program will read back, where an apostrophe would show."""
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(
+        [cell if place in verbatim else _inert(cell) for place, cell in enumerate(row)]
+        for row in rows
+    )
     return text.getvalue()
+
+
+def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """Unlike CSV, this lets Excel keep an id's leading zeros."""
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for line, row in enumerate(rows, 1):
+        for place, value in enumerate(row, 1):
+            cell = book.active.cell(line, place)
+            cell.value = printable(value) if isinstance(value, str) else value
+            if isinstance(value, str):
+                cell.data_type = "s"  # never a formula
+    book.active.freeze_panes = "B2"
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
 
 
 def for_excel(text: str) -> str:

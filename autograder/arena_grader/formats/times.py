@@ -1,6 +1,7 @@
 """Instants, read without guessing. The gradebook keeps them in UTC with no zone attached."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -51,8 +52,23 @@ def find_zone(name: str) -> tzinfo:
     )
 
 
-def read_instant(text: str, default_zone: str | None) -> datetime:
-    """A date, a time and a zone, as people write them."""
+def read_instant(text: str, default_zone: str | None, home_zones: Sequence[str] = ()) -> datetime:
+    """A date, a time and a zone, as people write them. `home_zones` say what CST or IST means."""
+    local, zone_name = read_clock(text)
+    for home in home_zones if zone_name.isalpha() else ():
+        for fold in (0, 1):
+            moment = local.replace(tzinfo=find_zone(home), fold=fold)
+            if moment.tzname() == zone_name.upper():
+                return moment
+    if not (zone_name := zone_name or default_zone or ""):
+        raise ArenaError(
+            f"{text!r} names no time zone: write it as {EXAMPLE}, or set c.Arena.timezone"
+        )
+    return _in_zone(local, zone_name)
+
+
+def read_clock(text: str) -> tuple[datetime, str]:
+    """The date and time of day, and the zone's name if there is one."""
     text = re.sub(r"(\d+)年(\d+)月(\d+)日\s*", r"\1-\2-\3 ", text.strip().replace("：", ":"))
     # An offset such as +08:00 looks like a clock, so it comes off first.
     offset = (
@@ -63,12 +79,10 @@ def read_instant(text: str, default_zone: str | None) -> datetime:
     parts = _CLOCK_AND_ZONE.fullmatch(text[: offset.start()] if offset else text)
     if not parts:
         raise ArenaError(f"{text!r} needs a date and a time of day, as in {EXAMPLE}")
-    zone_name = parts[2] + (offset[1] if offset else "") or default_zone
-    local = _read_local(parts[1])
-    if not zone_name:
-        raise ArenaError(
-            f"{text!r} names no time zone: write it as {EXAMPLE}, or set c.Arena.timezone"
-        )
+    return _read_local(parts[1]), parts[2] + (offset[1] if offset else "")
+
+
+def _in_zone(local: datetime, zone_name: str) -> datetime:
     zone = find_zone(zone_name)
     moment = local.replace(tzinfo=zone)
     if moment.utcoffset() != moment.replace(fold=1).utcoffset():
@@ -112,10 +126,10 @@ def in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC).replace(tzinfo=None)
 
 
-def read_timestamp(content: bytes) -> datetime | None:
+def read_timestamp(content: bytes, home_zones: Sequence[str] = ()) -> datetime | None:
     """The time in a submission's timestamp.txt. As in nbgrader, one with no zone is in UTC."""
     text = content.decode("utf-8-sig", errors="replace").strip()
-    return in_utc(read_instant(text, "UTC")) if text else None
+    return in_utc(read_instant(text, "UTC", home_zones)) if text else None
 
 
 def as_timestamp(moment: datetime) -> bytes:

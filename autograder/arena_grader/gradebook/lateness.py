@@ -42,6 +42,27 @@ def penalty_of(course: Course) -> Penalty:
     return stock.late_plugin(course)
 
 
+def home_zones(course: Course) -> list[str]:
+    """Those that a timestamp's abbreviation may stand for. The exchange writes in the first."""
+    zones = (course.setting(section, "timezone", None) for section in ("Exchange", "Arena"))
+    return [zone for zone in zones if zone and "/" in zone]
+
+
+def deadlines(
+    db: sqlite3.Connection, assignment: str
+) -> tuple[datetime | None, dict[str, datetime]]:
+    """The class's, and each student's own where the gradebook has one."""
+    row = find_assignment(db, assignment)
+    if not row["duedate"]:
+        return None, {}
+    rows = db.execute(
+        "SELECT student_id, extension FROM submitted_assignment WHERE assignment_id = ?",
+        (row["id"],),
+    )
+    own = {student: own_deadline(row["duedate"], extension) for student, extension in rows}
+    return own_deadline(row["duedate"], None), own
+
+
 def seconds_late(db: sqlite3.Connection, assignment: str) -> dict[str, float]:
     return {student: work.seconds for student, work in late_work(db, assignment).items()}
 

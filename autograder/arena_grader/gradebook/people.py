@@ -1,16 +1,20 @@
 """Who is who: the students in the gradebook, by every name that a roster or an LMS gives them."""
 
-import re
+import difflib
 import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from arena_grader.formats.errors import ArenaError
+from arena_grader.formats.names import portable
 from arena_grader.formats.tables import squashed
 
 Alias = tuple[str, str]
 """A kind and a value. The kinds are login (any id or user name), email, name, and one for each LMS."""
 
 SENDER = "sender"  # the kind for the name in a download, until a roster claims that student
+_CALLED = "called"  # every name that a roster has given them
+_GROUP = "group"  # the group that the latest roster with groups put them in
 
 
 @dataclass
@@ -22,6 +26,9 @@ class Person:
     first_name: str = ""
     last_name: str = ""
     email: str = ""
+    # A kind of number that someone else may have in another assignment, or a group may have.
+    passing: str = ""
+    group: str | None = field(default=None, repr=False)  # None if the file has no groups
 
     @property
     def label(self) -> str:
@@ -29,11 +36,8 @@ class Person:
 
 
 def is_folder_name(text: str) -> bool:
-    return (
-        text.isprintable()
-        and len(text.encode()) <= 128
-        and bool(re.fullmatch(r'[^./\\:*?"<>|][^/\\:*?"<>|]*', text))
-    )
+    is_short = 0 < len(text.encode(errors="replace")) <= 128
+    return is_short and text.isprintable() and text[0] != "." and portable(text) == text
 
 
 class Directory:
@@ -43,6 +47,9 @@ class Directory:
         self._db = db
         self._students: dict[Alias, set[str]] = defaultdict(set)
         self._lms_ids: dict[str, str] = {}
+        self._called: dict[str, set[str]] = defaultdict(set)
+        self.added: list[tuple[str, str, str]] = []  # the rows that `remember` made, to take back
+        self.groups: dict[str, str] = {}  # by student
         self.ids: set[str] = set()
         self.names: dict[str, str] = {}
         self.has_roster = False  # as against students that only their submissions made
@@ -73,10 +80,31 @@ class Directory:
             self._students[_key(alias)].add(student)
             if alias[0] == self.lms_kind:
                 self._lms_ids[student] = alias[1]
+            elif alias[0] == _GROUP:
+                self.groups[student] = alias[1]
+            elif alias[0] in ("name", SENDER, _CALLED):
+                self._called[student].add(squashed(alias[1]))
+
+    def may_be_called(self, student: str, name: str) -> bool:
+        """Whether nothing on record speaks against it."""
+        known, name = self._called[student], squashed(name)
+        return not known or any(each in name or sorted(each) == sorted(name) for each in known)
+
+    def find(self, words: str) -> str:
+        """The student whose id, user name, email or name was typed."""
+        kinds = ("login", "email", "name", "mailbox")
+        found = self.candidates(Person(words, [(kind, words) for kind in kinds]))
+        if len(found) > 1:
+            raise ArenaError(f"{words!r} could be {' or '.join(sorted(found))}: give the id")
+        if not found:
+            close = difflib.get_close_matches(words, sorted(self.ids), n=1)
+            advice = f"did you mean {close[0]}?" if close else "ids are in `arena export`"
+            raise ArenaError(f"there is no student {words!r}: {advice}")
+        return found.pop()
 
     def candidates(self, person: Person) -> set[str]:
         """The students that the surest alias with any match points to."""
-        lms_id = dict(person.aliases).get(self.lms_kind)
+        lms_id, name = (dict(person.aliases).get(kind) for kind in (self.lms_kind, "name"))
         for alias in person.aliases:
             if alias[0] == "login" and alias[1] in self.ids:
                 return {alias[1]}
@@ -86,6 +114,8 @@ class Directory:
                 for student in self._students.get(_key(alias), ())
                 if not lms_id or self._lms_ids.get(student, lms_id) == lms_id
             }
+            if name and alias[0] == person.passing:
+                found = {student for student in found if self.may_be_called(student, name)}
             if found:
                 return found
         return set()
@@ -93,18 +123,40 @@ class Directory:
     def remember(self, student: str, aliases: list[Alias]) -> None:
         """Add the student if they are new, and keep these aliases."""
         self._db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
+        if student not in self.ids:
+            self.added.append(("", "", student))
         self.ids.add(student)
         for alias in aliases:
             if alias[1] and alias[0] not in ("name", "mailbox"):
-                self._db.execute(
-                    "INSERT OR IGNORE INTO arena_alias VALUES (?, ?, ?)", (*alias, student)
-                )
+                row = (*alias, student)
+                if self._db.execute(
+                    "INSERT OR IGNORE INTO arena_alias VALUES (?, ?, ?)", row
+                ).rowcount:
+                    self.added.append(row)
                 self._learn(alias, student)
+
+    def forget(self, added: list[tuple[str, str, str]]) -> None:
+        """Take back what `remember` added. Whoever has been enrolled or graded since stays."""
+        db, enrolled = self._db, "SELECT student FROM arena_alias WHERE kind = 'roster'"
+        for kind, value, student in added:
+            db.execute(
+                "DELETE FROM arena_alias WHERE kind = ? AND alias = ? AND student = ?",
+                (kind, value, student),
+            )
+            if not kind:
+                db.execute(
+                    f"DELETE FROM student WHERE id = ? AND id NOT IN ({enrolled}) "
+                    "AND id NOT IN (SELECT student_id FROM submitted_assignment)",
+                    (student,),
+                )
 
     def enrol(self, student: str, person: Person) -> None:
         """Take a roster's word on a student. What it leaves empty stays as it was."""
         db = self._db
-        self.remember(student, [("roster", student), *person.aliases])
+        if person.group is not None:
+            db.execute("DELETE FROM arena_alias WHERE kind = ? AND student = ?", (_GROUP, student))
+        more = [(_CALLED, person.first_name + person.last_name), (_GROUP, person.group or "")]
+        self.remember(student, [("roster", student), *person.aliases, *more])
         db.execute("DELETE FROM arena_alias WHERE kind = ? AND student = ?", (SENDER, student))
         details = {"email": person.email, "lms_user_id": dict(person.aliases).get(self.lms_kind)}
         changed = {column: value for column, value in details.items() if value}

@@ -21,14 +21,18 @@ def upload_formats() -> dict[str, Adapter]:
     return {each.key: each for each in systems() if each.sheet}
 
 
+def feedback_formats() -> dict[str, Adapter]:
+    return {each.key: each for each in systems() if each.feedback_upload}
+
+
 def formats() -> list[str]:
     """All that grades can be exported as."""
     return ["csv", "xlsx", "json", *upload_formats()]
 
 
 def any_system() -> str:
-    """Their names, as in "A, B or C"."""
-    return either(each.name for each in systems())
+    """The names of those that make downloads, as in "A, B or C"."""
+    return either(each.name for each in systems() if each.pattern)
 
 
 def either(choices: Iterable[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING
@@ -30,6 +30,8 @@ class Sender:
     attempts: dict[str, Attempt] = field(default_factory=dict)
     guesses: list[Alias] = field(default_factory=list)  # to try if the whole name is unknown
     is_loose: bool = False  # a lone file, whose name may not be anyone's
+    name: str = ""  # as the download has it, which may be a group's
+    is_anonymous: bool = False  # the LMS hides who this is
 
 
 @dataclass
@@ -37,6 +39,8 @@ class Download:
     system: str  # its adapter's name
     senders: dict[str, Sender] = field(default_factory=dict)
     strays: list["Item"] = field(default_factory=list)  # each with its refusal
+    # For a name that can be read in several ways: 0 for a stranger, and more the surer the roster is.
+    familiarity: Callable[[Person], int] = lambda person: 0
 
     def attempt(self, key: str, person: Person, order: str = "") -> Attempt:
         return self.senders.setdefault(key, Sender(person)).attempts.setdefault(
@@ -73,12 +77,21 @@ class Adapter:
     looseness = 0  # the strictest patterns are tried first
     one_file_each = False  # the files of one upload come as separate attempts
     has_local_times = False  # in a zone that it does not name
+    has_logins = False  # in its names, where they may hold a backslash
+    names_a_member = False  # a group's file bears one member's number, not the group's
+    has_passing_numbers = False  # a student's number differs for each assignment
+    marks_late = False  # in its names
+    times_file = ""  # what `--times` takes, if the download has no times
+    feedback_upload = ""  # where it takes a zip of feedback, named by each item's `address`
 
     # Its export, which serves as a roster and as the template for an upload
     sheet = ""  # what it calls that; empty if it takes no upload
     wrong_sheet = ""  # what to say of another file
     headers: Mapping[str, str] = {}  # more headers for each role, squashed
     has_long_text = False  # its cells may run over several lines
+    has_nicknames = False  # which must not replace the names on record
+    has_thousands_marks = True  # in its numbers
+    takes_extra_credit = True  # a grade above the maximum
 
     @property
     def key(self) -> str:
@@ -102,6 +115,19 @@ class Adapter:
     def participant(self, sheet: Sheet, row: Sequence[str]) -> str:
         """A number for this student that only this LMS uses."""
         return ""
+
+    def amend(self, sheet: Sheet, row: Sequence[str], person: Person) -> None:
+        """Correct what was made of this row."""
+
+    def claim_times(self, sheet: Sheet) -> None:
+        """Correct `sheet.places` for a file of times that goes with its download."""
+
+    def sender(self, sheet: Sheet, row: Sequence[str]) -> list[str]:
+        """The keys that this row's student may have in its download."""
+        return []
+
+    def is_draft(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        return False
 
     def grade_columns(self, sheet: Sheet) -> dict[int, str]:
         """The titles of the columns that can take grades, by place."""

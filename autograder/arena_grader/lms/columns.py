@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
+from arena_grader.formats.errors import ArenaError
 from arena_grader.formats.tables import Table, squashed
 from arena_grader.gradebook.people import Directory, Person
 from arena_grader.lms import systems
@@ -23,6 +25,10 @@ _HEADERS = {
     "last": "lastname surname familyname last 姓 姓氏 nachname nomdefamille apellidos",
     "name": "name fullname student studentname 姓名 全名 学生姓名 学生 "
     "vollstandigername nomcomplet nombrecompleto",
+    "group": "group groupname team teamname 小组 群组 分组 组名 群組 gruppe groupe grupo",
+    "time": "submittedat submitted submissiontime submissiondate datesubmitted timestamp handedin "
+    "提交时间",
+    "late": "late",
 }
 _TOTALS = ("total", "合计", "总计", "总人数")
 
@@ -108,4 +114,17 @@ class Columns(Sheet):
             and not {"first", "last", "email"} <= self.places.keys()
         )
         chosen = logins[0] if logins else "" if is_plain else fallback or ""
-        return Person(chosen, [alias for alias in aliases if alias[1]], first, last, email)
+        person = Person(chosen, [alias for alias in aliases if alias[1]], first, last, email)
+        person.passing = self.adapter.key if self.adapter.has_passing_numbers else ""
+        person.group = self.get(row, "group") if "group" in self.places else None
+        self.adapter.amend(self, row, person)
+        return person
+
+    @property
+    def has_ids(self) -> bool:
+        roles = {"id", "login", "sis", "lms", "email", "github"}
+        return bool(self.places.keys() & roles or self.adapter.name)
+
+    def lacks(self, path: Path, what: str) -> ArenaError:
+        found = ", ".join(filter(None, self.titles))[:200]
+        return ArenaError(f"{path} has no column of {what}: its header is {found}")

@@ -16,10 +16,14 @@ FOLDERS = "a folder for each student"
 
 
 def sort_download(
-    items: list[Item], path: Path, zone: tzinfo | None, is_wrapper: Callable[[list[Item]], bool]
+    items: list[Item],
+    path: Path,
+    zone: tzinfo | None,
+    is_wrapper: Callable[[list[Item]], bool],
+    familiarity: Callable[[Person], int] = lambda person: 0,
 ) -> Download:
     """`is_wrapper` tells whether the one folder that holds all these is other than a student's."""
-    strays: list[Item] = []
+    items, strays = list(map(_with_login_whole, items)), list[Item]()
     while True:
         tops = {item.parts[0] for item in items if not item.refusal}
         system = _system_of(tops)
@@ -39,7 +43,7 @@ def sort_download(
         strays += [item for item in items if item.parts[0] not in tops]
         items, path = inner, path / tops.pop()
 
-    download = Download(system, strays=strays)
+    download = Download(system, strays=strays, familiarity=familiarity)
     if system == FOLDERS:
         _sort_folders(download, items, path)
         return download
@@ -53,6 +57,14 @@ def sort_download(
             download.strays.append(item.refused(reason))
     adapter.sort(download, matches, zone)
     return download
+
+
+def _with_login_whole(item: Item) -> Item:
+    """The backslash in a login such as AD\\amy parts no folders."""
+    is_split = "\\" in item.origin and "/" not in item.origin
+    if is_split and adapter_of(_system_of({item.origin})).has_logins:
+        return item.moved(item.origin)
+    return item
 
 
 def adapter_of(system: str) -> Adapter:
@@ -82,6 +94,7 @@ def _sort_folders(download: Download, items: list[Item], root: Path) -> None:
         attempt = download.attempt(top, Person(name, whole))
         sender = download.senders[top]
         sender.guesses, sender.is_loose = [("login", part) for part in parts], is_loose
+        sender.name = name
         attempt.items.append(item.moved(*below or [top]))
         if item.parts[-1] == ".git" and len(below) <= 2 and attempt.time is None:
             attempt.time = _last_commit(root.joinpath(*item.parts))

@@ -1,17 +1,28 @@
 """Fill the grades into the sheet that an LMS exports."""
 
+import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 from arena_grader.course import ArenaError
 from arena_grader.formats.tables import csv_text, read_table, squashed
 from arena_grader.gradebook import Database
-from arena_grader.gradebook.standings import cell_points, standings
+from arena_grader.gradebook.standings import Standing, cell_points, standings
 from arena_grader.lms import upload_formats
 from arena_grader.lms.adapter import tidy
 from arena_grader.lms.columns import Columns, LmsDirectory, header_merit
+
+_UNMATCHED = "matching no one student"
+_WAITING = "waiting for a manual grade"
+_ADVICE = {
+    _WAITING: "give those marks, then export again",
+    _UNMATCHED: "import it with `arena roster` if ids differ",
+    "missing": "has their work been collected and graded?",
+}
+_STUDENTS_TEXT = ("name", "first", "last", "typed")  # the LMS does not read these back
+_MOST_NAMED = 10
 
 
 def fill_in(
@@ -26,52 +37,83 @@ def fill_in(
     table = read_table(template, header_merit)
     columns, adapter = Columns(table), upload_formats()[system]
     if columns.adapter is not adapter:
-        raise ArenaError(f"{template} {adapter.wrong_sheet}")
+        other = f" (it suits --format {columns.adapter.key})" if columns.adapter.sheet else ""
+        raise ArenaError(f"{template} {adapter.wrong_sheet}{other}")
     place = _grade_column(columns, name, column)
     ours = sum(cell_points(db, name).values())
     grades = {row.id: row for row in standings(db, name)}
     directory, rows = LmsDirectory(db), [row for _, row in columns.student_rows()]
     matches = [directory.candidates(columns.person(row)) for row in rows]
     claims = Counter(student for found in matches for student in found)
-    remarks, filled = [], 0
+    remarks: list[str] = []
+    left, filled = defaultdict(list), 0
     for row, found in zip(rows, matches, strict=True):
         student = min(found, default="")
         if len(found) != 1 or claims[student] > 1:
-            remarks.append(f"Left as it was: {columns.person(row).label} matches no one student.")
-            continue
-        grade = grades.pop(student)
-        if grade.score is None or grade.unmarked:
-            why = grade.status if grade.score is None else "waiting for a manual grade"
-            remarks.append(f"Left as it was: {student} is {why}.")
-            continue
-        written = adapter.maximum(columns, row, place)
-        theirs = _number(written)
-        if theirs and ours and theirs != ours:
-            remarks.append(f"Scores were scaled from {ours:g} points to the template's {theirs:g}.")
-        score = f"{round(grade.score * (theirs / ours if theirs and ours else 1), 2):g}"
-        row += [""] * (place + 1 - len(row))
-        before = tidy(row[place])
-        if before.upper() == "EX":
-            remarks.append(f"Left as it was: {student} is excused.")
-            continue
-        if before and _number(before) != float(score):
-            remarks.append(f"Changed: {student} had {before}, and now has {score}.")
-        row[place] = score.replace(".", ",") if re.search(r",\d\d$", written) else score
-        filled += 1
+            left[_UNMATCHED].append(columns.person(row).label)
+        elif why := _obstacle(grade := grades.pop(student, None), row[place : place + 1]):
+            left[why].append(student)
+        elif grade:
+            _enter(columns, row, place, grade, ours, remarks)
+            filled += 1
+    reasons = [f"{len(who)} {why} ({_some(who)})" for why, who in left.items()]
+    if not filled:
+        advice = next((f": {_ADVICE[why]}" for why in _ADVICE if why in left), "")
+        raise ArenaError(
+            f"nobody in {template} has a grade to fill in: "
+            f"{', '.join(reasons) or 'it lists no students'}{advice}"
+        )
+    remarks += [f"Left as it was: {reason}." for reason in reasons]
     remarks += [
         f"Not in the template: {each.id}, who has {each.score:g}."
         for each in grades.values()
         if each.score is not None
     ]
-    if not filled:
-        raise ArenaError(
-            f"nobody in {template} has a grade to fill in: import it with `arena roster` if ids differ"
-        )
     for line in dict.fromkeys(
         [f"Filled in {filled} grades under {columns.titles[place]!r}.", *remarks]
     ):
         remark(line)
-    return csv_text(table.rows[table.header :], table.delimiter)
+    verbatim = set(range(len(columns.titles))) - set(map(columns.places.get, _STUDENTS_TEXT))
+    return csv_text(table.rows[table.header :], table.delimiter, verbatim)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + ", ..." * (len(names) > _MOST_NAMED)
+
+
+def _obstacle(grade: Standing | None, cell: list[str]) -> str:
+    if grade is None:
+        return "no longer in the class"
+    if tidy("".join(cell)).upper() in ("EX", "EXEMPT"):
+        return "excused"
+    return grade.status if grade.score is None else _WAITING if grade.unmarked else ""
+
+
+def _enter(
+    columns: Columns, row: list[str], place: int, grade: Standing, ours: float, remarks: list[str]
+) -> None:
+    adapter = columns.adapter
+    written = adapter.maximum(columns, row, place)
+    theirs, mark = _number(written, ours if adapter.has_thousands_marks else None)
+    if theirs is None and re.search(r"\w", written):
+        raise ArenaError(
+            f"{columns.titles[place]!r} takes no points: its maximum is {written[:60]!r}"
+        )
+    if theirs and ours and theirs != ours:
+        remarks.append(f"Scores were scaled from {ours:g} points to the template's {theirs:g}.")
+    exact = (grade.score or 0) * (theirs / ours if theirs and ours else 1)
+    score = round(exact, 2)
+    if theirs and score > theirs and (exact <= theirs + 1e-9 or not adapter.takes_extra_credit):
+        if exact > theirs + 1e-9:
+            remarks.append(
+                f"Capped: {grade.id} has {score:g}, but {adapter.name} takes {theirs:g}."
+            )
+        score = theirs
+    row += [""] * (place + 1 - len(row))
+    before = tidy(row[place])
+    if re.search(r"\d", before) and _number(before, None)[0] != score:
+        remarks.append(f"Changed: {grade.id} had {before}, and now has {score:.10g}.")
+    row[place] = f"{score:.10g}".replace(".", mark)
 
 
 def _grade_column(columns: Columns, name: str, wanted: str | None) -> int:
@@ -79,12 +121,17 @@ def _grade_column(columns: Columns, name: str, wanted: str | None) -> int:
         return usual
     titles = columns.adapter.grade_columns(columns)
     key = squashed(wanted or name)
-    exact = [
-        place
-        for place, title in titles.items()
-        if key in (squashed(title), squashed(title.rpartition("(")[0]))
+    bare = {
+        at: squashed(re.sub(r"\(\d+\)$|(\[[^][]*\])?\s*\|\d+$", "", titles[at])) for at in titles
+    }
+    exact = [at for at, title in titles.items() if key in (squashed(title), bare[at])]
+    # Homework 1 is not Homework 10.
+    within = re.compile(rf"(?<!\d(?=\d)){re.escape(key)}(?!(?<=\d)\d)")
+    fitting = exact or [
+        at
+        for at, title in titles.items()
+        if within.search(bare[at]) or key == re.sub(r".*?(\d+)\)?$", r"\1", title)
     ]
-    fitting = exact or [place for place, title in titles.items() if key in squashed(title)]
     if len(fitting) != 1:
         raise ArenaError(
             f"say with --column which is the column for {name}: "
@@ -93,7 +140,14 @@ def _grade_column(columns: Columns, name: str, wanted: str | None) -> int:
     return fitting[0]
 
 
-def _number(written: str) -> float | None:
-    """With a decimal point or comma, and maybe thousands marked by the other."""
-    parts = re.fullmatch(r"(\d[\d., ]*?)(?:[.,](\d{1,2}|\d{5}))?", written)
-    return float(f"{re.sub('[., ]', '', parts[1])}.{parts[2] or 0}") if parts else None
+def _number(written: str, near: float | None) -> tuple[float | None, str]:
+    """Its value and its decimal mark. Given `near`, 1,000 is whichever reading lies nearer to that."""
+    parts = re.fullmatch(r"(\d[\d., ']*?)(?:([.,])(\d+))?", written)
+    if not parts:
+        return None, "."
+    whole, mark, fraction = parts[1], parts[2] or ".", parts[3] or "0"
+    value = float(f"{re.sub('[^0-9]', '', whole)}.{fraction}")
+    is_open = len(fraction) == 3 and len(whole) <= 3 and value >= 1
+    if mark in whole or (near and is_open and near / value > math.sqrt(1000)):
+        return round(value * 1000), "," if mark == "." else "."
+    return value, mark

@@ -1,34 +1,59 @@
 """File a download under submitted/, without ever destroying an earlier attempt."""
 
-from collections import Counter
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path
 
-from arena_grader.api.collecting.choosing import choose
-from arena_grader.api.collecting.filing import EXPLAINED, file_away
-from arena_grader.course import LIBRARY, ArenaError, Course, printable
-from arena_grader.formats.archives import LITTER, Item, open_download
+from arena_grader.api.collecting.choosing import Choice, choose
+from arena_grader.api.collecting.filing import EXPLAINED, ONE_STUDENT, file_away
+from arena_grader.api.collecting.identifying import Identifier, Placing
+from arena_grader.api.collecting.journal import Journal
+from arena_grader.api.collecting.likeness import SAMPLE, refuse_other_work
+from arena_grader.api.collecting.opening import open_senders
+from arena_grader.api.collecting.timing import Timer, unmask
+from arena_grader.course import LATE_MARK, TIME_FILE, ArenaError, Course, printable
+from arena_grader.formats.archives import LITTER, Item
 from arena_grader.formats.files import write_file
+from arena_grader.formats.names import portable
 from arena_grader.formats.times import find_zone
-from arena_grader.gradebook import connect
+from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import load_assignment
-from arena_grader.gradebook.people import SENDER, Directory, Person, is_folder_name
-from arena_grader.lms import any_system
+from arena_grader.gradebook.clearing import clear_grade
 from arena_grader.lms.adapter import Download
 from arena_grader.lms.columns import LmsDirectory
-from arena_grader.lms.downloads import FOLDERS, adapter_of, sort_download
+from arena_grader.lms.downloads import adapter_of
+from arena_grader.lms.submissions import read_submissions
+from lambda_arena.marking.template import Template
 
 
 @dataclass
 class Collected:
     system: str
-    outcomes: dict[str, str]  # new, unchanged, replaced or older, for each student placed
+    outcomes: dict[str, str]  # new, unchanged, retimed, kept, replaced or older, by student
     warnings: list[str]
     left: list[Item]  # the files not placed, each with its refusal
     has_roster: bool
     is_zone_guessed: bool  # its times were read in this machine's zone
-    listing: Path  # the warnings and the files not placed, as text
+    listing: Path  # `lines`, as a text file. A dry run does not write it.
+    groups: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # the members who got each one's work
+
+    @property
+    def lines(self) -> list[str]:
+        lines = []
+        if self.warnings:
+            lines += ["Placed, but look at:", *(f"  {warning}" for warning in self.warnings)]
+        if self.left:
+            lines.append(f"Not placed ({len(self.left)}):")
+            lines += [
+                f"  {item.origin}: {item.refusal}" for item in sorted(self.left, key=_urgency)
+            ]
+        if self.groups:
+            lines.append(f"Groups ({len(self.groups)}):")
+            lines += [f"  {group}: {', '.join(members)}" for group, members in self.groups.items()]
+        return list(map(printable, lines))
 
 
 def collect(
@@ -37,132 +62,136 @@ def collect(
     path: Path | str,
     timezone: str | None = None,
     add_unknown: bool = False,
+    *,
+    student: str | None = None,
+    times: Path | str | None = None,
+    groups: Path | str | None = None,
+    dry_run: bool = False,
+    force: bool = False,
 ) -> Collected:
-    """From an LMS's download, or a folder for each student."""
+    """From an LMS's download, a folder for each student, or with `student` one student's files."""
     course.assignments(name)
     path = Path(path)
-    if not path.exists():
-        raise ArenaError(f"there is no file or folder {path}")
-    if course.submitted.is_relative_to(path.resolve()) or path.resolve().is_relative_to(
-        course.submitted
-    ):
-        raise ArenaError(
-            f"{path} overlaps {course.submitted.name}/, which is where collected work goes"
-        )
     timezone = timezone or course.setting("Arena", "timezone", None)
     zone = find_zone(timezone) if timezone else None
     with course.lock(), connect(course) as db:
         templates = load_assignment(course, db, name).templates
         directory = LmsDirectory(db)
-        download = sort_download(
-            open_download(path), path, zone, partial(_is_wrapper, course, directory)
+        identifier = Identifier(directory, add_unknown)
+        identifier.learn_groups(course, name, Path(groups) if groups else None)
+        student = None if student is None else _student(identifier, student)
+        download = open_senders(course, path, zone, identifier, student)
+        adapter = adapter_of(download.system)
+        entries = read_submissions(Path(times), adapter, zone) if times else []
+        pseudonyms = unmask(download, entries)
+        placings = identifier.identify(download)
+        done = Collected(
+            *(download.system, {}, identifier.warnings, download.strays + identifier.left),
+            has_roster=directory.has_roster,
+            is_zone_guessed=not zone and (adapter.has_local_times or any(e.clock for e in entries)),
+            listing=course.root / "reports" / f"collect-{name}.txt",
         )
-        if not download.senders:
-            refused = [
-                f" ({item.origin}: {item.refusal})"
-                for item in download.strays
-                if item.refusal != LITTER
+        if student and download.system != ONE_STUDENT:
+            placings = _only(student, placings, path, done)
+        timer = Timer(db, name, download.system, done.warnings)
+        if times:
+            timer.give_times(Path(times), entries, placings, directory)
+        _note_pseudonyms(download, placings, pseudonyms, done)
+
+        choices = _choices(templates, download, placings, path)
+        sample = list(islice(choices, SAMPLE))
+        if not force:
+            refuse_other_work(course, db, name, templates, [choice for _, choice in sample])
+        journal = Journal(course, name, str(path.resolve()), dry_run)
+        journal.added = directory.added
+        db.rollback() if dry_run else db.commit()
+        for placing, choice in chain(sample, choices):
+            done.left += choice.left
+            done.warnings += [
+                f"{placing.group or placing.students[0]}: {w}" for w in choice.warnings
             ]
-            raise ArenaError(
-                f"{path} holds no {any_system()} download, "
-                f"and no student's folder{''.join(refused[:1])}"
-            )
-        left, warnings = list(download.strays), list[str]()
-        adapter, outcomes = adapter_of(download.system), {}
+            for member in placing.students:
+                own = replace(choice, warnings=[])
+                outcome = done.outcomes[member] = file_away(
+                    course, name, member, done.system, own, bool(zone or times), force, journal
+                )
+                own.warnings += filter(None, [EXPLAINED.get(outcome)])
+                done.warnings += [f"{member}: {warning}" for warning in own.warnings]
+                folder = course.submitted / member / name
+                held = choice.files if dry_run else {each.name for each in folder.iterdir()}
+                # Where the LMS marks late work, the rest needs no time.
+                if LATE_MARK in held or not (TIME_FILE in held or adapter.marks_late):
+                    timer.note_unpriced(member, LATE_MARK in held)
+            if placing.group:
+                done.groups[placing.group] = placing.students
+            if (pseudonym := pseudonyms.get(placing.key)) and pseudonym not in placing.students:
+                _retire(course, db, name, pseudonym, journal, done)
+        timer.report()
+    if not dry_run:
+        write_file(done.listing, "".join(f"{line}\n" for line in done.lines).encode())
+    return done
+
+
+def _student(identifier: Identifier, words: str) -> str:
+    try:
+        return identifier.directory.find(words)
+    except ArenaError as error:
+        if (identifier.directory.has_roster and not identifier.add_unknown) or not words.strip():
+            raise ArenaError(f"{error} (--add-unknown adds one)") from None
+        return portable(words)
+
+
+def _only(student: str, placings: list[Placing], path: Path, done: Collected) -> list[Placing]:
+    own = [replace(each, students=[student]) for each in placings if student in each.students]
+    if not own:
+        raise ArenaError(f"{path} holds others' work, but none of {student}'s")
+    done.left = []
+    done.warnings[:] = [each for each in done.warnings if each.startswith(f"{student}: ")]
+    return own
+
+
+def _choices(
+    templates: list[Template], download: Download, placings: list[Placing], path: Path
+) -> Iterator[tuple[Placing, Choice]]:
+    """One at a time, so that a large class is never in memory at once."""
+    one_file_each = adapter_of(download.system).one_file_each
+    download.senders.clear()
+    while placings:
+        placing = placings.pop(0)
+        choice = choose(
+            templates, placing.attempts, one_file_each or placing.is_pieced, download.system
+        )
+        if placing.is_pieced:  # that order holds only within this download
+            choice.order, choice.arrivals = "", {}
+        choice.modified += f" {path.stat().st_mtime_ns:020}"
+        choice.source, choice.group = str(path.resolve()), placing.group
+        yield placing, choice
+
+
+def _note_pseudonyms(
+    download: Download, placings: list[Placing], named: dict[str, str], done: Collected
+) -> None:
+    senders = [download.senders[each.key] for each in placings if each.key not in named]
+    if count := sum(sender.is_anonymous and not sender.person.aliases for sender in senders):
+        done.warnings.append(
+            f"{count} are anonymous, and filed under pseudonyms. Feedback can go back so, but for "
+            f"grades, collect again with --times and {adapter_of(done.system).times_file}"
+        )
+
+
+def _retire(
+    course: Course, db: Database, name: str, pseudonym: str, journal: Journal, done: Collected
+) -> None:
+    """Their work now has its student, and must not be graded twice."""
+    if (course.submitted / pseudonym / name).is_dir() and not journal.is_dry:
         with db:
-            students = _identify(download, directory, add_unknown, left, warnings)
-        for key, student in students.items():
-            attempts = list(download.senders.pop(key).attempts.values())
-            choice = choose(templates, attempts, adapter.one_file_each, download.system)
-            outcome = file_away(course, name, student, download.system, choice, retime=bool(zone))
-            outcomes[student] = outcome
-            left += choice.left
-            warnings += [f"{student}: {warning}" for warning in choice.warnings]
-            if outcome in EXPLAINED:
-                warnings.append(f"{student}: {EXPLAINED[outcome]}")
-
-    listing = _list_leftovers(course, name, warnings, left)
-    is_guess = adapter.has_local_times and not zone
-    return Collected(
-        download.system, outcomes, warnings, left, directory.has_roster, is_guess, listing
-    )
+            if clear_grade(db, name, pseudonym):
+                journal.set_aside(pseudonym)
+                LmsDirectory(db).forget([("", "", pseudonym)])
+            else:
+                done.warnings.append(f"{pseudonym}: has manual marks, which stay under that name")
 
 
-def _is_wrapper(course: Course, directory: Directory, items: list[Item]) -> bool:
-    top = next(item.parts[0] for item in items if not item.refusal)
-    below = {item.parts[1] for item in items if item.parts[0] == top and item.parts[1:]}
-
-    def is_known(name: str) -> bool:
-        return bool(directory.candidates(Person(name, [("login", name), ("name", name)])))
-
-    if (
-        is_known(top)
-        or below & {".git", LIBRARY, *course.assignments()}
-        or any(item.may_be_work for item in items if item.parts[:-1] == (top,))
-    ):
-        return False
-    return len(below) > 1 or any(map(is_known, below))
-
-
-def _identify(
-    download: Download,
-    directory: Directory,
-    add_unknown: bool,
-    left: list[Item],
-    warnings: list[str],
-) -> dict[str, str]:
-    """Each sender's student id. The files of those who cannot be told go to `left`."""
-    found = {key: directory.candidates(sender.person) for key, sender in download.senders.items()}
-    sure = set().union(*found.values())
-    guessed = {key for key, students in found.items() if not students}
-    for key in guessed:
-        found[key] = directory.candidates(Person(key, download.senders[key].guesses)) - sure
-    claims = Counter(
-        student for students in found.values() if len(students) == 1 for student in students
-    )
-    identified = {}
-    for key, sender in download.senders.items():
-        person, students = sender.person, sorted(found[key])
-        student, problem = students[0] if students else person.id, ""
-        advice = "rename it" if download.system == FOLDERS else "import the LMS's own roster"
-        if len(students) > 1:
-            problem = f"on the roster, {person.label} could be {' or '.join(students)}: {advice}"
-        elif claims[student] > 1 and student != person.id:
-            problem = f"more than one sender matches {student} on the roster: {advice}"
-        elif not students and sender.is_loose:
-            problem = "it is in no student's folder, and is named after nobody on the roster"
-        elif not students and directory.has_roster and not add_unknown:
-            problem = f"{person.label} is not on the roster: add them to it, or use --add-unknown"
-        elif not is_folder_name(student):
-            problem = f"{student!r} cannot be a folder's name"
-        if problem:
-            left += [
-                item.refused(item.refusal or problem)
-                for each in sender.attempts.values()
-                for item in each.items
-            ]
-            continue
-        identified[key] = student
-        if students and key in guessed:
-            warnings.append(f"{student}: matched by a part of the name {key}")
-        kept = [alias for alias in person.aliases if alias[0] == adapter_of(download.system).key]
-        kept += [(SENDER, name) for kind, name in person.aliases if kind == "name" and not students]
-        directory.remember(student, kept)
-    return identified
-
-
-def _list_leftovers(course: Course, name: str, warnings: list[str], left: list[Item]) -> Path:
-    left.sort(
-        key=lambda item: (
-            "roster" not in item.refusal,
-            item.refusal == LITTER or "receipt" in item.refusal,
-        )
-    )
-    lines = []
-    if warnings:
-        lines += ["Placed, but look at:", *(f"  {warning}" for warning in warnings)]
-    if left:
-        lines += [f"Not placed ({len(left)}):", *(f"  {i.origin}: {i.refusal}" for i in left)]
-    listing = course.root / "reports" / f"collect-{name}.txt"
-    write_file(listing, "".join(f"{printable(line)}\n" for line in lines).encode())
-    return listing
+def _urgency(item: Item) -> tuple[bool, bool]:
+    is_routine = item.refusal == LITTER or "receipt" in item.refusal
+    return "roster" not in item.refusal and "--groups" not in item.refusal, is_routine

@@ -1,17 +1,33 @@
-"""Blackboard: its download of attempts."""
+"""Blackboard: its download of attempts, and its Grade Center's file."""
 
+import re
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from itertools import takewhile
 
 from arena_grader.gradebook.people import Person
-from arena_grader.lms.adapter import Adapter, Download, Matches
+from arena_grader.lms.adapter import Adapter, Download, Matches, Sheet
+
+_ATTEMPT = ("attempt", "尝试", "嘗試", "versuch", "tentative", "intento", "tentativa", "poging")
+# "Homework 6 [Total Pts: 10 Score] |664617", whose words are translated.
+_COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<points>[^][]*)\])?\s*\|\d+")
 
 
 class Blackboard(Adapter):
     name = "Blackboard"
-    pattern = r"(?P<name>.+)_attempt_(?P<order>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+    pattern = r"(?P<name>.+?)_(?P<word>[^\d_]+)_(?P<order>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
     looseness = 1
     has_local_times = True
+    has_logins = True
+    sheet = "Grade Center file"
+    wrong_sheet = "is not a Blackboard Grade Center file: it needs Username, and a column that ends in |<number>"
+    headers = {"login": "benutzername nomdutilisateur nombredeusuario gebruikersnaam 使用者名稱"}
+    has_long_text = True
+
+    def made(self, names: set[str]) -> bool:
+        # "attempt" is translated. In a language that is not listed, a receipt gives it away.
+        matches = filter(None, (re.fullmatch(self.pattern, name) for name in names))
+        return any(match["word"].lower() in _ATTEMPT or not match["file"] for match in matches)
 
     def sort(self, download: Download, matches: Matches, zone: tzinfo | None) -> None:
         names = [match["name"].split("_")[:-1] for _, match in matches]
@@ -34,6 +50,26 @@ class Blackboard(Adapter):
                 if match["file"]
                 else item.refused("it is Blackboard's receipt")
             )
+
+    def claim(self, sheet: Sheet) -> bool:
+        return "login" in sheet.places and any(map(_COLUMN.fullmatch, sheet.titles))
+
+    def is_student(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        return not sheet.get(row, "login").endswith("_previewuser")
+
+    def grade_columns(self, sheet: Sheet) -> dict[int, str]:
+        # A column of "up to" so many points is one that Blackboard works out.
+        columns = {at: _COLUMN.fullmatch(title) for at, title in enumerate(sheet.titles)}
+        return {
+            at: column[0]
+            for at, column in columns.items()
+            if column and "up to" not in (column["points"] or "")
+        }
+
+    def maximum(self, sheet: Sheet, row: Sequence[str], place: int) -> str:
+        column = _COLUMN.fullmatch(sheet.titles[place])
+        points = re.search(r"\d(?:[\d., ]*\d)?", (column and column["points"]) or "")
+        return points[0] if points else ""
 
 
 ADAPTER = Blackboard()

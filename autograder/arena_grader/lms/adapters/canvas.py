@@ -3,20 +3,29 @@
 import re
 from collections.abc import Sequence
 from datetime import tzinfo
+from pathlib import PurePath
 
 from arena_grader.formats.tables import squashed
 from arena_grader.gradebook.people import Person
 from arena_grader.lms.adapter import Adapter, Download, Matches, Sheet, tidy
 
+_REST = r"(?P<order>\d+)_(?P<file>.+)"
+_NAMED = re.compile(rf"_(?:(?P<late>LATE)_)?(?P<id>\d+)_{_REST}")
+_ANONYMOUS = re.compile(rf"anon_(?P<late>LATE_)?(?P<id>[A-Za-z\d]+)_(?P<late_after>LATE_)?{_REST}")
+
 
 class Canvas(Adapter):
     name = "Canvas"
-    pattern = r"(?P<name>.*?)_(?:(?P<late>LATE)_)?(?P<id>\d+)_(?P<order>\d+)_(?P<file>.+)"
+    pattern = r"(?:anon_(?:LATE_)?[A-Za-z\d]+(?:_LATE)?|.*?_\d+)_\d+_.+"
     looseness = 2
     one_file_each = True  # it does not say which were sent together
+    names_a_member = True
+    marks_late = True
+    times_file = "a CSV or JSON of its submissions"
+    feedback_upload = "Re-upload submissions"
     sheet = "gradebook"
     wrong_sheet = "is not a Canvas gradebook: it needs Student, ID and Section columns"
-    headers = {"lms": "canvasid canvasuserid", "section": "section"}
+    headers = {"lms": "canvasid canvasuserid", "section": "section", "anonymous": "anonymousid"}
 
     def made(self, names: set[str]) -> bool:
         # The pattern is loose enough to fit a stray file, so it needs many.
@@ -24,31 +33,75 @@ class Canvas(Adapter):
         return matching > 0 and 3 * matching >= len(names)
 
     def sort(self, download: Download, matches: Matches, zone: tzinfo | None) -> None:
-        for item, match in matches:
-            name, number = match["name"], match["id"]
-            person = Person(f"{name}-{number}", [(self.key, number)])
-            if name != "anon":
-                person.aliases.append(("name", name))
-            attempt = download.attempt(number, person, match["order"].zfill(20))
-            attempt.late = bool(match["late"])
+        hidden = [_ANONYMOUS.fullmatch(match[0]) for _, match in matches]
+        # Canvas once put user ids after "anon". Now, one id of digits is only chance.
+        has_user_ids = all(each["id"].isdigit() for each in hidden if each)
+        for (item, whole), anonymous in zip(matches, hidden, strict=True):
+            if match := anonymous:
+                name = "anon"
+                person = Person(f"anon-{match['id']}", [(self.key, match["id"])] * has_user_ids)
+            else:
+                match = self._likeliest(download, whole[0])
+                name, person = whole[0][: match.start()], self._person(match)
+            attempt = download.attempt(match["id"], person, match["order"].zfill(20))
+            attempt.late = bool(match["late"] or match.groupdict().get("late_after"))
+            sender = download.senders[match["id"]]
+            sender.is_anonymous, sender.name = not person.aliases, "" if anonymous else name
             file = re.sub(r"-\d+(?=\.\w+$)", "", match["file"])
-            attempt.items.append(item.moved(file, *item.parts[1:]))
+            # Canvas takes the first two numbers for the user and the attachment.
+            label = "".join(filter(str.isalpha, name)) or "group"
+            address = f"{label}_{match['id']}_{match['order']}_feedback{PurePath(file).suffix}"
+            attempt.items.append(item.moved(file, *item.parts[1:]).addressed(address))
+
+    def _person(self, match: re.Match[str]) -> Person:
+        name = match.string[: match.start()]
+        return Person(f"{name}-{match['id']}", [(self.key, match["id"]), ("name", name)])
+
+    def _likeliest(self, download: Download, name: str) -> re.Match[str]:
+        """A group's name may end in a number, and a file's may start with one."""
+        starts = (cut.start() for cut in re.finditer("(?<!_LATE)_", name))
+        readings = [match for start in starts if (match := _NAMED.fullmatch(name, start))]
+        return max(
+            readings,
+            key=lambda each: (
+                download.familiarity(self._person(each)),
+                bool(each["late"]),
+                len(each["id"]) > 2,
+            ),
+        )
 
     def claim(self, sheet: Sheet) -> bool:
-        if "section" in sheet.places and {"id", "student"} <= set(map(squashed, sheet.titles)):
+        titles = set(map(squashed, sheet.titles))
+        # A plain roster may have these columns too, but is not spelt so and has no more of Canvas's.
+        is_split = {"lastname", "firstname"} <= titles and (
+            {"LastName", "FirstName", "ID"} <= set(sheet.titles)
+            or bool(titles & {"sisuserid", "sisloginid"} or self.grade_columns(sheet))
+        )
+        if "section" in sheet.places and "id" in titles and ("student" in titles or is_split):
             sheet.places["lms"] = sheet.places.pop("id")
             return True
         return False
 
     def is_student(self, sheet: Sheet, row: Sequence[str]) -> bool:
         # Canvas adds rows for the points possible and the posting policy, and a student of its own.
-        return bool(sheet.get(row, "lms")) and sheet.get(row, "name") != "Student, Test"
+        name = sheet.get(row, "name") or f"{sheet.get(row, 'last')}, {sheet.get(row, 'first')}"
+        return bool(sheet.get(row, "lms")) and name != "Student, Test"
+
+    def claim_times(self, sheet: Sheet) -> None:
+        titles = list(map(squashed, sheet.titles))
+        if "userid" in titles:
+            sheet.places.setdefault("lms", titles.index("userid"))
+            for role in ("id", "login"):  # `id` is the submission's own
+                sheet.places.pop(role, None)
+
+    def sender(self, sheet: Sheet, row: Sequence[str]) -> list[str]:
+        return [sheet.get(row, "anonymous"), sheet.get(row, "lms")]
 
     def grade_columns(self, sheet: Sheet) -> dict[int, str]:
         return {at: title for at, title in enumerate(sheet.titles) if re.search(r"\(\d+\)$", title)}
 
     def maximum(self, sheet: Sheet, row: Sequence[str], place: int) -> str:
-        rows = [each for each in sheet.table.rows if each and squashed(each[0]) == "pointspossible"]
+        rows = [each for each in sheet.table.rows if "pointspossible" in map(squashed, each[:2])]
         return tidy(rows[0][place]) if rows and place < len(rows[0]) else ""
 
 

@@ -9,34 +9,52 @@ from arena_grader.lms.adapter import Adapter, Download, Matches, Sheet, tidy
 
 # The worksheet's first column, in any language: "Participant 812", "Teilnehmer/in 812".
 _PARTICIPANT = re.compile(r"[^\W\d]+\.?(?:[ /:*]\w+)*?[\s_]*(\d+)")
+_BLIND = re.compile(
+    r"(?i)(?:.*-)?(?:parti?e?cipante?|teilnehmer.?in|deelnemer|参与者|参加者|參與者)"
+)
+_DRAFT = re.compile(r"(?i)\s*(draft|草稿|entwurf|brouillon|borrador|rascunho|bozza|concept|下書き)")
 
 
 class Moodle(Adapter):
     name = "Moodle"
     pattern = r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)"
+    has_passing_numbers = True
+    times_file = "its grading worksheet"
+    feedback_upload = "Upload multiple feedback files in a zip"
     sheet = "worksheet"
     wrong_sheet = "is not a Moodle grading worksheet: it has no Identifier column"
     headers = {
         "moodle": "identifier 标识符 识别码 标识 kennung identifiant identificador",
         "grade": "grade 成绩 评分 分数 bewertung note calificacion",
         "maximum": "maximumgrade 最高成绩 最高分 最高评分 bestwertung notemaximale calificacionmaxima",
+        "time": "lastmodifiedsubmission 最后修改提交 最后修改作业 zuletztgeandertabgabe",
+        "status": "status 状态 狀態 statut estado stato ステータス",
+        "typed": "onlinetext 在线文本 texteingabeonline texteenligne textoenlinea",
     }
     has_long_text = True
+    has_thousands_marks = False
+    takes_extra_credit = False
 
     def sort(self, download: Download, matches: Matches, zone: tzinfo | None) -> None:
+        names, numbers = ({match[part] for _, match in matches} for part in ("name", "id"))
         for item, match in matches:
             name, number = match["name"], match["id"]
-            aliases = [(self.key, number), ("name", name)]
-            person = Person(f"{'-'.join(name.split())}-{number}".lower(), aliases, name)
+            is_blind = bool(_BLIND.fullmatch(name)) or len(names) == 1 < len(numbers) - 1
+            aliases = [(self.key, number)] + [("name", name)] * (not is_blind)
+            own_id = f"{'-'.join(name.split())}-{number}".lower()
+            person = Person(own_id, aliases, name, passing=self.key)
+            item = item.addressed(f"{name.replace('_', ' ')}_{number}_assignsubmission_file_/")
             parts = (*filter(None, [match["file"]]), *item.parts[1:])
             if match["kind"] != "file" or not parts:
                 item = item.refused("it is text typed into Moodle, not a file")
             download.attempt(number, person).items.append(item.moved(*parts or item.parts))
+            sender = download.senders[number]
+            sender.name, sender.is_anonymous = name, is_blind
 
     def claim(self, sheet: Sheet) -> bool:
         firsts = [tidy(row[0]) for row in sheet.table.rows[sheet.table.header + 1 :] if any(row)]
         words = {re.sub(r"\d+$", "", first) for first in firsts}
-        if not all(map(_PARTICIPANT.fullmatch, firsts)):
+        if "github" in sheet.places or not all(map(_PARTICIPANT.fullmatch, firsts)):
             if "moodle" in sheet.places:
                 sheet.places.setdefault("id", sheet.places.pop("moodle"))
         elif "maximum" in sheet.places or (len(words) == 1 and words.pop().endswith(" ")):
@@ -46,6 +64,16 @@ class Moodle(Adapter):
     def participant(self, sheet: Sheet, row: Sequence[str]) -> str:
         match = _PARTICIPANT.fullmatch(sheet.get(row, "moodle"))
         return match[1] if match else ""
+
+    def claim_times(self, sheet: Sheet) -> None:
+        if "maximum" in sheet.places:  # in any language, "Grade can be changed" lies between them
+            sheet.places.setdefault("time", sheet.places["maximum"] + 2)
+
+    def sender(self, sheet: Sheet, row: Sequence[str]) -> list[str]:
+        return [self.participant(sheet, row)]
+
+    def is_draft(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        return bool(_DRAFT.match(sheet.get(row, "status")))
 
     def usual_column(self, sheet: Sheet) -> int | None:
         return sheet.places.get("grade")

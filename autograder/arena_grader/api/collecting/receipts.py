@@ -1,0 +1,76 @@
+"""What was collected into a student's folder, kept in a hidden file there."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from arena_grader.course import LATE_MARK, TIME_FILE, TRAVELLING
+from arena_grader.formats.files import Files, digest_of, list_files
+from lambda_arena.marking.finding import may_be_work, may_hide_a_notebook
+from lambda_arena.marking.reading import is_notebook
+
+ORDER_FILE = ".attempt"
+STAMPS = (TIME_FILE, LATE_MARK)
+
+Arrivals = dict[str, list[str]]
+"""For each attempt that brought this code, by its order: the text of each of `STAMPS`."""
+
+
+@dataclass
+class Receipt:
+    system: str = ""
+    order: str = ""
+    work: str = ""  # digests of the files as they came, to tell a fix by hand from new work
+    code: str = ""
+    arrivals: Arrivals = field(default_factory=dict)
+    modified: str = ""  # the files' date in the download, then the download's own
+    source: str = ""  # the download's path
+    group: str = ""
+    # By system and notebook: what feedback must be called.
+    addresses: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def as_file(self) -> Files:
+        return {ORDER_FILE: json.dumps(asdict(self)).encode()}
+
+
+def read_receipt(folder: Path) -> Receipt:
+    """For a folder from the first release, or from elsewhere, what it holds now must do."""
+    marker = folder / ORDER_FILE
+    text = marker.read_text("utf-8", "replace") if marker.is_file() else ""
+    with suppress(ValueError, TypeError):
+        return Receipt(**json.loads(text))
+    system, _, order = text.partition("\n")
+    files = contents(folder)
+    return Receipt(system, order, work_digest(files), code_digest(files), {order: stamps_in(files)})
+
+
+def contents(folder: Path) -> Files:
+    return {name: path.read_bytes() for name, path in list_files(folder).items()}
+
+
+def work_digest(files: Files) -> str:
+    return digest_of({n: c for n, c in files.items() if n not in (*TRAVELLING, LATE_MARK)})
+
+
+def code_digest(files: Files) -> str:
+    """Whatever the files are called. It is empty if there is no code."""
+    code = sorted(
+        content
+        for name, content in files.items()
+        if may_be_work(name) or (may_hide_a_notebook(name) and is_notebook(content))
+    )
+    return digest_of({str(place): each for place, each in enumerate(code)}) if code else ""
+
+
+def stamps_in(files: Files) -> list[str]:
+    return [files.get(name, b"").decode(errors="replace") for name in STAMPS]
+
+
+def first_arrival(arrivals: Arrivals) -> list[str]:
+    """The same code sent again, or a commit for another problem, must not make work late."""
+    known = {order: stamps for order, stamps in arrivals.items() if order or any(stamps)}
+    if not known or not any(known[min(known)]):
+        return ["", ""]
+    times = [time for time, _ in known.values() if time]
+    return [min(times), ""] if times else known[min(known)]

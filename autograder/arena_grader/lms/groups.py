@@ -1,0 +1,39 @@
+"""Who is in which group."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from arena_grader.formats.errors import ArenaError
+from arena_grader.formats.tables import read_table, squashed
+from arena_grader.gradebook.people import Person
+from arena_grader.lms.columns import Columns, header_merit
+
+
+def read_members(path: Path) -> list[Person]:
+    """Everyone whom the file puts in a group."""
+    columns = Columns(read_table(path, header_merit))
+    if "group" not in columns.places:
+        raise columns.lacks(path, "groups (such as group, group_name, team or 小组)")
+    if not (columns.has_ids or columns.places.keys() & {"name", "last"}):
+        raise columns.lacks(path, "students' ids or names")
+    members = [columns.person(row) for _, row in columns.student_rows()]
+    if not (members := [person for person in members if person.group]):
+        raise ArenaError(f"{path} puts nobody in a group")
+    return members
+
+
+class Groups:
+    def __init__(self, of: dict[str, str], is_given: bool = False) -> None:
+        self.of = of  # each student's group
+        self.is_given = is_given  # for this download, and not only on the roster
+        self._names: dict[str, set[str]] = defaultdict(set)
+        for group in of.values():
+            self._names[squashed(group)].add(group)
+
+    def named(self, name: str) -> set[str]:
+        """An LMS drops the spaces and punctuation of a name, so more than one may fit."""
+        found = self._names.get(squashed(name), set()) if squashed(name) else set()
+        return found & {name} or found
+
+    def members(self, group: str) -> list[str]:
+        return sorted(student for student, theirs in self.of.items() if theirs == group)
