@@ -160,7 +160,7 @@ def test_a_new_lms_is_one_file(toy_lms, course, tmp_path, capsys):
     ledger.write_text("Toy handle,rpsls\nann,\n")
     download.mkdir()
     here = "--course", course.root
-    assert "Moodle, Toy or Blackboard" in arena("collect", "rpsls", download, *here, fails=True)
+    assert "Moodle or Toy" in arena("collect", "rpsls", download, *here, fails=True)
 
     submit(course, "draft", "rpsls", solve(course, "rpsls")).rename(download / "toy~ann~a.ipynb")
     (course.submitted / "draft" / "rpsls").rmdir()

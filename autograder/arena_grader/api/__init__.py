@@ -20,6 +20,7 @@ _HOMES = {
     "import_roster": "api.roster",
     "set_due": "api.deadlines",
     "collect": "api.collecting",
+    "undo_collect": "api.collecting.journal",
     "grade": "api.grading",
     "regrade": "api.marking.requests",
     "write_marks": "api.marking.sheet",
@@ -31,6 +32,7 @@ _HOMES = {
     "graded_assignments": "api.exporting",
     "standings": "api.exporting",
     "write_feedback": "api.feedback",
+    "write_feedback_zip": "api.returning",
     "write_report": "api.report",
     "write_bundle": "api.gradescope.bundle",
 }
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from arena_grader.api.building.lecture_pages import write_lecture_pages as write_lecture_pages
     from arena_grader.api.building.lectures import write_lectures as write_lectures
     from arena_grader.api.collecting import collect as collect
+    from arena_grader.api.collecting.journal import undo_collect as undo_collect
     from arena_grader.api.deadlines import set_due as set_due
     from arena_grader.api.exporting import export as export
     from arena_grader.api.exporting import graded_assignments as graded_assignments
@@ -55,6 +58,7 @@ if TYPE_CHECKING:
     from arena_grader.api.proving import prove as prove
     from arena_grader.api.report import write_report as write_report
     from arena_grader.api.restoring import restore as restore
+    from arena_grader.api.returning import write_feedback_zip as write_feedback_zip
     from arena_grader.api.roster import import_roster as import_roster
     from arena_grader.api.upgrading import upgrade as upgrade
     from arena_grader.api.withdrawing import drop as drop

@@ -5,11 +5,11 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena_grader.api.records import Record, as_rows, records
+from arena_grader.api.records import Record, as_rows, records, workbook
 from arena_grader.api.totals import total_records
 from arena_grader.course import ArenaError, Course
 from arena_grader.formats.files import write_file
-from arena_grader.formats.tables import csv_text, for_excel, xlsx_bytes
+from arena_grader.formats.tables import csv_text, for_excel
 from arena_grader.gradebook import built_assignments, connect
 from arena_grader.gradebook.freshness import current_standings
 from arena_grader.gradebook.lateness import apply_penalties
@@ -101,7 +101,7 @@ def export(
         text = csv_text(rows)
 
     if output and kind == "xlsx":
-        write_file(output, xlsx_bytes(rows))
+        write_file(output, workbook(rows))
     elif output and template and Path(template).read_bytes().startswith(codecs.BOM_UTF16_LE):
         write_file(output, codecs.BOM_UTF16_LE + text.encode("utf-16-le", "replace"))  # as it came
     elif output:

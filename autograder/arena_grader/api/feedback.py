@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from arena_grader.api.grading import refuse_if_left_out
 from arena_grader.api.review import Review, Reviewer
 from arena_grader.api.titles import with_titles
 from arena_grader.course import SECRET_FILE, TIME_FILE, ArenaError, Course
@@ -19,7 +20,7 @@ from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
 from arena_grader.gradebook.lateness import apply_penalties, late_work, penalty_of
-from arena_grader.gradebook.people import Directory
+from arena_grader.gradebook.lookup import find_student
 from arena_grader.gradebook.standings import Standing, cell_points, graded_assignments
 from arena_grader.pages import render
 from lambda_arena.marking.reading import Cell, Unreadable, read_work
@@ -54,7 +55,9 @@ def write_feedback(
     # `release_feedback` copies a page's mode, and students must be able to read the copy.
     mode = 0o664 if course.setting("CourseDirectory", "groupshared", False) else 0o644
     with course.lock(), connect(course) as db:
-        student = None if student is None else Directory(db).find(student)
+        if student is not None:
+            student = find_student(course, db, student)
+            refuse_if_left_out(db, [only] if only else [], student)
         for name in graded_assignments(course, db, only):
             apply_penalties(course, db, name)
             built = load_assignment(course, db, name)

@@ -81,7 +81,7 @@ def _files(addresses: dict[str, str], folder: Path) -> Files:
     for notebook, address in addresses.items():
         if (page := folder / f"{notebook}.html").is_file():
             pages[address][page.name] = page.read_bytes()
-    files = {}
+    files: Files = {}
     for address, own in pages.items():
         name, ending = portable(address.removesuffix("/")), PurePosixPath(address).suffix.lower()
         if address.endswith("/"):

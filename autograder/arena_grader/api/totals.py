@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from arena_grader.api.records import Record
 from arena_grader.gradebook import Database
-from arena_grader.gradebook.standings import cell_points, standings
+from arena_grader.gradebook.standings import cell_points, enrolled
 
 _FIXED = ("student_id", "name", "total", "max_total", "notes")
 
@@ -14,7 +14,7 @@ def total_records(db: Database, names: list[str]) -> list[Record]:
     table: dict[str, Record] = {}
     totals, notes, maximum = defaultdict[str, float](float), defaultdict(list), 0.0
     for name in names:
-        rows = standings(db, name)
+        rows = enrolled(db, name)
         if all(row.status == "missing" for row in rows):
             continue
         maximum += sum(cell_points(db, name).values())
@@ -25,6 +25,7 @@ def total_records(db: Database, names: list[str]) -> list[Record]:
             totals[row.id] += row.score or 0
             if row.score is None or row.unmarked:
                 why = row.status if row.score is None else "waiting for a manual grade"
+                why = "withdrawn" if row.is_withdrawn else why
                 notes[row.id].append(f"{name} is {why}.")
     for student, record in table.items():
         record["total"], record["max_total"] = _plain(totals[student]), _plain(maximum)

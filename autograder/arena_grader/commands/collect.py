@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from arena_grader import api
-from arena_grader.api.collecting.journal import undo_collect
 from arena_grader.course import ArenaError, Course
 from lambda_arena.marking.layout import listed
 
@@ -42,7 +41,7 @@ def collect(
 
 
 def undo(course: Course, name: str, dry_run: bool = False) -> None:
-    done = undo_collect(course, name, dry_run)
+    done = api.undo_collect(course, name, dry_run)
     print(f"{name}, taking back {done.source}: {_counts(done.outcomes)}")
     if done.marked:
         print(f"Marked by hand, so their grades stand: {listed(done.marked)}")

@@ -34,9 +34,7 @@ def write_zip(
     student: str | None,
     force: bool,
 ) -> None:
-    from arena_grader.api.returning import write_feedback_zip
-
-    done = write_feedback_zip(course, name, system, output, show_hidden, student, force)
+    done = api.write_feedback_zip(course, name, system, output, show_hidden, student, force)
     adapter = lms.feedback_formats()[system]
     print(
         f"{name}: wrote {output}, with feedback for {len(done.students)}. "

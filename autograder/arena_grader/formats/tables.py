@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from arena_grader.formats.errors import ArenaError, printable
+from arena_grader.formats.errors import ArenaError
 
 MAX_MEGABYTES = 20
 MAX_ROWS = 100_000
@@ -134,22 +134,6 @@ def csv_text(
         for row in rows
     )
     return text.getvalue()
-
-
-def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
-    """Unlike CSV, this lets Excel keep an id's leading zeros."""
-    import openpyxl
-
-    book = openpyxl.Workbook()
-    for line, row in enumerate(rows, 1):
-        for place, value in enumerate(row, 1):
-            cell = book.active.cell(line, place)
-            cell.value = printable(value) if isinstance(value, str) else value
-            if isinstance(value, str):
-                cell.data_type = "s"  # never a formula
-    book.active.freeze_panes = "B2"
-    book.save(buffer := io.BytesIO())
-    return buffer.getvalue()
 
 
 def for_excel(text: str) -> str:

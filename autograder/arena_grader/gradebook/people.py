@@ -1,11 +1,9 @@
 """Who is who: the students in the gradebook, by every name that a roster or an LMS gives them."""
 
-import difflib
 import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from arena_grader.formats.errors import ArenaError
 from arena_grader.formats.names import portable
 from arena_grader.formats.tables import squashed
 
@@ -89,18 +87,6 @@ class Directory:
         """Whether nothing on record speaks against it."""
         known, name = self._called[student], squashed(name)
         return not known or any(each in name or sorted(each) == sorted(name) for each in known)
-
-    def find(self, words: str) -> str:
-        """The student whose id, user name, email or name was typed."""
-        kinds = ("login", "email", "name", "mailbox")
-        found = self.candidates(Person(words, [(kind, words) for kind in kinds]))
-        if len(found) > 1:
-            raise ArenaError(f"{words!r} could be {' or '.join(sorted(found))}: give the id")
-        if not found:
-            close = difflib.get_close_matches(words, sorted(self.ids), n=1)
-            advice = f"did you mean {close[0]}?" if close else "ids are in `arena export`"
-            raise ArenaError(f"there is no student {words!r}: {advice}")
-        return found.pop()
 
     def candidates(self, person: Person) -> set[str]:
         """The students that the surest alias with any match points to."""

@@ -11,10 +11,10 @@ from arena_grader.lms.adapter import Adapter
 
 @cache
 def systems() -> list[Adapter]:
-    """Every adapter in adapters/, those that take uploads first."""
+    """Every adapter in adapters/, by name."""
     modules = pkgutil.iter_modules(adapters.__path__, f"{adapters.__name__}.")
     found = [import_module(module.name).ADAPTER for module in modules]
-    return sorted(found, key=lambda each: (not each.sheet, each.name))
+    return sorted(found, key=lambda each: each.name)
 
 
 def upload_formats() -> dict[str, Adapter]:

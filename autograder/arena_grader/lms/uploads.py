@@ -84,6 +84,8 @@ def _some(names: list[str]) -> str:
 def _obstacle(grade: Standing | None, cell: list[str]) -> str:
     if grade is None:
         return "no longer in the class"
+    if grade.is_withdrawn:
+        return "withdrawn"
     if tidy("".join(cell)).upper() in ("EX", "EXEMPT"):
         return "excused"
     return grade.status if grade.score is None else _WAITING if grade.unmarked else ""

@@ -20,6 +20,7 @@ from arena_grader.formats.times import find_zone
 from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.clearing import clear_grade
+from arena_grader.gradebook.lookup import find_student
 from arena_grader.lms.adapter import Download
 from arena_grader.lms.columns import LmsDirectory
 from arena_grader.lms.downloads import adapter_of
@@ -36,9 +37,7 @@ class Collected:
     has_roster: bool
     is_zone_guessed: bool  # its times were read in this machine's zone
     listing: Path  # `lines`, as a text file. A dry run does not write it.
-    groups: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # the members who got each one's work
+    groups: dict[str, list[str]] = field(default_factory=dict)  # with who got their work
 
     @property
     def lines(self) -> list[str]:
@@ -79,7 +78,7 @@ def collect(
         directory = LmsDirectory(db)
         identifier = Identifier(directory, add_unknown)
         identifier.learn_groups(course, name, Path(groups) if groups else None)
-        student = None if student is None else _student(identifier, student)
+        student = None if student is None else _student(course, db, identifier, student)
         download = open_senders(course, path, zone, identifier, student)
         adapter = adapter_of(download.system)
         entries = read_submissions(Path(times), adapter, zone) if times else []
@@ -132,9 +131,9 @@ def collect(
     return done
 
 
-def _student(identifier: Identifier, words: str) -> str:
+def _student(course: Course, db: Database, identifier: Identifier, words: str) -> str:
     try:
-        return identifier.directory.find(words)
+        return find_student(course, db, words)
     except ArenaError as error:
         if (identifier.directory.has_roster and not identifier.add_unknown) or not words.strip():
             raise ArenaError(f"{error} (--add-unknown adds one)") from None

@@ -30,7 +30,7 @@ from arena_grader.gradebook.exclusions import (
     withdrawals,
 )
 from arena_grader.gradebook.freshness import fingerprints, grader_digest, notebooks_digest
-from arena_grader.gradebook.lateness import apply_penalties
+from arena_grader.gradebook.lateness import apply_penalties, home_zones
 from arena_grader.gradebook.lookup import find_student
 from arena_grader.gradebook.marks import shelved_cells
 from arena_grader.gradebook.recording import Recorder, Result
@@ -195,6 +195,7 @@ class Batch:
         everyone = students_to_grade(course, db, self.name)
         self.students = [student for student in everyone if not chosen or student in chosen]
         self._kept = course.setting("Autograde", "exclude_overwriting", {}).get(assignment.name, [])
+        self._zones = home_zones(course)
         self._exams: dict[Template, Exam] = {}
         self._sealing = threading.Lock()
         self._known = {} if force else fingerprints(db, assignment.name)
@@ -205,7 +206,7 @@ class Batch:
         shown = [slot.shown for template in assignment.templates for slot in template.tests]
         models = [slot.model for template in assignment.templates for slot in template.answers]
         basis = limits_of(self._course), self._kept, use_kernel, shown, models, grader_digest()
-        self._basis = digest_of({"basis": repr(basis).encode()})
+        self._basis = digest_of({"basis": repr((basis, self._zones)).encode()})
         recorder = Recorder(self._db, assignment.name)
         pending: list[tuple[str, Result, str]] = []
         # The runner closes first, which ends whatever the threads are waiting for.
@@ -255,7 +256,9 @@ class Batch:
         with self._sealing:
             self._exams = self._exams or sealed_exams(self._assignment, runner)
         try:
-            result = grade_submission(self._assignment, folder, runner, self._kept, self._exams)
+            result = grade_submission(
+                self._assignment, folder, runner, self._kept, self._exams, self._zones
+            )
         except Exception as error:
             if isinstance(error, ArenaError | OSError) and not isinstance(error, _NAME_CLASHES):
                 raise  # the machine's fault, such as a full disk, and not this student's

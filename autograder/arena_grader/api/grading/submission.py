@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -44,6 +45,7 @@ def grade_submission(
     runner: Runner,
     kept: list[str],
     exams: dict[Template, Exam] | None = None,
+    zones: Sequence[str] = (),
 ) -> Result:
     """`kept` names the instructor's files of which the student's own version counts."""
     exams = exams or sealed_exams(assignment, runner)
@@ -52,7 +54,7 @@ def grade_submission(
         files={name: paths.pop(name).read_bytes()[:1000] for name in TRAVELLING if name in paths}
     )
     try:
-        result.timestamp = read_timestamp(result.files.get(TIME_FILE, b""))
+        result.timestamp = read_timestamp(result.files.get(TIME_FILE, b""), zones)
     except ArenaError as error:
         result.troubles.append(notes.NO_TIME.format(reason=error))
 

@@ -20,7 +20,9 @@ class Blackboard(Adapter):
     has_local_times = True
     has_logins = True
     sheet = "Grade Center file"
-    wrong_sheet = "is not a Blackboard Grade Center file: it needs Username, and a column that ends in |<number>"
+    wrong_sheet = (
+        "is not a Grade Center file: it needs Username, and a column that ends in |<number>"
+    )
     headers = {"login": "benutzername nomdutilisateur nombredeusuario gebruikersnaam 使用者名稱"}
     has_long_text = True
 
