@@ -129,7 +129,7 @@ def test_an_upgrade_takes_what_is_unedited_and_leaves_the_grades(tmp_path):
     edit_source(course, "rpsls", "title", lambda text: text + "\n\nDue on Friday.")
     edit_source(course, "character", "title", lambda text: text)  # saved, but not edited
     shutil.rmtree(course.source / "player_boss")
-    grades, export = sql(course, "SELECT * FROM grade"), arena("export", "--course", course.root)
+    grades, export = sql(course, "SELECT * FROM grade"), exported(course, "character")
     before = read_files(course.root)
     said = upgrade("--dry-run")
     assert "Would update source/character/character.ipynb" in said
@@ -148,22 +148,29 @@ def test_an_upgrade_takes_what_is_unedited_and_leaves_the_grades(tmp_path):
     assert "release/rpsls/lambda_arena/checks/closeness.py" in after
     assert not (course.source / "player_boss").exists()
     assert sql(course, "SELECT * FROM grade") == grades
-    assert arena("export", "--course", course.root) == export
+    assert exported(course, "character") == export
 
     assert "Rebuilt" not in upgrade()
     assert read_files(course.root) == after
-    scores = {id: score(row) for id, row in exported(course, "character").items()}
     assert "unchanged" not in arena("grade", "character", "--course", course.root)
-    assert {id: score(row) for id, row in exported(course, "character").items()} == scores
+    for id, row in exported(course, "character").items():
+        assert (score(row), row["status"]) == (score(export[id]), export[id]["status"])
 
 
-def test_an_upgrade_leaves_a_problem_whose_library_was_edited(tmp_path):
+def test_an_upgrade_moves_edited_hints_and_holds_back_edited_code(tmp_path):
     course = unpack(tmp_path)
-    for other in ("character", "player_boss"):
-        shutil.rmtree(course.source / other)
+    shutil.rmtree(course.source / "player_boss")
     hints = course.source / "rpsls/lambda_arena/text/mistakes.toml"
     hints.write_text(hints.read_text("utf-8").replace("off by one", "one out"), "utf-8")
-    before = read_files(course.source / "rpsls")
-    assert "rpsls needs you" in arena("upgrade", "--course", course.root, fails=True)
-    assert before.items() <= read_files(course.source / "rpsls").items()
-    assert arena("export", "rpsls", "--course", course.root)
+    with (course.source / "character/lambda_arena/__init__.py").open("a") as code:
+        code.write("TERM = 'spring'\n")
+    before = read_files(course.source / "character")
+
+    assert "character needs you" in arena("upgrade", "--course", course.root, fails=True)
+    assert before.items() <= read_files(course.source / "character").items()
+    assert "-TERM" in (course.source / "character.lambda_arena.__init__.py.diff").read_text("utf-8")
+    difference = (course.source / "rpsls.hints.toml.diff").read_text("utf-8").splitlines()[2:]
+    assert [line for line in difference if line.startswith("-") and ".en" in line] == [
+        '-counts-from-one.en = "The numbers are one out. They start at 0."'
+    ]
+    assert "one out" in (course.release / "rpsls/lambda_arena/text/hints.json").read_text("utf-8")

@@ -21,6 +21,8 @@ def upgrade(course: Course, dry_run: bool = False) -> None:
         say("Added", "add", short(path))
     for path in done.replaced:
         say("Updated", "update", short(path))
+    for path in done.hints_moved:
+        say("Moved", "move", f"the hints that you had edited to {short(path)}")
     for kept in done.kept:
         say("Kept", "keep", f"your {short(kept.path)}, with ours beside it as {short(kept.ours)}:")
         for line in kept.difference[2:][:MOST_DIFF_LINES]:
