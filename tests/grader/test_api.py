@@ -137,7 +137,8 @@ with connect(course) as db:
     ],
 )
 def test_each_concern_stays_in_its_folder(home, words):
-    files = [path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py")]
+    # The site's kernel is no part of a command: it runs in a student's browser.
+    files = [p.relative_to(PACKAGE) for p in PACKAGE.rglob("*.py") if p.parent.name != "browser"]
     found = [path for path in files if re.search(words, (PACKAGE / path).read_text("utf-8"))]
     assert {path.parts[0] for path in found} == {home}, found
 

@@ -90,11 +90,7 @@ def test_an_unzipped_handout_runs_alone(built, tmp_path, name, game, panels):
         ("from lambda_arena import *", "rpg/items.py", "reference/__init__.py"),
         ("from lambda_arena import plots", "rpg/plots/hp.py", "reference/__init__.py"),
         ("from lambda_arena import props\ngetattr(props, x)", "rpsls/props.py", "rpg/battle.py"),
-        (
-            "from lambda_arena import check\nt.equal(1, 2, 'overheal')",
-            "rpg/hints.toml",
-            "rpg/items.py",
-        ),
+        ("from lambda_arena import check", "checks/hints.toml", "rpg/items.py"),
     ],
 )
 def test_old_paths_and_short_names_are_followed(cell, needed, spared):

@@ -30,9 +30,11 @@ def replace_method(instance: object, name: str, function: object) -> Callable[[]
     """Give one object a method of its own, and return the way to undo that."""
     kind = type(instance)
     if isinstance(instance, type):
-        before = getattr(instance, name, None)
+        before = vars(instance).get(name)
         setattr(instance, name, function)
-        return lambda: setattr(instance, name, before)
+        return lambda: (
+            delattr(instance, name) if before is None else setattr(instance, name, before)
+        )
     if hasattr(instance, "__dict__"):
         own = vars(instance)
         saved = {name: own[name]} if name in own else {}

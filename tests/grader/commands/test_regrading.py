@@ -100,6 +100,8 @@ def test_a_run_that_is_cut_short_resumes_to_the_same_gradebook(classroom, tmp_pa
         env=os.environ | {"TMPDIR": str(tmp_path)},
         stderr=subprocess.PIPE,
         text=True,
+        # A background job hands on an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while len(list(course.autograded.glob("*"))) < after:
         assert run.poll() is None

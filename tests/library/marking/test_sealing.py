@@ -88,6 +88,7 @@ def build_problem(built, folder, checks):
         source = visible + later["source"].partition("### BEGIN HIDDEN")[0]
         source += f"### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS"
         notebook["cells"].append(cell(f"style-{style}", source, points=1))
+    notebook["cells"] = [each for each in notebook["cells"] if each["cell_type"] == "code"]
     path.write_text(json.dumps(notebook))
     return course, arena("build", "crits", "--course", course.root)
 

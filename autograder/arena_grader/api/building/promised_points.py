@@ -24,19 +24,27 @@ Promise = tuple[str | None, float]  # the target's name, or None for the total
 
 
 def refuse_wrong_points(assignment: str, notebooks: Mapping[str, Any]) -> None:
-    totals = {name: _total(notebook) for name, notebook in notebooks.items()}
-    for name, notebook in notebooks.items():
-        worth = points_in(notebook)
-        for cell in notebook["cells"]:
-            read = _in_progress_table if cell["cell_type"] == "code" else _in_text
-            for target, said in read(cell["source"], worth):
-                real = [worth.get(target, 0)] if target else [totals[name], sum(totals.values())]
-                if worth and all(abs(said - each) > 0.005 for each in real):
-                    label = cell["metadata"].get("nbgrader", {}).get("grade_id") or cell.get("id")
-                    raise ArenaError(
-                        f"{assignment}, cell {label}: it gives {target or 'the whole problem'} "
-                        f"{said:g} points, but the graded cells give {real[0]:g}"
-                    )
+    whole = sum(map(_total, notebooks.values()))
+    slips = [slip for notebook in notebooks.values() for slip in _slips(notebook, whole)]
+    if slips:
+        listed = "; ".join(dict.fromkeys(slips))
+        raise ArenaError(f"{assignment}, {listed}. Change the text or the cells' points")
+
+
+def _slips(notebook: Any, whole: float) -> Iterator[str]:
+    worth, total = points_in(notebook), _total(notebook)
+    unnamed = total - sum(worth.values())  # a cell with no check may be any function's
+    for cell in notebook["cells"] if worth else ():
+        read = _in_progress_table if cell["cell_type"] == "code" else _in_text
+        label = cell["metadata"].get("nbgrader", {}).get("grade_id") or cell.get("id")
+        for target, said in read(cell["source"], worth):
+            real = worth.get(target, 0) if target else total
+            spans = [(real, real + unnamed)] if target else [(total, total), (whole, whole)]
+            if not any(least - 0.005 <= said <= most + 0.005 for least, most in spans):
+                yield (
+                    f"cell {label}: it gives {target or 'the whole problem'} {said:g} points, "
+                    f"but the graded cells give {real:g}"
+                )
 
 
 def _total(notebook: Any) -> float:
