@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from arena_grader.api.collecting.receipts import read_receipt
 from arena_grader.api.feedback import Feedback, write_feedback
 from arena_grader.course import ArenaError, Course
+from arena_grader.course.receipts import read_receipt
 from arena_grader.formats.files import Files, write_file, zip_bytes
 from arena_grader.formats.names import portable
 from arena_grader.formats.transcript import as_notebook, as_text, blocks_of

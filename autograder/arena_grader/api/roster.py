@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.formats.names import portable
 from arena_grader.formats.tables import read_table, squashed
 from arena_grader.gradebook import connect
+from arena_grader.gradebook.exclusions import dropped_students
 from arena_grader.gradebook.people import SENDER, Directory, Person, is_folder_name
 from arena_grader.lms.columns import Columns, LmsDirectory, header_merit
 
@@ -19,6 +20,7 @@ class Roster:
     new: set[str]
     renamed: dict[str, str]  # their earlier names
     encoding: str  # empty for a workbook
+    dropped: list[str] = field(default_factory=list)  # who are listed, but stay dropped
 
 
 def import_roster(course: Course, path: Path | str, encoding: str | None = None) -> Roster:
@@ -37,7 +39,8 @@ def import_roster(course: Course, path: Path | str, encoding: str | None = None)
             was, now = directory.names.get(student, ""), person.first_name + person.last_name
             if was and now and sorted(squashed(was)) != sorted(squashed(now)):
                 renamed[student] = was
-    return Roster(students, new, renamed, columns.table.encoding)
+        dropped = sorted(dropped_students(db) & students.keys())
+    return Roster(students, new, renamed, columns.table.encoding, dropped)
 
 
 def _people(path: Path, columns: Columns) -> dict[int, Person]:

@@ -12,6 +12,8 @@ def import_roster(course: Course, path: Path, encoding: str | None = None) -> No
         print(printable(f"Renamed {student} from {was} to {roster.students[student].label}."))
     new, read_as = len(roster.new), roster.encoding
     print(f"Students: {new} new, {len(roster.students) - new} already known.")
+    if roster.dropped:
+        print(f"Still dropped, until `arena drop S --undo`: {', '.join(roster.dropped)}")
     # A guessed encoding shows in a name, so show one that could have gone wrong.
     student, person = max(roster.students.items(), key=lambda entry: not entry[1].label.isascii())
     if person.label != student:

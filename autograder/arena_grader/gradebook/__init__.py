@@ -28,6 +28,11 @@ CREATE TABLE IF NOT EXISTS arena_request (
     assignment TEXT, student TEXT, reason TEXT, day TEXT NOT NULL, before REAL, after REAL,
     PRIMARY KEY (assignment, student, reason)
 );
+-- Marks and comments that were copied from another member of the student's group.
+CREATE TABLE IF NOT EXISTS arena_shared (
+    assignment TEXT, student TEXT, notebook TEXT, cell TEXT, field TEXT, value,
+    PRIMARY KEY (assignment, student, notebook, cell, field)
+);
 -- Cells that some handouts lack, or have in another form.
 CREATE TABLE IF NOT EXISTS arena_revised_cell (
     assignment TEXT, notebook TEXT, cell TEXT, PRIMARY KEY (assignment, notebook, cell)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.late_policy import OUR_PLUGIN, LatePolicy, Penalty, configured_penalty
 from arena_grader.gradebook import find_assignment
+from arena_grader.gradebook.sharing import share_marks
 
 EPOCH = datetime(1970, 1, 1)  # the gradebook stores an extension as this plus its length
 STOCK_PLUGIN = (
@@ -88,7 +89,8 @@ def own_deadline(duedate: str, extension: str | None) -> datetime:
 
 
 def apply_penalties(course: Course, db: sqlite3.Connection, assignment: str) -> None:
-    """Bring each stored penalty up to date with the deadline and the policy."""
+    """Bring each stored penalty up to date with the marks, the deadline and the policy."""
+    share_marks(course, db, assignment)
     late = seconds_late(db, assignment)
     penalty_for = penalty_of(course) if late else LatePolicy()
     notebooks = db.execute(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from arena_grader.formats.names import portable
 from arena_grader.formats.tables import squashed
+from arena_grader.gradebook.exclusions import dropped_students, set_dropped
 
 Alias = tuple[str, str]
 """A kind and a value. The kinds are login (any id or user name), email, name, and one for each LMS."""
@@ -68,6 +69,7 @@ class Directory:
             ]
             for alias in known:
                 self._learn(alias, row["id"])
+        self._removed = dropped_students(db) - self.ids  # by nbgrader
         for kind, value, student in db.execute("SELECT * FROM arena_alias"):
             if student in self.ids:
                 self.has_roster |= kind == "roster"
@@ -108,6 +110,8 @@ class Directory:
 
     def remember(self, student: str, aliases: list[Alias]) -> None:
         """Add the student if they are new, and keep these aliases."""
+        if student in self._removed:  # or else giving them a row again would bring them back
+            set_dropped(self._db, student, True)
         self._db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
         if student not in self.ids:
             self.added.append(("", "", student))

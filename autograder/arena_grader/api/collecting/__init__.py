@@ -20,6 +20,7 @@ from arena_grader.formats.times import find_zone
 from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.clearing import clear_grade
+from arena_grader.gradebook.exclusions import dropped_students, students_to_grade, withdrawals
 from arena_grader.gradebook.lookup import find_student
 from arena_grader.lms.adapter import Download
 from arena_grader.lms.columns import LmsDirectory
@@ -126,6 +127,7 @@ def collect(
             if (pseudonym := pseudonyms.get(placing.key)) and pseudonym not in placing.students:
                 _retire(course, db, name, pseudonym, journal, done)
         timer.report()
+        _note_exclusions(course, db, name, done, dry_run)
     if not dry_run:
         write_file(done.listing, "".join(f"{line}\n" for line in done.lines).encode())
     return done
@@ -176,6 +178,24 @@ def _note_pseudonyms(
             f"{count} are anonymous, and filed under pseudonyms. Feedback can go back so, but for "
             f"grades, collect again with --times and {adapter_of(done.system).times_file}"
         )
+
+
+def _note_exclusions(
+    course: Course, db: Database, name: str, done: Collected, is_dry: bool
+) -> None:
+    """Their work is filed all the same, so that it is there if they come back."""
+    dropped = dropped_students(db) & done.outcomes.keys()
+    for student in sorted(dropped):
+        done.warnings.append(f"{student}: dropped, so not graded (see `arena drop --undo`)")
+    withdrawn = (withdrawals(db, name).keys() & done.outcomes.keys()) - dropped
+    counting = students_to_grade(course, db, name) if withdrawn else []
+    for student in sorted(withdrawn):
+        if student in counting or (is_dry and done.outcomes[student] in ("new", "replaced")):
+            done.warnings.append(f"{student}: their grade was withdrawn, but this new work counts")
+        else:
+            done.warnings.append(
+                f"{student}: this work stays withdrawn (see `arena withdraw --undo`)"
+            )
 
 
 def _retire(

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from arena_grader.api.collecting.receipts import Arrivals, code_digest, stamps_in
 from arena_grader.course import LATE_MARK, TIME_FILE, TRAVELLING
 from arena_grader.course.languages.returning import as_bilingual
+from arena_grader.course.receipts import Arrivals, code_digest, stamps_in
 from arena_grader.formats.archives import (
     FILE_BYTES,
     LITTER,

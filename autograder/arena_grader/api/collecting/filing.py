@@ -6,8 +6,9 @@ from pathlib import Path
 
 from arena_grader.api.collecting.choosing import Choice
 from arena_grader.api.collecting.journal import Journal, next_slot, slots
-from arena_grader.api.collecting.receipts import ORDER_FILE as ORDER_FILE
-from arena_grader.api.collecting.receipts import (
+from arena_grader.course import SECRET_FILE, Course
+from arena_grader.course.receipts import ORDER_FILE as ORDER_FILE
+from arena_grader.course.receipts import (
     STAMPS,
     Arrivals,
     Receipt,
@@ -18,7 +19,6 @@ from arena_grader.api.collecting.receipts import (
     stamps_in,
     work_digest,
 )
-from arena_grader.course import SECRET_FILE, Course
 from arena_grader.formats.files import Files, write_file, write_files
 
 ONE_STUDENT = "one student's own files"

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena_grader.api.collecting.receipts import read_receipt
 from arena_grader.course import ArenaError, Course
+from arena_grader.course.receipts import read_receipt
 from arena_grader.formats.archives import Item
 from arena_grader.formats.names import portable
 from arena_grader.gradebook.people import SENDER, Directory, Person, is_folder_name

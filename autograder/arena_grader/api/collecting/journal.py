@@ -8,8 +8,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from arena_grader.api.collecting.receipts import ORDER_FILE, STAMPS
 from arena_grader.course import ArenaError, Course, subfolders
+from arena_grader.course.receipts import ORDER_FILE, STAMPS
 from arena_grader.formats.files import write_file
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.clearing import clear_grade

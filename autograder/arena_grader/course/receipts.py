@@ -34,12 +34,18 @@ class Receipt:
         return {ORDER_FILE: json.dumps(asdict(self)).encode()}
 
 
+def kept_receipt(folder: Path) -> Receipt | None:
+    with suppress(OSError, ValueError, TypeError):
+        return Receipt(**json.loads((folder / ORDER_FILE).read_bytes()))
+    return None
+
+
 def read_receipt(folder: Path) -> Receipt:
     """For a folder from the first release, or from elsewhere, what it holds now must do."""
+    if kept := kept_receipt(folder):
+        return kept
     marker = folder / ORDER_FILE
     text = marker.read_text("utf-8", "replace") if marker.is_file() else ""
-    with suppress(ValueError, TypeError):
-        return Receipt(**json.loads(text))
     system, _, order = text.partition("\n")
     files = contents(folder)
     return Receipt(system, order, work_digest(files), code_digest(files), {order: stamps_in(files)})
