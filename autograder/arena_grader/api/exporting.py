@@ -92,7 +92,7 @@ def export(
         if template:
             text = fill_in(db, names[0], kind, Path(template), column, remarks.append)
         elif totals:
-            if not (table := total_records(db, names)):
+            if not (table := total_records(course, db, names)):
                 raise ArenaError(f"{only or 'the course'} has no grades yet: run `arena grade`")
             rows = [list(table[0]), *(list(record.values()) for record in table)]
         else:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
 
 from arena_grader.course import ArenaError
@@ -55,22 +56,22 @@ def fill_in(
             left[why].append(student)
         elif grade:
             _enter(columns, row, place, grade, ours, remarks)
+            _comment(columns, row, grade)
             filled += 1
     reasons = [f"{len(who)} {why} ({_some(who)})" for why, who in left.items()]
+    absent = [each for each in grades.values() if each.score is not None]
     if not filled:
         advice = next((f": {_ADVICE[why]}" for why in _ADVICE if why in left), "")
+        if absent and not left.keys() & {_WAITING, _UNMATCHED}:
+            advice = f": it lacks those who have one ({_some([each.id for each in absent])})"
         raise ArenaError(
             f"nobody in {template} has a grade to fill in: "
             f"{', '.join(reasons) or 'it lists no students'}{advice}"
         )
     remarks += [f"Left as it was: {reason}." for reason in reasons]
-    remarks += [
-        f"Not in the template: {each.id}, who has {each.score:g}."
-        for each in grades.values()
-        if each.score is not None
-    ]
+    remarks += [f"Not in the template: {each.id}, who has {each.score:g}." for each in absent]
     for line in dict.fromkeys(
-        [f"Filled in {filled} grades under {columns.titles[place]!r}.", *remarks]
+        [f"Grades filled in under {columns.titles[place]!r}: {filled}.", *remarks]
     ):
         remark(line)
     verbatim = set(range(len(columns.titles))) - set(map(columns.places.get, _STUDENTS_TEXT))
@@ -116,6 +117,14 @@ def _enter(
     if re.search(r"\d", before) and _number(before, None)[0] != score:
         remarks.append(f"Changed: {grade.id} had {before}, and now has {score:.10g}.")
     row[place] = f"{score:.10g}".replace(".", mark)
+
+
+def _comment(columns: Columns, row: list[str], grade: Standing) -> None:
+    """The markers' comments, unless the LMS has one of its own. It reads them as HTML."""
+    place = columns.places.get("comments", len(row))
+    if place < len(row) and not row[place].strip():
+        lines = (f"{cell}: {text}" for (_, cell), text in grade.comments.items())
+        row[place] = "".join(f"<p>{'<br>'.join(escape(line).splitlines())}</p>" for line in lines)
 
 
 def _grade_column(columns: Columns, name: str, wanted: str | None) -> int:

@@ -83,6 +83,8 @@ def collect(
         download = open_senders(course, path, zone, identifier, student)
         adapter = adapter_of(download.system)
         entries = read_submissions(Path(times), adapter, zone) if times else []
+        if not groups:
+            identifier.note_groups([entry.person for entry in entries])
         pseudonyms = unmask(download, entries)
         placings = identifier.identify(download)
         done = Collected(

@@ -60,6 +60,14 @@ class Identifier:
             raise ArenaError(f"nobody in {path} is on the roster: is it another course's?")
         self.groups = Groups(of, is_given=True)
 
+    def note_groups(self, people: list[Person]) -> None:
+        """From a list that is not there for its groups, and so counts only as a roster does."""
+        of = dict(self.groups.of)
+        for person in people:
+            if person.group and len(found := self.directory.candidates(person)) == 1:
+                of[found.pop()] = person.group
+        self.groups = Groups(of)
+
     @property
     def _takes_strangers(self) -> bool:
         return self.add_unknown or not self.directory.has_roster
@@ -113,9 +121,10 @@ class Identifier:
             return "it is in no student's folder, and is named after nobody on the roster"
         # Where no roster could ever name them, they are graded under the LMS's own pseudonym.
         if not self._takes_strangers and not (sender.is_anonymous and not person.aliases):
-            group = "; for a group, use --groups" * adapter.has_passing_numbers
+            group = f" (for a group, use --groups and {adapter.times_file})"
             return (
-                f"{person.label} is not on the roster: add them to it, or use --add-unknown{group}"
+                f"{person.label} is not on the roster: add them to it, or use --add-unknown"
+                + group * adapter.has_passing_numbers
             )
         return f"{person.id!r} cannot be a folder's name" * (
             not is_folder_name(portable(person.id))

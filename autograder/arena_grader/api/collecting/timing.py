@@ -4,8 +4,9 @@ from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
+from arena_grader.api.collecting.filing import ONE_STUDENT
 from arena_grader.api.collecting.identifying import Placing
-from arena_grader.course import ArenaError
+from arena_grader.course import TIME_FILE, ArenaError
 from arena_grader.formats.times import in_utc
 from arena_grader.gradebook import Database
 from arena_grader.gradebook.lateness import deadlines
@@ -14,6 +15,8 @@ from arena_grader.lms.adapter import Download
 from arena_grader.lms.downloads import adapter_of
 from arena_grader.lms.submissions import Entry
 from lambda_arena.marking.layout import listed
+
+_UNPRICED = "Marked LATE, but with no penalty, as"
 
 
 def unmask(download: Download, entries: list[Entry]) -> dict[str, str]:
@@ -31,12 +34,9 @@ def unmask(download: Download, entries: list[Entry]) -> dict[str, str]:
 class Timer:
     def __init__(self, db: Database, name: str, system: str, warnings: list[str]) -> None:
         self._name, self._adapter, self._warnings = name, adapter_of(system), warnings
+        self._system = system
         self._due, self._own = deadlines(db, name)
         self._doubts: dict[str, list[str]] = defaultdict(list)
-
-    @property
-    def has_deadline(self) -> bool:
-        return self._due is not None
 
     def give_times(
         self, path: Path, entries: list[Entry], placings: list[Placing], directory: Directory
@@ -87,11 +87,9 @@ class Timer:
         for student in placing.students:
             due = self._own.get(student, self._due)
             if called_late and not due:
-                doubt = (
-                    f"Marked LATE, but not priced, as there is no deadline (see `arena due {name}`)"
-                )
+                doubt = f"{_UNPRICED} there is no deadline (see `arena due {name}`)"
             elif called_late and due and time <= due:
-                doubt = "Marked LATE, but not priced, as it was in time for the deadline here"
+                doubt = f"{_UNPRICED} it was in time for the deadline here"
             elif not called_late and due and time > due:
                 doubt = f"Late here, but not in {lms} (for an extension, see `arena due --student`)"
             else:
@@ -102,11 +100,13 @@ class Timer:
         """For work that lies in submitted/ with no time."""
         source = self._adapter.times_file or "a table of id and submitted_at"
         advice = f"collect again with --times and {source}"
-        if is_marked_late:
-            self._doubts[f"Marked LATE, but not priced, as there is no time ({advice})"].append(
-                student
+        if self._system == ONE_STUDENT:
+            advice = (
+                f"for one, write the time and zone in submitted/{student}/{self._name}/{TIME_FILE}"
             )
-        elif self.has_deadline and not any(student in each for each in self._doubts.values()):
+        if is_marked_late:
+            self._doubts[f"{_UNPRICED} there is no time ({advice})"].append(student)
+        elif self._due and not any(student in each for each in self._doubts.values()):
             self._doubts[f"No time, so no late penalty ({advice})"].append(student)
 
     def report(self) -> None:

@@ -29,6 +29,7 @@ class Moodle(Adapter):
         "maximum": "maximumgrade 最高成绩 最高分 最高评分 bestwertung notemaximale calificacionmaxima",
         "time": "lastmodifiedsubmission 最后修改提交 最后修改作业 zuletztgeandertabgabe",
         "status": "status 状态 狀態 statut estado stato ステータス",
+        "comments": "feedbackcomments 反馈评语 反馈意见 feedbackalskommentar",
         "typed": "onlinetext 在线文本 texteingabeonline texteenligne textoenlinea",
     }
     has_long_text = True
