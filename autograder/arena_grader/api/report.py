@@ -14,6 +14,7 @@ from arena_grader.formats.files import write_file
 from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
+from arena_grader.gradebook.lateness import apply_penalties
 from arena_grader.gradebook.standings import cell_points, graded_assignments
 from arena_grader.pages import render
 from lambda_arena.marking.statements import is_stub
@@ -47,6 +48,7 @@ def write_report(course: Course, only: str | None = None) -> Path:
 
 
 def _part(course: Course, db: Database, name: str) -> dict[str, Any]:
+    apply_penalties(course, db, name)
     built = load_assignment(course, db, name)
     points, everyone = cell_points(db, name), current_standings(course, db, name, built)
     graded = [row for row in everyone if row.score is not None]

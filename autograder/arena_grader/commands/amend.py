@@ -4,6 +4,7 @@ from arena_grader.api import withdrawing
 from arena_grader.api.marking import requests
 from arena_grader.commands.grade import in_words
 from arena_grader.course import Course, printable
+from arena_grader.gradebook.sharing import groups_of
 
 
 def regrade(
@@ -17,6 +18,10 @@ def regrade(
 ) -> None:
     change = requests.regrade(course, name, student, reason, cell, mark, comment)
     print(printable(in_words(change)) + (" (no change)" if change.before == change.after else ""))
+    groups = groups_of(course, name) if cell else {}
+    if change.student in groups:
+        group = groups[change.student][0]
+        print(f"Others in {group} get this too, unless a member has another mark of their own.")
     print("The reason is in `arena export`. Run `arena feedback` to bring their page up to date.")
 
 

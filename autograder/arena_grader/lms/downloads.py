@@ -26,7 +26,7 @@ def sort_download(
     items, strays = list(map(_with_login_whole, items)), list[Item]()
     while True:
         tops = {item.parts[0] for item in items if not item.refusal}
-        system = _system_of(tops)
+        system = _system_of(tops or {item.parts[0] for item in items})
         inner = [
             item.moved(*item.parts[1:])
             for item in items

@@ -127,7 +127,7 @@ def test_an_emailed_notebook(course, work):
     (course.root / "mail.ipynb").write_bytes(work["right"])
     emailed = "collect", "rpsls", "mail.ipynb"
     assert "add --student" in arena(*emailed, fails=True)
-    assert "did you mean ann?" in arena(*emailed, "--student", "anm", fails=True)
+    assert "did you mean ann?" in arena(*emailed, "--student", "annn", fails=True)
     assert "1 replaced" in arena(*emailed, "--student", "ann")
     assert "1 older, 1 unchanged" in collect(canvas(work["half"], 1), day=2)
     assert held(course)["rpsls.ipynb"] == work["right"]

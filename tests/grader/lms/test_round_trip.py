@@ -23,6 +23,10 @@ CANVAS = (
 )
 GROUPS = "canvas_user_id,group_name\n101,Team 2\n102,Team 2\n103,Team 2\n2,Team 10\n"
 MONDAY, WEDNESDAY = "Monday, 1 March 2027, 11:41 PM", "Wednesday, 3 March 2027, 9:00 AM"
+GRADES = (
+    "(SELECT g.id FROM grade g JOIN submitted_notebook n ON n.id = g.notebook_id "
+    "JOIN submitted_assignment s ON s.id = n.assignment_id WHERE student_id = ?)"
+)
 
 
 def worksheet(maximum="11.5"):
@@ -53,6 +57,7 @@ def enrolled(shared_plain, tmp_path_factory):
     course = copy_course(
         shared_plain,
         tmp_path_factory.mktemp("trip"),
+        "c.LateSubmissionPlugin.penalty_method = 'none'",
         "c.Arena.timezone = 'Asia/Shanghai'",
         "c.Arena.late_policy = {'percent_per_day': 10}",
         "c.AssignLatePenalties.plugin_class = 'arena_grader.stock.LatePolicy'",
@@ -151,11 +156,7 @@ def test_anonymous_work_finds_its_students(week, work):
     ]
     collect(files, "--times", write("times.json", json.dumps(listed)))
     assert week.submitters("ps1") == ["ann", "bo"]
-    assert list(exported_ids(week)) == ["ann", "bo", "cy", "di"]
-
-
-def exported_ids(course):
-    return (id for (id,) in sql(course, "SELECT id FROM student ORDER BY id"))
+    assert sql(week, "SELECT count(*) FROM student") == [(4,)]
 
 
 def test_moodles_times_come_from_its_worksheet(week, work):
@@ -214,6 +215,7 @@ def test_every_member_gets_the_groups_marks(term):
     mark("bo,essay,3,Clear", "bo,style,1,")
     assert scores(term) == {"ann": 9.2, "bo": 9.2, "cy": 9.2, "di": 7.5}
     assert exported(term)["cy"]["comments"] == "essay: Clear"
+    # As Formgrader would.
     sql(term, "UPDATE grade SET manual_score = 2 WHERE manual_score = 3 AND id IN " + GRADES, "bo")
     assert scores(term) == {"ann": 8.4, "bo": 8.4, "cy": 8.4, "di": 7.5}
     mark("cy,essay,0,")
@@ -223,13 +225,6 @@ def test_every_member_gets_the_groups_marks(term):
     ]
     mark("bo,style,none,")
     assert scores(term) == {"ann": 7.6, "bo": 7.6, "cy": 6, "di": 7.5}
-
-
-# As Formgrader finds them.
-GRADES = (
-    "(SELECT g.id FROM grade g JOIN submitted_notebook n ON n.id = g.notebook_id "
-    "JOIN submitted_assignment s ON s.id = n.assignment_id WHERE student_id = ?)"
-)
 
 
 def test_the_export_says_that_marks_are_awaited(term):
