@@ -15,6 +15,6 @@ def test_the_week_on_the_sample_class(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert "marked this as late" in done.stdout
-    assert "s5 is ungradable" in done.stderr
+    assert "1 ungradable (s5)" in done.stderr
     rows = (tmp_path / "course" / "upload.csv").read_text().splitlines()
     assert [row.split(",")[-2] for row in rows[1:]] == ["100.00", "100", "90", "100", "92", "", ""]
