@@ -3,6 +3,7 @@
 import json
 import textwrap
 from collections import defaultdict
+from unittest import mock
 
 import pytest
 
@@ -75,7 +76,7 @@ RELIES_ON = (
 )
 
 
-def build_problem(built, folder, checks):
+def write_problem(built, folder, checks):
     """The problem of `arena new`, with one more cell for each (visible code, hidden body)."""
     course = copy_course(built, folder)
     arena("new", "crits", "--course", course.root)
@@ -90,6 +91,11 @@ def build_problem(built, folder, checks):
         notebook["cells"].append(cell(f"style-{style}", source, points=1))
     notebook["cells"] = [each for each in notebook["cells"] if each["cell_type"] == "code"]
     path.write_text(json.dumps(notebook))
+    return course
+
+
+def build_problem(built, folder, checks):
+    course = write_problem(built, folder, checks)
     return course, arena("build", "crits", "--course", course.root)
 
 
@@ -161,10 +167,15 @@ def test_a_table_outside_its_check_is_cut_or_else_named(built, tmp_path):
 
 def test_a_cell_whose_visible_part_cannot_run_alone_counts_whole(built, tmp_path):
     inside = (
+        "### BEGIN HIDDEN TESTS\nTURN = 144\n### END HIDDEN TESTS\n"
         '@lambda_arena.check("is_critical")\ndef inside(test):\n    """Some turn."""\n'
-        "    ### BEGIN HIDDEN TESTS\n    test.equal(is_critical(144), True)\n    ### END HIDDEN TESTS\n"
+        "    test.equal(is_critical(TURN), True)\n"
     )
-    course, _ = build_problem(built, tmp_path, {"inside": (inside, SEALED["literal"])})
+    course = write_problem(built, tmp_path, {"inside": (inside, SEALED["literal"])})
+    said = arena("build", "crits", "--course", course.root, fails=True)
+    assert "cell style-inside: it fails without its hidden part" in said
+    with mock.patch("arena_grader.api.building.proof._require_visible_checks_to_pass"):
+        arena("build", "crits", "--course", course.root)  # as the first release did
     assert earners(course, right=RIGHT, wrong=WRONG)["inside"] == {"right"}
 
 

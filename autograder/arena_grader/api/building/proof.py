@@ -1,6 +1,7 @@
 """Proof that the model answer gets full marks and the blank gets none."""
 
 import json
+from dataclasses import replace
 from functools import partial
 
 from arena_grader.api.building.handout import Handout
@@ -10,9 +11,12 @@ from arena_grader.course import LIBRARY, ArenaError, Course, regions
 from arena_grader.course.hints import built_hints
 from arena_grader.formats.files import Files, read_files
 from arena_grader.sandbox.runner import Runner
+from lambda_arena.guard.limits import Limits
 from lambda_arena.marking.model import ModelFails, run_model, sealed_exam, strict_scorer, why
 from lambda_arena.marking.reading import cell_from
+from lambda_arena.marking.running import Session
 from lambda_arena.marking.scoring import Marked
+from lambda_arena.marking.sealed.exam import set_exam
 from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
 from lambda_arena.marking.template import Slot, Template
 
@@ -32,6 +36,8 @@ def prove_marks(course: Course, handout: Handout) -> list[str]:
                 exam = sealed_exam(template, runner.limits, session)
                 _require(run_model(template, strict_scorer(exam, session)), "model answer", 1)
                 _require(run_model(template, strict_scorer(exam, session), blank=True), "blank", 0)
+                if not exam.is_plain:
+                    _require_visible_checks_to_pass(template, runner.limits, session)
             except ModelFails as failure:
                 raise ArenaError(f"{handout.assignment}, {failure}") from None
             unsealed += [
@@ -66,6 +72,16 @@ def model_template(course: Course, handout: Handout, name: str) -> Template:
     hidden = read_files(course.source / handout.assignment / HIDDEN_FOLDER)
     hidden = {HIDDEN_FOLDER + path: content for path, content in hidden.items()}
     return Template(name, slots, {}, hints=built_hints(handout.library), hidden_files=hidden)
+
+
+def _require_visible_checks_to_pass(template: Template, limits: Limits, session: Session) -> None:
+    """In the handout, which lacks the hidden tests' names and files."""
+    slots = [replace(slot, cell=replace(slot.cell, source=slot.shown)) for slot in template.slots]
+    handed_out = replace(template, slots=slots, hidden_files={})
+    marked = run_model(handed_out, strict_scorer(set_exam(handed_out, limits), session))
+    for entry in marked.entries:
+        if entry.slot and entry.slot.is_test and (error := why(marked, entry)):
+            raise ModelFails(f"cell {entry.slot.name}: it fails without its hidden part{error}")
 
 
 def _require(marked: Marked, who: str, share: int) -> None:
