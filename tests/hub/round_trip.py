@@ -9,6 +9,7 @@ import os
 import pwd
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -120,6 +121,7 @@ def running_hub(home):
     try:
         hub = Hub(ports[0])
         hub.wait_for("/hub/api")
+        print("JupyterHub", hub.ask("GET", "/hub/api")["version"], flush=True)
         yield hub
     except BaseException:
         print(log.read_text()[-6000:], file=sys.stderr)
@@ -146,8 +148,15 @@ def answer(student, mistake=("", ""), name="rpsls.ipynb"):
 
 
 def fetched_feedback(student):
+    """The pages for the latest attempt."""
     student.ask("POST", "assignments/fetch_feedback", WORK)
-    return "".join(page.read_text("utf-8") for page in student.home.glob("rpsls/feedback/*/*.html"))
+    pages = sorted(student.home.glob("rpsls/feedback/*/*.html"))
+    return "".join(page.read_text("utf-8") for page in pages if page.parent == pages[-1].parent)
+
+
+def scores_of(teacher):
+    rows = csv.DictReader(teacher.shell("arena export rpsls").stdout.splitlines())
+    return {row["student_id"]: float(row["score"]) for row in rows}
 
 
 def round_trip(home, hub, teacher, right, wrong):
@@ -165,9 +174,10 @@ def round_trip(home, hub, teacher, right, wrong):
     answer(wrong, ("% 5", "% 4"), "my answers.ipynb")
     ran = right.shell("cd rpsls; jupyter execute rpsls.ipynb", check=False)
     check("the handout runs in the students' environment", ran.returncode == 0)
-    for secret in (teacher.home / "course", home / "instructors", wrong.home):
-        refused = right.shell(f"ls {secret}", check=False).returncode
-        check(f"a student cannot read {secret.name}", refused)
+    inbound, database = home / "exchange/lambda_arena/inbound", home / "jupyterhub.sqlite"
+    for secret in (teacher.home / "course", home / "instructors", wrong.home, inbound, database):
+        refused = right.shell(f"test -r {secret}", check=False).returncode
+        check(f"a student cannot read {secret.name}", secret.exists() and refused)
     try:
         right.ask("GET", "formgrader/api/assignments")
         status = 200
@@ -176,16 +186,31 @@ def round_trip(home, hub, teacher, right, wrong):
     check("a student has no Formgrader", status == 404)
 
     press("collect")
+    # From the home folder, so only ~/.jupyter can say where the course is.
     print(teacher.shell("arena grade; arena feedback").stdout)
-    rows = csv.DictReader(teacher.shell("arena export rpsls").stdout.splitlines())
-    scores = {row["student_id"]: float(row["score"]) for row in rows}
+    scores = scores_of(teacher)
     check(f"the scores are right: {scores}", 0 < scores[wrong.name] < scores[right.name] == 100)
     press("release_feedback")
     page = fetched_feedback(right)
     check("feedback written under umask 077 is fetched", right.name in page)
-    check("it is that student's alone", wrong.name not in page)
+    check("it is that student's alone", page and wrong.name not in page)
     page = fetched_feedback(wrong)
     check("a renamed notebook's feedback is fetched", "What to look at" in page)
+
+    # A second attempt under the right name, and a request, with the commands behind the buttons.
+    wrong.ask("PATCH", "api/contents/rpsls/my answers.ipynb", {"path": "rpsls/rpsls.ipynb"})
+    answer(wrong)
+    sheet = teacher.shell("arena marks rpsls -o marks.csv >&2; cat marks.csv").stdout
+    cell = next(csv.DictReader(sheet.splitlines()))["cell"]
+    teacher.shell(
+        "cd course; nbgrader collect rpsls --update --quiet; arena grade;"
+        f"arena regrade rpsls --student {right.name} --reason Asked --cell {cell} --comment Reread;"
+        "arena feedback; nbgrader release_feedback rpsls --quiet"
+    )
+    check("the second attempt counts", scores_of(teacher)[wrong.name] == 100)
+    page = fetched_feedback(wrong)
+    check("its own feedback is fetched", page and "What to look at" not in page)
+    check("a regrade's comment is fetched", "Reread" in fetched_feedback(right))
 
 
 def install(home, group):
@@ -195,6 +220,8 @@ def install(home, group):
 def main():
     if os.geteuid():
         return "Run this as root: it makes, and then removes, three system accounts."
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it still tidies up
+    # groupadd and useradd fail on a name that exists, and only what they made is removed.
     group = f"arena-{secrets.token_hex(3)}"
     with ExitStack() as afterwards:
         home = Path(tempfile.mkdtemp(prefix="arena-hub-"))

@@ -68,14 +68,16 @@ def records(course: Course, db: Database, name: str, by_method: bool) -> list[Re
 
 
 def legible(text: str) -> str:
-    """With its lines and spaces, but nothing that steers a terminal or that xlsx forbids."""
+    """With its lines, spaces and joiners, but nothing that steers a terminal or that xlsx forbids."""
     return re.sub(
-        r"[^\n\t\xa0\u3000]+", lambda part: printable(part[0]), text.replace("\r\n", "\n")
+        r"[^\n\t\xa0\u2000-\u200d\u202f\u3000]+",
+        lambda part: printable(part[0]),
+        text.replace("\r\n", "\n"),
     )
 
 
 def _in_a_line(parts: Iterable[str]) -> str:
-    return " | ".join(printable(" ".join(part.split())) for part in parts)
+    return " | ".join(legible(" ".join(part.split())) for part in parts)
 
 
 def _in_words(request: Request) -> str:
@@ -104,6 +106,7 @@ def workbook(rows: Iterable[Sequence[object]], widths: Sequence[int] = ()) -> by
     import openpyxl
 
     book = openpyxl.Workbook()
+    wrapped = openpyxl.styles.Alignment(wrap_text=True, vertical="top")
     for line, row in enumerate(rows, 1):
         for place, value in enumerate(row, 1):
             cell = book.active.cell(
@@ -111,6 +114,8 @@ def workbook(rows: Iterable[Sequence[object]], widths: Sequence[int] = ()) -> by
             )
             if isinstance(value, str):
                 cell.data_type = "s"  # never a formula
+            if widths:
+                cell.alignment = wrapped
             if line == 1 and widths:
                 book.active.column_dimensions[cell.column_letter].width = widths[place - 1]
     book.active.freeze_panes = "B2"

@@ -22,6 +22,8 @@ def regrade(
     if change.student in groups:
         group = groups[change.student][0]
         print(f"Others in {group} get this too, unless a member has another mark of their own.")
+    if change.after is None:
+        print("The work is ungradable. It gets a score once every cell has a manual mark.")
     print("The reason is in `arena export`. Run `arena feedback` to bring their page up to date.")
 
 

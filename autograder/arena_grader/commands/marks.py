@@ -30,5 +30,7 @@ def marks(
         for problem in refusal.problems[1:MOST_LINES]:
             print(printable(problem))
         raise
+    for path in done.untouched:
+        print(f"Nothing was entered under mark or comment in {path}: was it saved?")
     print(f"Marks changed: {done.marks}. Comments changed: {done.comments}.")
     print(f"Students who still need a manual grade: {done.waiting}")

@@ -18,7 +18,9 @@ def restore(course: Course, number: int | None, empty: bool) -> None:
             print(f"To take this back: arena restore {done.undo.number}")
     else:
         print(f"{course.gradebook.name} is sound. To go back, run `arena restore N`:")
-        for backup in done.kept:
+        for earlier, backup in zip([None, *done.kept], done.kept, strict=False):
+            if earlier and (changed := backup.changed_since(earlier)):
+                print(f"      then a change to: {', '.join(changed)}")
             print(f"  {_described(backup)}{' (as it is now)' if backup == done.kept[-1] else ''}")
 
 

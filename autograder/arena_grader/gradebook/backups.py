@@ -22,6 +22,21 @@ _CONTENTS = {
     "grades": "SELECT count(*) FROM arena_result",
     "manual marks": "SELECT count(manual_score) FROM grade",
 }
+_TOPICS = {
+    "roster": "SELECT * FROM student",
+    "cells": "SELECT * FROM source_cell",
+    "deadlines": "SELECT name, duedate FROM assignment WHERE duedate NOT NULL",
+    "extensions": "SELECT id, extension FROM submitted_assignment WHERE extension NOT NULL",
+    "grades": "SELECT * FROM arena_result",
+    "late penalties": "SELECT id, late_submission_penalty FROM submitted_notebook "
+    "WHERE late_submission_penalty",
+    "manual marks": "SELECT id, manual_score, extra_credit FROM grade "
+    "WHERE coalesce(manual_score, extra_credit) NOT NULL",
+    "comments": "SELECT id, manual_comment FROM comment WHERE manual_comment != ''",
+    "regrade requests": "SELECT * FROM arena_request",
+    "withdrawals": "SELECT * FROM arena_withdrawn",
+    "drops": "SELECT * FROM arena_dropped",
+}
 
 
 @dataclass(frozen=True, order=True)
@@ -40,6 +55,17 @@ class Backup:
                 return {what: db.execute(query).fetchone()[0] for what, query in _CONTENTS.items()}
         except sqlite3.DatabaseError:
             return {}
+
+    def changed_since(self, earlier: "Backup") -> list[str]:
+        """The kinds of record in which the two differ, if both are sound."""
+        if not (self.contents and earlier.contents):
+            return []
+        return [topic for topic in _TOPICS if self._digests[topic] != earlier._digests[topic]]
+
+    @cached_property
+    def _digests(self) -> dict[str, int]:
+        with closing(sqlite3.connect(self.path)) as db:
+            return {topic: hash(frozenset(db.execute(query))) for topic, query in _TOPICS.items()}
 
 
 def backups(course: Course) -> list[Backup]:

@@ -18,6 +18,9 @@ def find_student(course: Course, db: sqlite3.Connection, typed: str) -> str:
     found = directory.candidates(Person(typed, [("login", typed), ("email", typed)]))
     if len(found) == 1:
         return found.pop()
+    # A name or an LMS's number may be someone else's too, so it only earns a suggestion.
+    found = found or directory.candidates(Person(typed, [("name", typed)]))
+    found = found or directory.candidates(Person(typed, [(directory.lms_kind, typed)]))
     close = sorted(found) or difflib.get_close_matches(typed, sorted(ids), n=1, cutoff=0.75)
     advice = f"did you mean {' or '.join(close)}?" if close else "ids are in `arena export`"
     raise ArenaError(f"there is no student {typed!r}: {advice}")

@@ -5,7 +5,7 @@ import uuid
 from dataclasses import dataclass
 
 from arena_grader.gradebook import find_assignment
-from arena_grader.gradebook.standings import cell_points
+from arena_grader.gradebook.standings import cell_points, standings
 
 Place = tuple[str, str, str]  # the student, the notebook and the cell
 
@@ -17,6 +17,8 @@ class Mark:
     manual: float | None = None
     comment: str = ""
     is_manual: bool = False  # no test marks it
+    is_outdated: bool = False  # the manual mark was given before the last regrade
+    is_for_earlier_work: bool = False  # and before the student's last file, too
     notebook_id: str = ""  # the submitted notebook's
     grade_id: str = ""
     comment_cell_id: str = ""
@@ -25,9 +27,10 @@ class Mark:
 def marks_of(db: sqlite3.Connection, assignment: str) -> dict[Place, Mark]:
     """One for each graded cell and each answer of every submission."""
     points, found = cell_points(db, assignment), dict[Place, Mark]()
+    resubmitted = {row.id for row in standings(db, assignment) if row.is_resubmitted}
     for row in db.execute(
         "SELECT student_id, notebook.name AS notebook, c.name, c.id, type, n.id AS notebook_id, "
-        "grade.id AS grade_id, auto_score, manual_score, manual_comment "
+        "grade.id AS grade_id, auto_score, manual_score, needs_manual_grade, manual_comment "
         "FROM submitted_assignment s JOIN submitted_notebook n ON n.assignment_id = s.id "
         "JOIN notebook ON notebook.id = n.notebook_id "
         "JOIN base_cell c ON c.notebook_id = notebook.id "
@@ -44,6 +47,8 @@ def marks_of(db: sqlite3.Connection, assignment: str) -> dict[Place, Mark]:
         if row["grade_id"]:
             mark.grade_id, mark.auto = row["grade_id"], row["auto_score"]
             mark.manual = row["manual_score"]
+            mark.is_outdated = mark.manual is not None and bool(row["needs_manual_grade"])
+            mark.is_for_earlier_work = mark.is_outdated and row["student_id"] in resubmitted
     return found
 
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -94,6 +95,7 @@ def test_a_withdrawn_grade_stays_away_until_undone_or_replaced(term):
 def test_a_dropped_student_is_left_out_and_comes_back_whole(term):
     before = exported(term)
     assert "did you mean amy" in run(term, "drop", "bo", "amyy", fails=True)
+    assert "did you mean amy" in run(term, "drop", "A, Amy", fails=True)
     assert "Nobody" in run(term, "drop")
     run(term, "drop", "bo")
     run(term, "roster", term.root / "roster.csv")
@@ -132,6 +134,8 @@ def test_a_request_keeps_its_reason_and_outcome(term):
     change = "--cell", "plain", "--mark", "1,5", "--comment", "Fair point"
     assert "bo: 3.5 -> 5 (+1.5)" in run(term, *ask, *change)
     assert "no change" in run(term, *ask, *change)
+    run(term, *ask)
+    assert "Regraded since" not in exported(term)["bo"]["notes"]
     row = exported(term, "--by-method")["bo"]
     assert list(row)[-2:] == ["comments", "regrade_requests"]
     assert row["comments"] == "plain: Fair point"
@@ -150,7 +154,7 @@ def test_marks_come_back_from_several_markers(term, tmp_path):
         term,
         "first.csv",
         {
-            ("amy", "essay"): {"mark": "2,5", "comment": "- see me\n来找我"},
+            ("amy", "essay"): {"mark": "2,5", "comment": "- see me\n来找我 👨\u200d🎨"},
             ("007", "essay"): {"mark": "3", "student_id": "7"},
         },
     )
@@ -164,13 +168,16 @@ def test_marks_come_back_from_several_markers(term, tmp_path):
     assert "Marks changed: 4. Comments changed: 1." in run(term, *both)
     assert "Marks changed: 0. Comments changed: 0." in run(term, *both)
     assert scores(term) == SCORES | {"amy": 11, "007": 10.5}
-    assert exported(term)["amy"]["comments"] == "essay: - see me 来找我"
+    assert exported(term)["amy"]["comments"] == "essay: - see me 来找我 👨\u200d🎨"
 
     # What a marker left alone does not undo what was entered since.
     run(term, "marks", "ps1", "-o", "out.csv", "--force")
     run(term, "marks", "ps1", sheet(term, "a.csv", {("amy", "essay"): {"mark": "none"}}))
     assert "changed: 0. Comments changed: 0" in run(term, "marks", "ps1", "out.csv")
     assert scores(term)["amy"] == 8.5
+    lossy = sheet(term, "b.csv", {("amy", "essay"): {"comment": "- see me\n??? ???"}})
+    assert "Comments changed: 0" in (said := run(term, "marks", "ps1", lossy))
+    assert f"Nothing was entered under mark or comment in {lossy}" in said
 
 
 @pytest.mark.parametrize(
@@ -179,7 +186,8 @@ def test_marks_come_back_from_several_markers(term, tmp_path):
         ({"mark": "1"}, "amy's mark for essay is 2 in good.csv, row 4, but 1 in bad.csv, row 4"),
         ({"mark": "4"}, "row 4: the mark 4 is above"),
         ({"mark": "-1"}, "not a number"),
-        ({"mark": "nan"}, "not a number"),
+        ({"comment": "#NAME?"}, "a spreadsheet's error"),
+        ({"mark": "9", "student_id": "Total", "cell": "", "key": ""}, "if it is a total"),
         ({"mark": "2", "student_id": "bo"}, "key is not that of bo's essay"),
         ({"mark": "2", "student_id": "zed", "key": ""}, "'zed' has no grade"),
         ({"mark": "2", "assignment": "ps2"}, "is for ps2"),
@@ -200,10 +208,19 @@ def test_a_sheet_does_not_silently_overrule_later_marks_or_work(term):
     assert "the gradebook now has 2" in run(term, *later, fails=True)
     run(term, *later, "--force")
     assert scores(term)["amy"] == 8.5
-    hand_in(term, "bo")
+    hand_in(term, "amy", essay="Another answer.")
     run(term, "grade")
-    stale = sheet(term, "c.csv", {("bo", "essay"): {"mark": "1"}})
+    stale = sheet(term, "c.csv", {("amy", "style"): {"mark": "1"}})
     assert "new work has come in" in run(term, "marks", "ps1", stale, fails=True)
+
+    # The old mark is confirmed only from a sheet that showed the new work.
+    assert "Marks changed: 0" in run(term, *later)
+    run(term, "marks", "ps1", "-o", "out.csv", "--force")
+    assert ',,,"New work came in. Its earlier mark, 1,' in Path("out.csv").read_text("utf-8")
+    again = "marks", "ps1", sheet(term, "d.csv", {("amy", "essay"): {"mark": "1"}})
+    assert "Marks changed: 1" in run(term, *again)
+    assert "Marks changed: 0" in run(term, *again)
+    assert "New work" not in exported(term)["amy"]["notes"]
 
 
 def test_cells_are_added_removed_and_reweighted_after_grading(term):
@@ -287,6 +304,7 @@ def test_a_change_is_taken_back_and_only_a_few_backups_are_kept(term):
     run(term, "grade")
     assert len(kept) == MOST_BACKUPS
     assert backups(term) == kept
+    assert run(term, "restore").count("then a change to: deadlines\n") == MOST_BACKUPS - 1
     assert "is sound" in run(term, "restore", "--empty", fails=True)
     assert "no backup 999" in run(term, "restore", 999, fails=True)
     undo = run(term, "restore", backups(term)[0].number).split()[-1]

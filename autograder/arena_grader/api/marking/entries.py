@@ -43,4 +43,6 @@ def read_mark(typed: str, mark: Mark) -> float | None:
 
 def read_comment(typed: str) -> str:
     text = legible(typed).strip()
+    if re.fullmatch(r"#(NAME\?|(VALUE|REF|ERROR|DIV/0)!)|Err:\d+", text):
+        raise ArenaError(f"the comment is {text}, a spreadsheet's error: type it again after a '")
     return "" if text.lower() == NONE else text

@@ -41,14 +41,20 @@ def regrade(
         theirs = {at[1:]: each for at, each in marks_of(db, name).items() if at[0] == student}
         entry = theirs[find_cell(theirs, cell)] if cell else None
         score = read_mark(str(mark), entry) if entry and mark is not None else None
+        words = read_comment(comment or "")
 
         if batch.students:  # or else the work has left submitted/, and its grade stands
             run_batch(course, db, batch, jobs=1)
+        is_same_work = not standing_of(db, name, student).is_resubmitted
         with db:
+            # Whoever answers a request is looking at this work, and needs no reminder to.
+            for each in theirs.values():
+                if is_same_work and each.manual is not None and not each.is_outdated:
+                    give_mark(db, each, each.manual)
             if entry and mark is not None:
                 give_mark(db, entry, score)
             if entry and comment is not None:
-                give_comment(db, entry, read_comment(comment))
+                give_comment(db, entry, words)
         apply_penalties(course, db, name)
         change = Change(student, earlier[student], standing_of(db, name, student).score)
         with db:

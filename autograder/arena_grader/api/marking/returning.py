@@ -36,6 +36,7 @@ class Imported:
     marks: int  # how many changed
     comments: int
     waiting: int  # students who still need a manual grade
+    untouched: list[Path]  # the sheets in which nothing was entered
 
 
 @dataclass
@@ -53,14 +54,16 @@ def import_marks(
     """With `force`, the sheets win over what changed since they went out, but not over each other."""
     course.assignments(name)
     paths = [Path(sheets)] if isinstance(sheets, str | Path) else list(map(Path, sheets))
-    rows = [row for path in paths for row in _rows(path)]
+    rows = [(path, *row) for path in paths for row in _rows(path)]
     with course.lock(), connect(course) as db:
         book, problems = _Book(db, name), []
         entries: dict[tuple[Place, str], list[_Entry]] = defaultdict(list)
-        for where, row in rows:
+        untouched = dict.fromkeys(paths)
+        for path, where, row in rows:
             try:
                 for place, field, entry in book.entries_in(where, row):
                     entries[place, field].append(entry)
+                    untouched.pop(path, None)
             except ArenaError as error:
                 problems.append(f"{where}: {error}")
         problems += filter(
@@ -70,9 +73,10 @@ def import_marks(
             raise SheetsRefused(problems)
         changed = dict.fromkeys(_FIELDS, 0)
         with db:
-            for (place, field), (entry, *_) in entries.items():
-                mark, value = book.marks[place], entry.value
-                if _is_same(value, _held(mark, field)):
+            for (place, field), found in entries.items():
+                mark, value = book.marks[place], found[0].value
+                confirms = field == "mark" and any(book.confirms(place, each) for each in found)
+                if _is_same(value, _held(mark, field)) and not confirms:
                     continue
                 changed[field] += 1
                 if isinstance(value, str):
@@ -81,12 +85,10 @@ def import_marks(
                     give_mark(db, mark, value)
         apply_penalties(course, db, name)
         waiting = sum(row.status != "missing" and bool(row.unmarked) for row in enrolled(db, name))
-    return Imported(changed["mark"], changed["comment"], waiting)
+    return Imported(changed["mark"], changed["comment"], waiting, list(untouched))
 
 
 def _rows(path: Path) -> Iterator[tuple[str, Row]]:
-    if not path.is_file():
-        raise ArenaError(f"there is no file {path}")
     table = read_table(path, lambda row: sum(squashed(cell) in _TITLES for cell in row))
     header = table.rows[table.header]
     titles = [_TITLES.get(squashed(cell), "") for cell in header]
@@ -135,10 +137,14 @@ class _Book:
         place = self._place(row, sent)
         for field in changed:
             typed = row[field]
+            if field == "comment" and _lost_letters(typed, self.marks[place].comment):
+                continue
             value = read_mark(typed, self.marks[place]) if field == "mark" else read_comment(typed)
             yield place, field, _Entry(where, value, sent)
 
     def _place(self, row: Row, sent: Key | None) -> Place:
+        if not row["cell"]:
+            raise ArenaError("it names no cell: if it is a total or a remark, delete it")
         student, cell = row["student_id"], find_cell(self._cells, row["cell"], row["notebook"])
         if sent and digest((self._name, student, *cell)) != sent.place:
             # A spreadsheet may have made a number of the id, which the key still knows.
@@ -164,13 +170,21 @@ class _Book:
         held = _held(mark, field)
         if force or _is_same(first.value, held):
             return None
-        now = key_of(self._name, place, mark, self._work.get(place[0], ""))
+        now = self._key(place)
         sent = first.sent or now._replace(mark=digest(None), comment=digest(""))
-        if getattr(sent, field) != getattr(now, field):
-            return f"{what}, but the gradebook now has {_shown(held)} (--force takes the sheet's)"
         if sent.work != now.work:
             return f"{what}, but new work has come in since the sheet went out (--force takes it)"
+        if getattr(sent, field) != getattr(now, field):
+            return f"{what}, but the gradebook now has {_shown(held)} (--force takes the sheet's)"
         return None
+
+    def confirms(self, place: Place, entry: _Entry) -> bool:
+        """Whether the marker saw the new work, while the gradebook's mark is the old work's."""
+        has_seen_it = entry.sent is not None and entry.sent.work == self._key(place).work
+        return self.marks[place].is_for_earlier_work and has_seen_it
+
+    def _key(self, place: Place) -> Key:
+        return key_of(self._name, place, self.marks[place], self._work.get(place[0], ""))
 
 
 def _is_as_sent(row: Row, field: str, sent: Key | None) -> bool:
@@ -182,6 +196,14 @@ def _is_as_sent(row: Row, field: str, sent: Key | None) -> bool:
         return digest(float(row[field].replace(",", "."))) == sent.mark
     except ValueError:
         return False
+
+
+def _lost_letters(typed: str, held: str) -> bool:
+    """Saved in an encoding that lacks them, a comment's letters come back as question marks."""
+    typed, held = (" ".join(text.split()) for text in (typed, held))
+    pairs = zip(typed, held, strict=False)
+    is_alike = all(new == old or (new == "?" and not old.isascii()) for new, old in pairs)
+    return is_alike and len(typed) == len(held) and typed != held
 
 
 def _may_show_as(student: str, shown: str) -> bool:

@@ -14,6 +14,7 @@ from arena_grader.gradebook import connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.freshness import current_standings, fingerprints
 from arena_grader.gradebook.marks import Mark, Place, marks_of
+from arena_grader.gradebook.standings import Standing
 from lambda_arena.marking.reading import cell_from
 
 WIDTHS = {
@@ -27,6 +28,7 @@ WIDTHS = {
     "auto_score": 10,
     "mark": 8,
     "comment": 50,
+    "note": 30,
     "key": 30,
 }
 LONGEST_ANSWER = 5000
@@ -53,7 +55,9 @@ def digest(value: object) -> str:
 
 def key_of(name: str, place: Place, mark: Mark, fingerprint: str) -> Key:
     work = fingerprint.partition(" ")[0]
-    return Key(*map(digest, ((name, *place), work, mark.manual, mark.comment)))
+    # Such a mark goes out empty, so that typing the same one again is seen, and confirms it.
+    manual = ("earlier", mark.manual) if mark.is_for_earlier_work else mark.manual
+    return Key(*map(digest, ((name, *place), work, manual, mark.comment)))
 
 
 def write_marks(
@@ -83,7 +87,8 @@ def write_marks(
             if (mark := marks.get(place)) and _is_wanted(mark, every_cell):
                 about = [standing.id, standing.name, name, *cell, answers.get(cell, "")]
                 key = key_of(name, place, mark, known.get(standing.id, ""))
-                entered = [mark.manual, legible(mark.comment)]
+                shown = None if mark.is_for_earlier_work else mark.manual
+                entered = [shown, legible(mark.comment), _note(mark, standing)]
                 rows.append([*about, mark.points, mark.auto, *entered, str(key)])
     if not rows:
         raise ArenaError(f"{name} has no graded work to mark: run `arena grade`")
@@ -93,6 +98,14 @@ def write_marks(
     else:
         write_file(output, for_excel(csv_text(table)).encode(errors="replace"))
     return len(rows)
+
+
+def _note(mark: Mark, standing: Standing) -> str:
+    if mark.is_for_earlier_work:
+        return f"New work came in. Its earlier mark, {mark.manual:g}, counts until you give one."
+    if standing.was_ungradable:
+        return "The work could not be read: see submitted/. It counts once every cell has a mark."
+    return ""
 
 
 def _is_wanted(mark: Mark, every_cell: bool) -> bool:
