@@ -118,10 +118,12 @@ def test_grading_does_not_restore_whom_nbgrader_removed(term):
 def test_one_student_is_graded_alone(term):
     hand_in(term, "amy", square=WRONG)
     hand_in(term, "bo")
+    run(term, "drop", "late")
     said = run(term, "grade", "--student", "bo")
     assert "ps1: 1 graded" in said
     assert "bo: 3.5 -> 7.5 (+4)" in said
     assert "No longer" not in said
+    assert "Dropped" not in said
     assert "new work from amy:" in run(term, "export", fails=True)
 
 

@@ -147,6 +147,8 @@ def run_batch(
     graded = set(batch.students)
     summary.standings = [row for row in summary.standings if row.id in graded]
     summary.reinstated = reinstated
+    if batch.is_partial:
+        summary.dropped, summary.withdrawn = [], []
     summary.changes = changes_since(db, name, earlier, summary.standings + summary.gone)
     if summary.changes:
         summary.shelved = shelved_cells(db, name)
@@ -191,7 +193,7 @@ class Batch:
         chosen: Container[str] = (),
     ) -> None:
         self._course, self._db, self._assignment = course, db, assignment
-        self.name = assignment.name
+        self.name, self.is_partial = assignment.name, bool(chosen)
         everyone = students_to_grade(course, db, self.name)
         self.students = [student for student in everyone if not chosen or student in chosen]
         self._kept = course.setting("Autograde", "exclude_overwriting", {}).get(assignment.name, [])
