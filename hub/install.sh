@@ -12,13 +12,14 @@ cd "$1"
 # The package holds the answers, so its environment is closed before anything is put in it.
 install -d -m 750 -g "$2" instructors
 install -d -m 1777 exchange
+install -d -m 700 state
 for role in students instructors; do
     "$python" -m venv $role
     install -D -m 644 "$kit/hub/nbgrader_config.py" $role/etc/jupyter/nbgrader_config.py
 done
 pinned="-m pip install --quiet --constraint"
-students/bin/python $pinned "$kit/requirements.lock" "jupyterhub>=5,<7" jupyterlab nbgrader ipywidgets matplotlib
-instructors/bin/python $pinned "$kit/requirements.lock" "jupyterhub>=5,<7" "$kit"
+students/bin/python $pinned "$kit/requirements.lock" "jupyterhub>=6.1,<7" jupyterlab nbgrader ipywidgets matplotlib
+instructors/bin/python $pinned "$kit/requirements.lock" "jupyterhub>=6.1,<7" "$kit"
 npm install --silent --prefix proxy configurable-http-proxy@5
 
 for tool in formgrader course_list; do

@@ -9,10 +9,10 @@ home = Path(__file__).resolve().parent
 
 # Put a web server with HTTPS in front of this address.
 c.JupyterHub.bind_url = "http://127.0.0.1:8000"
-c.JupyterHub.db_url = f"sqlite:///{home / 'jupyterhub.sqlite'}"
-c.JupyterHub.cookie_secret_file = str(home / "jupyterhub_cookie_secret")
+c.JupyterHub.db_url = f"sqlite:///{home / 'state/jupyterhub.sqlite'}"
+c.JupyterHub.cookie_secret_file = str(home / "state/jupyterhub_cookie_secret")
 c.ConfigurableHTTPProxy.command = [str(home / "proxy/node_modules/.bin/configurable-http-proxy")]
-c.ConfigurableHTTPProxy.pid_file = str(home / "proxy.pid")
+c.ConfigurableHTTPProxy.pid_file = str(home / "state/proxy.pid")
 
 # Anyone with an account and a password on this machine may log in.
 c.Authenticator.allow_all = True

@@ -174,7 +174,7 @@ def round_trip(home, hub, teacher, right, wrong):
     answer(wrong, ("% 5", "% 4"), "my answers.ipynb")
     ran = right.shell("cd rpsls; jupyter execute rpsls.ipynb", check=False)
     check("the handout runs in the students' environment", ran.returncode == 0)
-    inbound, database = home / "exchange/lambda_arena/inbound", home / "jupyterhub.sqlite"
+    inbound, database = home / "exchange/lambda_arena/inbound", home / "state/jupyterhub.sqlite"
     for secret in (teacher.home / "course", home / "instructors", wrong.home, inbound, database):
         refused = right.shell(f"test -r {secret}", check=False).returncode
         check(f"a student cannot read {secret.name}", secret.exists() and refused)
