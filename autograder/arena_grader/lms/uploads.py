@@ -62,7 +62,7 @@ def fill_in(
     absent = [each for each in grades.values() if each.score is not None]
     if not filled:
         advice = next((f": {_ADVICE[why]}" for why in _ADVICE if why in left), "")
-        if absent and not left.keys() & {_WAITING, _UNMATCHED}:
+        if absent and left and not left.keys() & {_WAITING, _UNMATCHED}:
             advice = f": it lacks those who have one ({_some([each.id for each in absent])})"
         raise ArenaError(
             f"nobody in {template} has a grade to fill in: "
@@ -102,6 +102,8 @@ def _enter(
         raise ArenaError(
             f"{columns.titles[place]!r} takes no points: its maximum is {written[:60]!r}"
         )
+    if theirs is None:
+        remarks.append(f"Where the template gives no maximum, scores are out of {ours:g}.")
     if theirs and ours and theirs != ours:
         remarks.append(f"Scores were scaled from {ours:g} points to the template's {theirs:g}.")
     exact = (grade.score or 0) * (theirs / ours if theirs and ours else 1)

@@ -159,6 +159,14 @@ def test_anonymous_work_finds_its_students(week, work):
     assert sql(week, "SELECT count(*) FROM student") == [(4,)]
 
 
+def test_blind_work_is_not_silently_matched_by_another_weeks_number(week, work):
+    arena("roster", write("last.csv", "Identifier,Full name\nParticipant 8,Ann One\n"))
+    files = {"Participant_8_assignsubmission_file/hw.zip": work}
+    assert "If the roster is not this one's" in collect(files, "--dry-run")
+    assert "anonymous" not in collect(files, "--times", worksheet())
+    assert week.submitters("ps1") == ["bo"]
+
+
 def test_moodles_times_come_from_its_worksheet(week, work):
     names = "Ann One_7", "Bo Two_8", "Cy Three_9"
     files = {f"{name}_assignsubmission_file/hw.zip": work for name in names}
@@ -263,6 +271,18 @@ def test_blackboards_file_is_filled_in(term, encoding):
     done = api.export(term, "ps1", format="blackboard", template="gc.xls", output="up.xls")
     assert Path("up.xls").read_bytes().decode(encoding) == f"{head}One\tann\t\t8\r\nTwo\tbo\t\t\r\n"
     assert "Left as it was: 1 withdrawn (bo)." in done.remarks
+
+
+@pytest.mark.parametrize(
+    ("points", "grade"),
+    [("Points Possible,,,,,23\n", "18.4"), ("满分,,,,,23\n", "18.4"), ("", "9.2")],
+)
+def test_canvass_maximum_is_found_or_missed_aloud(term, points, grade):
+    mark("ann,essay,3,", "ann,style,1,")
+    template = write("t.csv", CANVAS.replace("Points Possible,,,,,11.5\n", points))
+    done = api.export(term, "ps1", format="canvas", template=template)
+    assert f"One,Ann,101,ann,A,{grade}\r" in done.text
+    assert ("no maximum" in " ".join(done.remarks)) == (not points)
 
 
 def test_totals(term):

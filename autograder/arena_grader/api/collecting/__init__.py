@@ -98,7 +98,7 @@ def collect(
         timer = Timer(db, name, download.system, done.warnings)
         if times:
             timer.give_times(Path(times), entries, placings, directory)
-        _note_pseudonyms(download, placings, pseudonyms, done)
+        _note_pseudonyms(download, placings, pseudonyms, directory, done)
 
         choices = _choices(templates, download, placings, path)
         sample = list(islice(choices, SAMPLE))
@@ -172,13 +172,26 @@ def _choices(
 
 
 def _note_pseudonyms(
-    download: Download, placings: list[Placing], named: dict[str, str], done: Collected
+    download: Download,
+    placings: list[Placing],
+    named: dict[str, str],
+    directory: LmsDirectory,
+    done: Collected,
 ) -> None:
-    senders = [download.senders[each.key] for each in placings if each.key not in named]
-    if count := sum(sender.is_anonymous and not sender.person.aliases for sender in senders):
+    adapter = adapter_of(done.system)
+    hidden = [p for p in placings if p.key not in named and download.senders[p.key].is_anonymous]
+    advice = f"collect again with --times and {adapter.times_file}"
+    if count := sum(not download.senders[each.key].person.aliases for each in hidden):
         done.warnings.append(
             f"{count} are anonymous, and filed under pseudonyms. Feedback can go back so, but for "
-            f"grades, collect again with --times and {adapter_of(done.system).times_file}"
+            f"grades, {advice}"
+        )
+    elif adapter.has_passing_numbers and (
+        count := sum(bool(directory.names.get(each.students[0])) for each in hidden)
+    ):
+        done.warnings.append(
+            f"{count} are anonymous, and matched by a number that differs for each assignment. "
+            f"If the roster is not this one's, use --undo, then {advice}"
         )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import tzinfo
+from itertools import takewhile
 from pathlib import PurePath
 
 from arena_grader.formats.tables import squashed
@@ -101,8 +102,14 @@ class Canvas(Adapter):
         return {at: title for at, title in enumerate(sheet.titles) if re.search(r"\(\d+\)$", title)}
 
     def maximum(self, sheet: Sheet, row: Sequence[str], place: int) -> str:
-        rows = [each for each in sheet.table.rows if "pointspossible" in map(squashed, each[:2])]
-        return tidy(rows[0][place]) if rows and place < len(rows[0]) else ""
+        # Its label is translated, but it is the row of numbers above the first student.
+        rows = sheet.table.rows[sheet.table.header + 1 :]
+        labelled = [each for each in rows if "pointspossible" in map(squashed, each)]
+        above = takewhile(lambda each: not sheet.get(each, "lms"), rows)
+        for each in labelled or above:
+            if place < len(each) and (labelled or re.search(r"\d", each[place])):
+                return tidy(each[place])
+        return ""
 
 
 ADAPTER = Canvas()

@@ -53,6 +53,8 @@ class Moodle(Adapter):
             sender.name, sender.is_anonymous = name, is_blind
 
     def claim(self, sheet: Sheet) -> bool:
+        if {"moodle", "maximum"} <= sheet.places.keys():
+            return True
         firsts = [tidy(row[0]) for row in sheet.table.rows[sheet.table.header + 1 :] if any(row)]
         words = {re.sub(r"\d+$", "", first) for first in firsts}
         if "github" in sheet.places or not all(map(_PARTICIPANT.fullmatch, firsts)):
@@ -61,6 +63,9 @@ class Moodle(Adapter):
         elif "maximum" in sheet.places or (len(words) == 1 and words.pop().endswith(" ")):
             sheet.places = {role: at for role, at in sheet.places.items() if at} | {"moodle": 0}
         return "moodle" in sheet.places
+
+    def is_student(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        return bool(self.participant(sheet, row))
 
     def participant(self, sheet: Sheet, row: Sequence[str]) -> str:
         match = _PARTICIPANT.fullmatch(sheet.get(row, "moodle"))
