@@ -160,11 +160,14 @@ def test_anonymous_work_finds_its_students(week, work):
 
 
 def test_blind_work_is_not_silently_matched_by_another_weeks_number(week, work):
+    assert "under pseudonyms" in collect({"Participant_9_assignsubmission_file/hw.zip": work})
+    collect({"Participant_9_assignsubmission_file/hw.zip": work}, "--times", worksheet())
+    assert week.submitters("ps1") == ["cy"]
     arena("roster", write("last.csv", "Identifier,Full name\nParticipant 8,Ann One\n"))
     files = {"Participant_8_assignsubmission_file/hw.zip": work}
     assert "If the roster is not this one's" in collect(files, "--dry-run")
     assert "anonymous" not in collect(files, "--times", worksheet())
-    assert week.submitters("ps1") == ["bo"]
+    assert week.submitters("ps1") == ["bo", "cy"]
 
 
 def test_moodles_times_come_from_its_worksheet(week, work):

@@ -181,16 +181,14 @@ def _note_pseudonyms(
     adapter = adapter_of(done.system)
     hidden = [p for p in placings if p.key not in named and download.senders[p.key].is_anonymous]
     advice = f"collect again with --times and {adapter.times_file}"
-    if count := sum(not download.senders[each.key].person.aliases for each in hidden):
+    matched = sum(bool(directory.names.get(each.students[0])) for each in hidden)
+    if count := len(hidden) - matched:
         done.warnings.append(
-            f"{count} are anonymous, and filed under pseudonyms. Feedback can go back so, but for "
-            f"grades, {advice}"
+            f"{count} are anonymous, and filed under pseudonyms. To name them, {advice}"
         )
-    elif adapter.has_passing_numbers and (
-        count := sum(bool(directory.names.get(each.students[0])) for each in hidden)
-    ):
+    if matched and adapter.has_passing_numbers:
         done.warnings.append(
-            f"{count} are anonymous, and matched by a number that differs for each assignment. "
+            f"{matched} are anonymous, and matched by a number that differs for each assignment. "
             f"If the roster is not this one's, use --undo, then {advice}"
         )
 

@@ -119,8 +119,8 @@ class Identifier:
             )
         if sender.is_loose:
             return "it is in no student's folder, and is named after nobody on the roster"
-        # Where no roster could ever name them, they are graded under the LMS's own pseudonym.
-        if not self._takes_strangers and not (sender.is_anonymous and not person.aliases):
+        # Whoever the LMS hides is graded under the LMS's own pseudonym.
+        if not self._takes_strangers and not sender.is_anonymous:
             group = f" (for a group, use --groups and {adapter.times_file})"
             return (
                 f"{person.label} is not on the roster: add them to it, or use --add-unknown"
