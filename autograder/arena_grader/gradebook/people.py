@@ -85,6 +85,9 @@ class Directory:
             elif alias[0] in ("name", SENDER, _CALLED):
                 self._called[student].add(squashed(alias[1]))
 
+    def is_nameless(self, student: str) -> bool:
+        return not self._called[student]
+
     def may_be_called(self, student: str, name: str) -> bool:
         """Whether nothing on record speaks against it."""
         known, name = self._called[student], squashed(name)
@@ -93,6 +96,7 @@ class Directory:
     def candidates(self, person: Person) -> set[str]:
         """The students that the surest alias with any match points to."""
         lms_id, name = (dict(person.aliases).get(kind) for kind in (self.lms_kind, "name"))
+        pseudonyms: set[str] = set()
         for alias in person.aliases:
             if alias[0] == "login" and alias[1] in self.ids:
                 return {alias[1]}
@@ -104,9 +108,11 @@ class Directory:
             }
             if name and alias[0] == person.passing:
                 found = {student for student in found if self.may_be_called(student, name)}
+                if all(map(self.is_nameless, found)):
+                    pseudonyms, found = found, set()  # the name may tell who they really are
             if found:
                 return found
-        return set()
+        return pseudonyms
 
     def remember(self, student: str, aliases: list[Alias]) -> None:
         """Add the student if they are new, and keep these aliases."""

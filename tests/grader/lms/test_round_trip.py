@@ -170,6 +170,12 @@ def test_blind_work_is_not_silently_matched_by_another_weeks_number(week, work):
     assert week.submitters("ps1") == ["bo", "cy"]
 
 
+def test_blind_work_moves_to_its_student_once_the_download_names_them(week, work):
+    for name, student in (("Participant", "participant-9"), ("Cy Three", "cy")):
+        collect({f"{name}_9_assignsubmission_file/hw.zip": work})
+        assert week.submitters("ps1") == [student]
+
+
 def test_moodles_times_come_from_its_worksheet(week, work):
     names = "Ann One_7", "Bo Two_8", "Cy Three_9"
     files = {f"{name}_assignsubmission_file/hw.zip": work for name in names}

@@ -22,6 +22,7 @@ from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.clearing import clear_grade
 from arena_grader.gradebook.exclusions import dropped_students, students_to_grade, withdrawals
 from arena_grader.gradebook.lookup import find_student
+from arena_grader.gradebook.people import Person
 from arena_grader.lms.adapter import Download
 from arena_grader.lms.columns import LmsDirectory
 from arena_grader.lms.downloads import adapter_of
@@ -98,6 +99,7 @@ def collect(
         timer = Timer(db, name, download.system, done.warnings)
         if times:
             timer.give_times(Path(times), entries, placings, directory)
+        pseudonyms |= _revealed(download, placings, directory)
         _note_pseudonyms(download, placings, pseudonyms, directory, done)
 
         choices = _choices(templates, download, placings, path)
@@ -169,6 +171,20 @@ def _choices(
         choice.modified += f" {path.stat().st_mtime_ns:020}"
         choice.source, choice.group = str(path.resolve()), placing.group
         yield placing, choice
+
+
+def _revealed(
+    download: Download, placings: list[Placing], directory: LmsDirectory
+) -> dict[str, str]:
+    """The pseudonyms, by key, of senders who were anonymous in an earlier download."""
+    kind = adapter_of(download.system).key
+    return {
+        each.key: student
+        for each in placings
+        if not (each.group or download.senders[each.key].is_anonymous)
+        for student in directory.candidates(Person("", [(kind, each.key)])) - set(each.students)
+        if student.endswith(f"-{each.key}") and directory.is_nameless(student)
+    }
 
 
 def _note_pseudonyms(
