@@ -34,6 +34,7 @@ _HOMES = {
     "write_feedback": "api.feedback",
     "write_feedback_zip": "api.returning",
     "write_report": "api.report",
+    "write_site": "api.site",
     "write_bundle": "api.gradescope.bundle",
 }
 __all__ = list(_HOMES)
@@ -60,6 +61,7 @@ if TYPE_CHECKING:
     from arena_grader.api.restoring import restore as restore
     from arena_grader.api.returning import write_feedback_zip as write_feedback_zip
     from arena_grader.api.roster import import_roster as import_roster
+    from arena_grader.api.site import write_site as write_site
     from arena_grader.api.upgrading import upgrade as upgrade
     from arena_grader.api.withdrawing import drop as drop
     from arena_grader.api.withdrawing import withdraw as withdraw

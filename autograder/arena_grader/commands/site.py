@@ -29,7 +29,10 @@ def write(course: Course, ids: list[str], folder: Path | None, runtime: Path | N
     if site.withdrawn:
         print(f"No longer on the site: {', '.join(site.withdrawn)}.")
     for name, packages in site.missing_packages.items():
-        print(f"Warning: {name} imports {', '.join(packages)}, which the browser's Python lacks.")
+        print(
+            f"Warning: {name} imports {', '.join(packages)}, which the browser's Python lacks. "
+            "Those cells will fail on the site: hand out its zip instead."
+        )
     return site.folder
 
 

@@ -82,7 +82,13 @@ def _rehearse_all(file: Path | None, notebook: OpenNotebook | None, rehearsal: R
             work = _read(template, path, rehearsal)
             if notebook and notebook.ran_something_else(template, work):
                 rehearsal.fault(label("not_saved", name=_shown(path)))
-            _mention_others(template, work, path, versions, rehearsal)
+            others = [each for each in versions if each.path != path.resolve()]
+            answered = listed([_shown(each.path) for each in others if each.has_answers])
+            if answered and template.is_untouched(work):
+                # Grading it could only add the advice to save, which would not help.
+                rehearsal.fault(label("answers_elsewhere", name=_shown(path), others=answered))
+                continue
+            _mention_others(others, rehearsal)
             _grade(template, work, path, support, rehearsal)
         except Unreadable as unreadable:
             rehearsal.fault(unreadable.cause)
@@ -114,14 +120,8 @@ def _read(template: Template, path: Path, rehearsal: Rehearsal) -> Work:
     return find_work(template, [path.name], lambda _: read_work(path)).work
 
 
-def _mention_others(
-    template: Template, work: Work, path: Path, versions: list[Saved], rehearsal: Rehearsal
-) -> None:
-    others = [each for each in versions if each.path != path.resolve()]
-    answered = listed([_shown(each.path) for each in others if each.has_answers])
-    if answered and template.is_untouched(work):
-        rehearsal.fault(label("answers_elsewhere", name=_shown(path), others=answered))
-    elif answered:
+def _mention_others(others: list[Saved], rehearsal: Rehearsal) -> None:
+    if answered := listed([_shown(each.path) for each in others if each.has_answers]):
         rehearsal.note(label("other_versions", others=answered))
     elif blank := [_shown(each.path) for each in others if each.path.suffix == ".ipynb"]:
         rehearsal.note(label("blank_versions", others=listed(blank)))
@@ -156,7 +156,7 @@ def _has_two_versions(template: Template, marked: Marked) -> bool:
 
 def _tell(template: Template, marked: Marked, rehearsal: Rehearsal) -> None:
     if notes.UNTOUCHED in marked.troubles:
-        rehearsal.fault(label("untouched"))
+        rehearsal.fault(label("untouched_here" if IN_BROWSER else "untouched"))
         return
     for words in marked.troubles:
         rehearsal.note(words)
@@ -166,7 +166,7 @@ def _tell(template: Template, marked: Marked, rehearsal: Rehearsal) -> None:
     if _has_two_versions(template, marked) or any(r.en.startswith(copied) for r in marked.repairs):
         rehearsal.note(label("delete_copy"))
     elif marked.repairs:
-        rehearsal.note(label("repair_advice"))
+        rehearsal.note(label("repair_advice_here" if IN_BROWSER else "repair_advice"))
     said = set()
     for entry in marked.entries:
         slot, error = entry.slot, error_of(marked.outputs.get(entry, []))

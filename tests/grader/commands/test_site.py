@@ -23,7 +23,7 @@ def without_jupyterlite(monkeypatch):
     """Building it takes seconds, and it only adds files that no course has a say in."""
     lock = json.dumps({"packages": {"ipython": {"imports": ["IPython"]}}}).encode()
 
-    def lite_files(contents, runtime):
+    def lite_files(contents, runtime, imports):
         files = {f"files/{name}": content for name, content in contents.items()}
         return files | {"static/pyodide/pyodide-lock.json": lock}
 
@@ -67,11 +67,11 @@ def test_an_ordinary_course_with_a_stale_handout(plain):
         "c.Arena.timezone = 'Asia/Shanghai'",
     )
     path = course.source / "ps1" / "first.ipynb"
-    path.write_text(path.read_text().replace("%matplotlib inline", "import numpy"))
+    path.write_text(path.read_text().replace("%matplotlib inline", "import scipy"))
     arena("due", "ps1", "2027-03-01 23:59", "--course", course.root)
     said = arena("site", "--course", course.root)
     assert "Built ps1 first" in said
-    assert "ps1 imports numpy" in said
+    assert "ps1 imports scipy" in said
     files = published(course.root / "site")
     assert files["files/ps1/limit.txt"] == b"7"
     assert (

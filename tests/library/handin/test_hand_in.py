@@ -139,8 +139,8 @@ def test_a_notebook_that_only_imports_the_script_is_not_the_file_to_hand_in(buil
 
     status, said = check({}, "character.ipynb")
     assert status == 1
-    assert " 0 of 100" in said
     assert "character.ipynb holds no answer, but character.py does" in said
+    assert "Ctrl+S" not in said
 
 
 def test_the_newest_copy_is_checked(built, check):

@@ -38,7 +38,7 @@ def write_site(
     course: Course,
     folder: Path | str | None = None,
     assignments: Sequence[str] = (),
-    runtime: Path | None = None,
+    runtime: Path | str | None = None,
 ) -> Site:
     """With no assignment named, it holds those that ship no other's answer.
 
@@ -49,7 +49,9 @@ def write_site(
     named = [name for each in dict.fromkeys(assignments) for name in course.assignments(each)]
     _refuse_other_folders(course, site.folder)
     problems = _problems(course, named, site)
-    files = lite_files({n: c for each in problems for n, c in each.contents.items()}, runtime)
+    contents = {name: each for problem in problems for name, each in problem.contents.items()}
+    imports = {module for problem in problems for module in problem.packages_needed()}
+    files = lite_files(contents, Path(runtime) if runtime else None, imports)
     for problem in problems:
         files[f"handouts/{problem.id}.zip"] = problem.archive
         if missing := sorted(problem.packages_needed() - importable(files)):

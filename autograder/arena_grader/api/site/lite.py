@@ -7,13 +7,14 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Set
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from jupyter_core.paths import jupyter_path
 
-from arena_grader.api.site.runtime import pyodide_files, sha256, wheel_files
+from arena_grader.api.site.runtime import WHEELS_BY_IMPORT, pyodide_files, sha256, wheel_files
 from arena_grader.course import ArenaError
 from arena_grader.formats.files import Files, read_files, write_files, zip_bytes
 
@@ -46,9 +47,16 @@ def require_jupyterlite() -> None:
             )
 
 
-def lite_files(contents: Files, runtime: Path | None = None, bare: bool = False) -> Files:
-    """A whole site that offers `contents`. A `bare` one has nothing of ours, for comparison."""
+def lite_files(
+    contents: Files, runtime: Path | None = None, imports: Set[str] = frozenset(), bare: bool = False
+) -> Files:
+    """A whole site that offers `contents`, with those of `imports` that a browser can have.
+
+    A `bare` one has nothing of ours, for comparison.
+    """
     python, wheels = pyodide_files(runtime), wheel_files()
+    for module in imports & WHEELS_BY_IMPORT.keys():
+        wheels |= wheel_files(WHEELS_BY_IMPORT[module])
     extensions = {f"{KERNEL}/{name}": each for name, each in _kernel_extension().items()}
     widgets = wheels.pop(next(name for name in wheels if name.startswith("jupyterlab_widgets")))
     wheels |= {

@@ -61,7 +61,9 @@ class Problem:
 
     def packages_needed(self) -> set[str]:
         cells = [cell for page in self.pages for cell in page.notebook["cells"]]
-        modules = imported(cell["source"] for cell in cells if cell["cell_type"] == "code")
+        code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+        scripts = [each for name, each in self.own_files.items() if name.endswith(".py")]
+        modules = imported(code + [each.decode("utf-8-sig", "replace") for each in scripts])
         beside = {name.partition("/")[0].removesuffix(".py") for name in self.support}
         return modules - sys.stdlib_module_names - beside
 

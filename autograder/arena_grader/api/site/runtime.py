@@ -22,6 +22,8 @@ PYODIDE_VERSION = "314.0.8"
 PYODIDE_FILE = f"pyodide-{PYODIDE_VERSION}.tgz"
 PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
 WHEELS = Path(__file__).with_name("wheels.txt")
+WHEELS_BY_IMPORT = {"numpy": WHEELS.with_name("numpy.txt")}
+PLATFORM = "pyemscripten_2026_0_wasm32"
 SECONDS_TO_FETCH = 900
 
 _PARTS = (
@@ -53,18 +55,18 @@ def pyodide_files(supplied: Path | None = None) -> Files:
         return {name: member.read() for name, member in members.items() if member}
 
 
-def wheel_files() -> Files:
-    """The wheels that wheels.txt pins, by file name."""
-    pinned = set(re.findall(r"--hash=sha256:(\w+)", WHEELS.read_text("utf-8")))
+def wheel_files(listing: Path = WHEELS) -> Files:
+    """The wheels that this file pins, by file name."""
+    pinned = set(re.findall(r"--hash=sha256:(\w+)", listing.read_text("utf-8")))
     if len(found := _wheels_in(cache_folder(), pinned)) == len(pinned):
         return found
     with tempfile.TemporaryDirectory() as folder:
         pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--require-hashes"]
-        target = ["--only-binary=:all:", "--python-version=3.14", "--platform=any"]
-        if failure := _failure_of([*pip, *target, "-r", str(WHEELS), "-d", folder], folder):
+        target = ["--only-binary=:all:", "--python-version=3.14", f"--platform={PLATFORM}"]
+        if failure := _failure_of([*pip, *target, "-r", str(listing), "-d", folder], folder):
             raise ArenaError(
                 f"pip could not fetch the browser's packages ({failure}). Mend its settings, "
-                f"or put the wheels that {WHEELS} lists in {cache_folder()}"
+                f"or put the wheels that {listing} lists in {cache_folder()}"
             )
         found = _wheels_in(Path(folder), pinned)
     for name, content in found.items():

@@ -14,7 +14,7 @@ export class Bar {
   constructor(app, site, work) {
     Object.assign(this, { app, site });
     const href = new URL("bar.css", import.meta.url);
-    this.sheet = document.head.appendChild(element("link", { rel: "stylesheet", href }));
+    document.head.append(element("link", { rel: "stylesheet", href }));
     const picker = element("input", { type: "file", accept: ".ipynb", hidden: true });
     picker.onchange = async () => {
       if (picker.files[0]) await work.load(this.panel, picker.files[0]);
@@ -54,7 +54,7 @@ export class Bar {
     panel.sessionContext.statusChanged.connect((_, status) => {
       clearTimeout(timer);
       isUp = status === "idle" || (isUp && status === "busy");
-      set(isUp || status === "unknown" || status === "dead" ? null : "starting");
+      set(isUp || !panel.sessionContext.session?.kernel ? null : "starting");
       const isAsking = () => panel.node.querySelector(".jp-Stdin-input");
       const remark = () => (isAsking() ? wait() : set("running"));
       const wait = () => (timer = setTimeout(remark, PATIENCE_MS));
@@ -75,7 +75,6 @@ export class Bar {
     const lines = this.#lines(...(news ?? [state ?? "stored"]));
     const text = lines.map((line) => line.textContent).join("");
     if (text !== this.words.textContent) this.words.replaceChildren(...lines);
-    this.words.title = text;
     this.node.classList.toggle("la-news", Boolean(news));
     this.stop.hidden = state !== "running";
     this.close.hidden = !news || state === "running";

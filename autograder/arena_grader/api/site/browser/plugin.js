@@ -27,22 +27,34 @@ export async function makePlugin(shared) {
     async activate(app, shell, specs, client, serviceWorker) {
       const work = new Work(app, site);
       const bar = new Bar(app, site, work);
-      const header = new Widget({ node: bar.node });
+      const header = new Widget();
+      header.node.append(bar.node);
       shell.add(header, "header");
-      const makeRoom = () => header.parent?.fit();
-      bar.sheet.addEventListener("load", makeRoom);
-      window.addEventListener("resize", makeRoom);
+      // The header is laid out by its least height, which follows the bar's words.
+      new ResizeObserver(() => {
+        header.node.style.minHeight = `${bar.node.offsetHeight}px`;
+        header.parent?.fit();
+      }).observe(bar.node);
       work.tell = (name, values) => bar.tell(name, values);
       adaptKernels({ specs, client, serviceWorker, site, work });
       app.docRegistry.addWidgetExtension("Notebook", {
         createNew(panel) {
           work.watch(panel);
           bar.watch(panel);
-          // JupyterLite opens the file browser along with a link's notebook.
-          panel.sessionContext.ready.then(() => work.panels.size === 1 && shell.collapseLeft());
         },
       });
+      keepSidebarShut(shell);
       await work.takeCorrections();
     },
   };
+}
+
+// JupyterLite opens the file browser some time after a link's notebook. Only the student should.
+function keepSidebarShut(shell) {
+  if (!new URL(location.href).searchParams.has("path")) return;
+  const shut = () => shell.leftCollapsed || shell.collapseLeft();
+  shell.layoutModified.connect(shut);
+  for (const kind of ["pointerdown", "keydown"]) {
+    document.addEventListener(kind, () => shell.layoutModified.disconnect(shut), true);
+  }
 }

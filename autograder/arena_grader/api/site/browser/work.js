@@ -2,6 +2,7 @@
 import { isVersionOf, merge } from "./merging.js";
 
 const SAVE_AFTER_MS = 400;
+const WIDGET = "application/vnd.jupyter.widget-view+json";
 const nameOf = (path) => path.split("/").pop();
 
 export class Work {
@@ -29,6 +30,7 @@ export class Work {
       }, SAVE_AFTER_MS);
     };
     context.ready.then(() => {
+      this.#retireWidgets(context.model);
       context.model.contentChanged.connect(saveSoon);
       navigator.storage?.persist?.();
       const id = this.problemOf(panel);
@@ -105,6 +107,7 @@ export class Work {
     await this.#backUp(context.path, present);
     await this.#store(context.path, notebook);
     await context.revert();
+    this.#retireWidgets(context.model);
     this.tell("loaded", { name: file.name });
   }
 
@@ -117,6 +120,17 @@ export class Work {
       notebooks[nameOf(path)] = JSON.stringify(stored.content);
     }
     return { ...notebooks, [nameOf(panel.context.path)]: panel.context.model.toString() };
+  }
+
+  // A game or button ended with its page's Python, and would say "Loading widget..." for good.
+  #retireWidgets(model) {
+    const data = { "text/plain": this.site.say("run_again").join("\n") };
+    const note = { output_type: "display_data", data, metadata: {} };
+    for (const { outputs } of model.cells) {
+      for (let index = 0; index < outputs?.length; index++) {
+        if (WIDGET in outputs.get(index).data) outputs.set(index, note);
+      }
+    }
   }
 
   #merged(mine, fresh) {
