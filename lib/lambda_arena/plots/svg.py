@@ -126,7 +126,7 @@ class Chart:
     def _lay_out_legend(self) -> list[str]:
         parts, x, y = [], float(_EDGE), _EDGE + 2
         for key, name in self._legend:
-            width = _KEY + width_of(name) + 8
+            width = _KEY + width_of(name) + 12
             if x > _EDGE and x + width > self._size[0]:
                 x, y = _EDGE, y + _ROW
             parts.append(f'<g transform="translate({x + 10:.1f} {y})">{key}</g>')

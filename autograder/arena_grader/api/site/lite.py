@@ -69,6 +69,7 @@ def lite_files(
     else:
         extensions |= _extension_in(widgets) | _plug_in()
         wheels["arena_kernel-1-py3-none-any.whl"] = _kernel_additions()
+        python["python_stdlib.zip"] = _customised(python["python_stdlib.zip"])
     lock = _lock(json.loads(python.pop("pyodide-lock.json"))["info"], wheels)
     # Many hosts send .mjs with a type that browsers refuse to run.
     python["pyodide.js"] = python.pop("pyodide.mjs").replace(b".asm.mjs", b".asm.js")
@@ -118,6 +119,13 @@ def _kernel_additions() -> bytes:
             "arena_kernel-1.dist-info/METADATA": b"Name: arena-kernel\nVersion: 1\n",
         }
     )
+
+
+def _customised(standard_library: bytes) -> bytes:
+    name, content = "sitecustomize.py", io.BytesIO(standard_library)
+    with zipfile.ZipFile(content, "a") as archive:
+        archive.writestr(zipfile.ZipInfo(name), (_BROWSER / name).read_bytes())
+    return content.getvalue()
 
 
 def _lock(info: dict[str, str], wheels: Files) -> dict[str, Any]:

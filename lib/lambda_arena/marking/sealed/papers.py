@@ -39,11 +39,16 @@ def job_for(
         body, last = body[:-1], compile(ast.Expression(final.value), name, "eval", flags, True)
     code = compile(ast.Module(body, []), name, "exec", flags, True)
     waits = any(each.co_flags & CO_COROUTINE for each in filter(None, (code, last)))
-    # Version 2 has no back references, which would make the bytes differ from run to run.
     source = source if with_source else ""
-    return Job(
-        source, marshal.dumps((code, last, source, dict(files or {})), 2), waits, spare_seconds
-    )
+    return Job(source, _packed((code, last, source, dict(files or {}))), waits, spare_seconds)
+
+
+def _packed(parts: tuple[Any, ...]) -> bytes:
+    """Back references would make the bytes differ from run to run. Version 2 has none."""
+    try:
+        return marshal.dumps(parts, 2)
+    except ValueError:  # nor the slices that Python 3.14 compiles; a fresh copy shares nothing
+        return marshal.dumps(marshal.loads(marshal.dumps(parts)))
 
 
 @dataclass

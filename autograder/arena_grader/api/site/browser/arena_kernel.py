@@ -188,3 +188,4 @@ class Additions:
 
 def start() -> None:
     Additions(get_ipython())
+    sys.modules["sitecustomize"].look_there_last()

@@ -28,6 +28,7 @@ export async function makePlugin(shared) {
       const work = new Work(app, site);
       const bar = new Bar(app, site, work);
       const header = new Widget();
+      header.id = "la-header";
       header.node.append(bar.node);
       shell.add(header, "header");
       // The header is laid out by its least height, which follows the bar's words.
