@@ -9,7 +9,7 @@ from helpers import arena, cell_of, edit_source, exported, read_notebook, score,
 from lab import chromium, command, run_all, select, static_host, until_idle, until_open
 
 LINK = "lab/index.html?path=character/character.ipynb"
-MINE = "# 我的笔记 🐍"
+MINE = "panels.hand_in()  # 我的笔记 🐍"
 
 
 def cells(page):
@@ -46,13 +46,16 @@ def make_mistakes(page, right):
     command(page, "notebook:run-cell", wait=False)
     page.get_by_text("Too much was printed").wait_for()
     command(page, "kernelmenu:interrupt")
-    page.get_by_text("KeyboardInterrupt").first.wait_for()
+    page.get_by_text("1 | while True: print('again')").wait_for()
 
-    select(page, "character", "print(input('Name? ') * 2)")
+    select(page, "character", "while True: print(input('Name? ') * 2)")
     command(page, "notebook:run-cell", wait=False)
     page.locator(".jp-Stdin-input").fill("la")
     page.keyboard.press("Enter")
     page.get_by_text("lala").wait_for()
+    page.locator(".jp-Stdin-input").wait_for()
+    command(page, "kernelmenu:interrupt")
+    page.get_by_text("1 | while True: print(input(").wait_for()
 
 
 def play_and_check(page, right):
@@ -86,12 +89,20 @@ def download(page):
     return coming.value.path()
 
 
+def withhold_python(site):
+    """Starting it is the dearest step, and a visit that runs no cell can do without."""
+    (site / "static/pyodide/pyodide.js").write_text("await new Promise(() => {})")
+
+
 def test_from_the_link_to_the_grade(course, tmp_path):
     right = cell_of(solve(course, "character"), "character")["source"]
     site = tmp_path / "www" / "cs" / "autumn term"
+    # A package that only some sites get, and a constant that only the browser's Python compiles.
+    uses_numpy = "import numpy\n\nTWO = numpy.arange(3)[:2]\n"
+    edit_source(course, "character", "heal-limit", lambda text: uses_numpy + text)
     arena("due", "character", "2027-03-01 23:59 UTC", "--course", course.root)
     arena("site", "character", "-o", site, "--course", course.root)
-    shutil.copytree(site, site.with_name("other"))
+    withhold_python(shutil.copytree(site, site.with_name("other")))
     with static_host(tmp_path / "www") as host, chromium() as browser:
         context = browser.new_context(timezone_id="Asia/Shanghai")
         context.set_default_timeout(120_000)
@@ -105,17 +116,17 @@ def test_from_the_link_to_the_grade(course, tmp_path):
         problem.click()
         until_idle(page)
         assert "in this browser only" in page.locator("#la-bar").inner_text()
+        assert sum("api/drive" in url for url in asked) < 20  # not one for each import
         run_all(page)
         assert errors(page) == {"NotStarted"}
+        assert page.evaluate("jupyterapp.shell.leftCollapsed")
         make_mistakes(page, right)
         play_and_check(page, right)
 
         # Nobody presses Save.
+        select(page, "character")
         command(page, "notebook:insert-cell-below")
-        page.evaluate(
-            "s => jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource(s)",
-            MINE,
-        )
+        run(page, page.evaluate("jupyterapp.shell.currentWidget.content.activeCell.model.id"), MINE)
         page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")
         first = download(page)
         page.goto("about:blank")
@@ -123,6 +134,7 @@ def test_from_the_link_to_the_grade(course, tmp_path):
         edit_source(course, "character", "title", lambda text: text + "\n\nNow corrected.")
         edit_source(course, "character", "character", lambda text: "# New advice\n" + text)
         arena("site", "character", "-o", site, "--course", course.root)
+        withhold_python(site)
         page.goto(f"{host.url}cs/autumn term/{LINK}")
         until_open(page)
         assert "Your answers are kept" in page.locator("#la-bar").inner_text()
@@ -131,6 +143,7 @@ def test_from_the_link_to_the_grade(course, tmp_path):
         note, own = texts[texts.index(right) + 1 :][:2]
         assert "# New advice" in note
         assert own == MINE
+        assert "Run this cell again to bring back" in json.dumps(cells(page))
         assert len(texts) == len(read_notebook(first)["cells"]) + 1
         submit(course, "corrected", "character", download(page).read_bytes())
         submit(course, "first", "character", first.read_bytes())

@@ -20,6 +20,7 @@ from arena_grader.api.site.serving import Handler, local_server
 # Formgrader asks a CDN for MathJax: nothing may leave this machine.
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 QUIET = [OFFLINE, "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+THRIFTY = "--disable-gpu"  # or a machine without one spends its cores on imitating it
 SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -37,7 +38,7 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, THRIFTY])
         yield browser
         browser.close()
 

@@ -86,6 +86,20 @@ def test_an_ordinary_course_with_a_stale_handout(plain):
     assert "Choose a problem" not in page
 
 
+def test_hidden_files_stay_and_numpy_is_asked_for(course, monkeypatch):
+    asked, stand_in = [], site_api.lite_files
+    monkeypatch.setattr(site_api, "lite_files", lambda *given: asked.extend(given[2]) or stand_in(*given))
+    arena("new", "rain", "--example", "--course", course.root)
+    arena("site", "rain", "--course", course.root)
+    files = published(course.root / "site")
+    assert asked == ["numpy"]
+    assert files["files/rain/week.csv"] == files["handouts/rain.zip/week.csv"]
+    hidden = read_files(course.source / "rain" / "hidden")
+    assert hidden
+    assert not set(hidden.values()) & set(files.values())
+    assert not [name for name in files if "hidden/" in name]
+
+
 def test_what_it_refuses(built, tmp_path, monkeypatch):
     def complaint(*words):
         return arena("site", *words, "--course", built.root, fails=True)

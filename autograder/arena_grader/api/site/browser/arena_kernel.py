@@ -6,6 +6,7 @@ It puts the handout within reach, makes Stop work on any host, and keeps a flood
 import builtins
 import io
 import json
+import linecache
 import os
 import signal
 import sys
@@ -56,6 +57,7 @@ class Stopper:
     """Raises KeyboardInterrupt once the page has revoked the permit's address."""
 
     def __init__(self) -> None:
+        self.words = ""
         self._signals = run_js(_SIGNALS)
         pyodide_js.setInterruptBuffer(self._signals)
         signal.signal(signal.SIGINT, self._interrupt)
@@ -73,7 +75,11 @@ class Stopper:
             frame = frame.f_back
         if frame:
             self.watch(None)
-            raise KeyboardInterrupt
+            line = linecache.getline(frame.f_code.co_filename, frame.f_lineno).strip()
+            shown = [self.words, f"  {frame.f_lineno} | {line}", "KeyboardInterrupt"]
+            stop = KeyboardInterrupt()
+            vars(stop)["_render_traceback_"] = lambda: shown  # in place of this file's frames
+            raise stop
 
 
 class Printer:
@@ -139,9 +145,9 @@ class Additions:
     def _serving(self) -> Iterator[None]:
         brief = json.loads(self._kernel.get_parent()["metadata"].pop("arena"))
         self._words = brief["words"]
+        self._stopper.words = self._words["stopped"]
         self._printer.begin(self._words["flood"])
-        ask = self._kernel.interpreter.input if brief["canAsk"] else self._refuse_input
-        builtins.input = self._printer.before(ask or self._refuse_input)
+        builtins.input = self._printer.before(self._ask if brief["canAsk"] else self._refuse_input)
         if "problem" in brief and not self._folder:
             self._unpack(brief["problem"], brief["handout"])
         if "notebooks" in brief and self._folder:
@@ -172,6 +178,11 @@ class Additions:
         sys.dont_write_bytecode = False  # the hand-in check imports the library afresh
         if Path.cwd() != Path("/drive", problem):  # which takes HTTPS, or this machine's address
             os.chdir(self._folder)
+
+    def _ask(self, prompt: object = "") -> str:
+        answer = (self._kernel.interpreter.input or self._refuse_input)(str(prompt))
+        self._stopper.look()
+        return answer
 
     def _refuse_input(self, prompt: object = "") -> str:
         raise OSError(self._words["no_input"])

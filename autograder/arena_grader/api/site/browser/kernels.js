@@ -1,5 +1,7 @@
 // The page's half of arena_kernel.py. What the kernel needs travels in each request's metadata.
 
+const WORDS = ["flood", "no_input", "stopped", "unreachable"];
+
 export function adaptKernels({ specs, client, serviceWorker, site, work }) {
   // After a forced reload the worker is registered but deaf, and a kernel would wait for it forever.
   const hasWorker = () => Boolean(navigator.serviceWorker?.controller);
@@ -11,8 +13,17 @@ export function adaptKernels({ specs, client, serviceWorker, site, work }) {
   client.interrupt = (id) => {
     URL.revokeObjectURL(permits.get(id));
     permits.delete(id);
+    questions.get(id)?.({ content: { value: "" } });
     return interrupt(id);
   };
+
+  // One that waits in input() sees nothing until it has an answer.
+  const questions = new Map();
+  serviceWorker.registerStdinHandler("kernel", (request) => {
+    const id = client._getClientKernel(request.parent_header.session);
+    const stopped = new Promise((answer) => questions.set(id, answer));
+    return Promise.race([client.handleStdin(request), stopped]);
+  });
 
   let handingIn = false;
   const noteClick = (event) => (handingIn ||= Boolean(event.target.closest?.(".la-hand_in button")));
@@ -22,7 +33,7 @@ export function adaptKernels({ specs, client, serviceWorker, site, work }) {
     const panel = [...work.panels].find((each) => each.sessionContext.session?.kernel?.id === id);
     const problem = panel && work.problemOf(panel);
     if (!permits.has(id)) permits.set(id, URL.createObjectURL(new Blob()));
-    const words = ["flood", "no_input", "unreachable"].map((n) => [n, site.say(n).join("\n")]);
+    const words = WORDS.map((name) => [name, site.say(name).join("\n")]);
     const brief = { words: Object.fromEntries(words), canAsk: hasWorker() || crossOriginIsolated };
     if (site.has(problem)) Object.assign(brief, { problem, handout: await site.handout(problem) });
     if (handingIn && panel && message.content.data?.content?.event === "click") {

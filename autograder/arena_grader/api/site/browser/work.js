@@ -30,8 +30,8 @@ export class Work {
       }, SAVE_AFTER_MS);
     };
     context.ready.then(() => {
-      this.#retireWidgets(context.model);
       context.model.contentChanged.connect(saveSoon);
+      this.#retireWidgets(context.model);
       navigator.storage?.persist?.();
       const id = this.problemOf(panel);
       if (id && !this.site.has(id)) this.tell("withdrawn");
