@@ -42,18 +42,18 @@ def make_mistakes(page, right):
     page.locator(".la-duel").get_by_role("button", name="Heal").click()
     assert "Character.heal" in page.locator(".la-message").inner_text()
 
-    select(page, "character", "while True: print('again')")
+    select(page, "character", "while True: print('again ' * 99)")
     command(page, "notebook:run-cell", wait=False)
     page.get_by_text("Too much was printed").wait_for()
     command(page, "kernelmenu:interrupt")
-    page.get_by_text("1 | while True: print('again')").wait_for()
+    page.get_by_text("1 | while True: print('again").wait_for()
 
     select(page, "character", "while True: print(input('Name? ') * 2)")
     command(page, "notebook:run-cell", wait=False)
     page.locator(".jp-Stdin-input").fill("la")
     page.keyboard.press("Enter")
     page.get_by_text("lala").wait_for()
-    page.locator(".jp-Stdin-input").wait_for()
+    page.locator(".jp-OutputArea-child:last-child .jp-Stdin-input").wait_for()
     command(page, "kernelmenu:interrupt")
     page.get_by_text("1 | while True: print(input(").wait_for()
 

@@ -88,7 +88,9 @@ def test_an_ordinary_course_with_a_stale_handout(plain):
 
 def test_hidden_files_stay_and_numpy_is_asked_for(course, monkeypatch):
     asked, stand_in = [], site_api.lite_files
-    monkeypatch.setattr(site_api, "lite_files", lambda *given: asked.extend(given[2]) or stand_in(*given))
+    monkeypatch.setattr(
+        site_api, "lite_files", lambda *given: asked.extend(given[2]) or stand_in(*given)
+    )
     arena("new", "rain", "--example", "--course", course.root)
     arena("site", "rain", "--course", course.root)
     files = published(course.root / "site")

@@ -48,7 +48,10 @@ def require_jupyterlite() -> None:
 
 
 def lite_files(
-    contents: Files, runtime: Path | None = None, imports: Set[str] = frozenset(), bare: bool = False
+    contents: Files,
+    runtime: Path | None = None,
+    imports: Set[str] = frozenset(),
+    bare: bool = False,
 ) -> Files:
     """A whole site that offers `contents`, with those of `imports` that a browser can have.
 
