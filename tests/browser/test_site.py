@@ -53,7 +53,9 @@ def make_mistakes(page, right):
     page.locator(".jp-Stdin-input").fill("la")
     page.keyboard.press("Enter")
     page.get_by_text("lala").wait_for()
-    page.locator(".jp-OutputArea-child:last-child .jp-Stdin-input").wait_for()
+    page.wait_for_function(
+        "jupyterapp.shell.currentWidget.sessionContext.session.kernel.hasPendingInput"
+    )
     command(page, "kernelmenu:interrupt")
     page.get_by_text("1 | while True: print(input(").wait_for()
 
