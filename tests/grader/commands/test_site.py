@@ -67,11 +67,11 @@ def test_an_ordinary_course_with_a_stale_handout(plain):
         "c.Arena.timezone = 'Asia/Shanghai'",
     )
     path = course.source / "ps1" / "first.ipynb"
-    path.write_text(path.read_text().replace("%matplotlib inline", "import scipy"))
+    path.write_text(path.read_text().replace("%matplotlib inline", "import psutil"))
     arena("due", "ps1", "2027-03-01 23:59", "--course", course.root)
     said = arena("site", "--course", course.root)
     assert "Built ps1 first" in said
-    assert "ps1 imports scipy" in said
+    assert "ps1 imports psutil" in said
     files = published(course.root / "site")
     assert files["files/ps1/limit.txt"] == b"7"
     assert (
