@@ -12,7 +12,7 @@ from hashlib import sha256
 from numbers import Real
 from typing import Any, NamedTuple
 
-from lambda_arena.checks.arrays import ordinary
+from lambda_arena.checks.arrays import is_table, ordinary
 from lambda_arena.checks.failure import Hint
 
 LONGEST_TEXT = 200
@@ -47,6 +47,11 @@ class Ledger:
     lends: bool = True  # whether stand-ins are used
     hints: list[Hint] | None = None  # while a problem is being built: each that a check offers
 
+    @property
+    def is_building(self) -> bool:
+        """Only the model answer runs then, so whatever is amiss is the author's."""
+        return self.hints is not None
+
     def offer(self, *hints: Hint | None) -> None:
         if self.hints is not None:
             self.hints += [hint for hint in hints if hint is not None and hint not in self.hints]
@@ -80,7 +85,7 @@ def same(actual: object, expected: object) -> bool:
 
 def plain(value: object) -> Plain:
     """A value as bounded text, which starts with ? if the value is not plain data."""
-    if type(value).__module__ == "numpy":
+    if not is_table(value):
         value = ordinary(value)
     kind = "str" if isinstance(value, str) else type(value).__name__[:LONGEST_TEXT]
     try:
@@ -142,6 +147,8 @@ def hint_from_types(actual: Plain, expected: Plain) -> Hint | None:
         return "float-result"
     if actual.kind == expected.kind == "str" and "{" in actual.text and "{" not in expected.text:
         return "missing-f"
+    if {actual.kind, expected.kind} == {"Series", "list"}:
+        return None
     if expected.kind not in ("NoneType", actual.kind):
         return "wrong-type"
     return None

@@ -7,8 +7,8 @@ from math import inf, isinf, isnan
 from numbers import Real
 from typing import Any, NamedTuple
 
-from lambda_arena.checks.arrays import ordinary
-from lambda_arena.checks.claims import plain, same
+from lambda_arena.checks.arrays import is_table, ordinary
+from lambda_arena.checks.claims import Plain, plain, same
 
 MOST_NUMBERS = 10_000  # in one claim
 
@@ -44,6 +44,7 @@ class Measure:
 
     def __init__(self, value: object) -> None:
         self.numbers: list[float] = []
+        self._table = type(value).__name__ if is_table(value) else ""
         try:
             self.shape = self._take_numbers(value)
         except RecursionError:
@@ -56,6 +57,9 @@ class Measure:
         if isinstance(value, dict):
             keys = sorted(value, key=lambda key: plain({key}).text)
             return {key: self._take_numbers(value[key]) for key in keys}
+        if isinstance(value, complex):
+            self.numbers += [value.real, value.imag]
+            return 0j
         is_number = isinstance(value, Real) or type(value).__name__ == "Decimal"
         if not is_number or isinstance(value, bool):
             return value
@@ -64,6 +68,12 @@ class Measure:
         except OverflowError:
             self.numbers.append(inf)
         return 0.0
+
+    @property
+    def outline(self) -> Plain:
+        """The shape as text, to tell a wrong type from a wrong number."""
+        kind, text = plain(self.shape)
+        return Plain(self._table or kind, text)
 
     @property
     def _digest(self) -> str:

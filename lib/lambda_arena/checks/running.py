@@ -20,7 +20,7 @@ from lambda_arena.checks.failure import (
     NotStarted,
     Report,
 )
-from lambda_arena.checks.shortcuts import Shortcuts, name_of
+from lambda_arena.checks.shortcuts import LOOPS, Shortcuts, name_of, refuse_idle
 from lambda_arena.checks.showing import show
 from lambda_arena.checks.test import Test
 from lambda_arena.diagnosis import Trail, diagnose
@@ -69,11 +69,13 @@ def check(
         raise FaultyCheck(f"seconds must be a number above 0, not {seconds!r}")
     if not isinstance(target, str):
         raise FaultyCheck('write @check("name"), with the name of what it checks')
-    listed = isinstance(forbid, list | tuple | set)
-    forbidden = [name_of(each) for each in (forbid if listed else [forbid])]
+    shortcuts = forbid if isinstance(forbid, list | tuple | set) else [forbid]
+    forbidden = [name_of(each) for each in shortcuts]
     ledger.offer(*(errors or {}).values())
 
     def run(function: CheckFunction) -> None:
+        if forbidden and ledger.is_building:
+            refuse_idle(shortcuts, target, function.__globals__)
         started = process_time()
         attempt = Attempt(target, function, errors or {}, seconds, ledger.lends, forbidden)
         lent = ledger.lends and attempt.test.asked_for_stand_ins
@@ -108,7 +110,7 @@ class Attempt:
         self._function = function
         self._errors = errors
         self._trail = Trail(self._is_students)
-        self._shortcuts = Shortcuts(forbidden, target, self._is_students)
+        self._shortcuts = Shortcuts(forbidden, target, function.__globals__, self._is_students)
         self._borrowed = False
         self._left_behind = left_behind(target)
 
@@ -159,7 +161,7 @@ class Attempt:
         )
         if self._shortcuts.taken:
             name, where = self._shortcuts.taken
-            note = verdicts.FORBIDDEN.format(name=name)
+            note = (verdicts.FORBIDDEN_LOOP if name in LOOPS else verdicts.FORBIDDEN).format(name=name)
             return CheckFailed(report | Report(hint="forbidden", note=note) | _line_of(where))
         if self._borrowed or error is None:
             return CheckFailed(report | {"hint": "borrowed-answer"})
@@ -184,6 +186,9 @@ class Attempt:
             report |= self._crash_report(error, in_their_code=bool(frames)) | self.test.instead_of
             if self.test.instead_of and not isinstance(error, NameError | SyntaxError):
                 report["hint"] = "other-exception"
+            elif not frames and (hint := self._unusable_result(error)):
+                report |= Report(hint=hint, actual=show(self._trail.last_result))
+                place = self._trail.origin(self._trail.last_result, "", is_wrong_type=True)
         if finding := diagnose(self._trail, error):
             report["hint"], report["note"], place = finding.hint, finding.words, finding.place
         if self._trail.outer_call:
@@ -192,6 +197,15 @@ class Attempt:
             if report.get("checked", "").endswith(report["call"]):
                 report["call"] = report.pop("checked")
         return CheckFailed(report | _line_of(place))
+
+    def _unusable_result(self, error: BaseException) -> Hint | None:
+        """The check itself stumbled over what the answer returned, as `f()[0]` does over None."""
+        result, words = self._trail.last_result, str(error)
+        if not self._trail.outer_call:
+            return None
+        if isinstance(error, TypeError) and f"'{type(result).__name__}'" in words:
+            return "missing-return" if result is None else "wrong-type"
+        return "wrong-type" if isinstance(error, ValueError) and "truth value" in words else None
 
     def _is_in_answer(self, frames: list[tuple[FrameType, int]]) -> bool:
         """An author's helper shares the student's globals, but fails outside the target."""

@@ -1,23 +1,44 @@
 """Notice a function that an exercise forbids, under whatever name the student's code gives it."""
 
+import ast
+import builtins
+import difflib
 import dis
-from collections.abc import Callable, Iterable, Iterator
+import inspect
+import keyword
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import CodeType, FrameType, ModuleType
+from typing import Any
 
 from lambda_arena.checks.failure import FaultyCheck
-from lambda_arena.diagnosis.source import Place
+from lambda_arena.diagnosis.source import Function, Place
+
+LOOPS = ("for", "while")
 
 
 class Shortcuts:
     """Feed it each event of a profile hook."""
 
     def __init__(
-        self, names: Iterable[str], target: str, is_students: Callable[[FrameType], bool]
+        self,
+        names: Iterable[str],
+        target: str,
+        namespace: Mapping[str, object],
+        is_students: Callable[[FrameType], bool],
     ) -> None:
         self._names = set(names)
-        self._answer, self._is_students = target.partition(".")[0], is_students
+        self._is_students = is_students
         self._read: set[CodeType] = set()
-        self.taken: tuple[str, Place] | None = None
+        self.taken: tuple[str, Place | None] | None = None
+        name = target.partition(".")[0]
+        self._answers = {name}
+        if self._names:  # `my_sort = sorted`, or a lambda, has no frame of the target's name
+            answer: Any = namespace.get(name)
+            if code := getattr(inspect.unwrap(answer), "__code__", None):
+                self._answers.add(code.co_qualname.partition(".")[0])
+            if found := _names_of(answer) & self._names:
+                self.taken = min(found), None
 
     def notice(self, frame: FrameType, event: str, called: object) -> None:
         caller, names = frame, set()
@@ -31,6 +52,8 @@ class Shortcuts:
             self._read.add(frame.f_code)
             for value, line in _globals_named(frame):
                 self._note(_names_of(value), frame, line)
+            for loop, line in _loops(frame):
+                self._note({loop}, frame, line)
         self._note(names, caller, caller.f_lineno)
 
     def _note(self, names: set[str], frame: FrameType, line: int) -> None:
@@ -40,7 +63,7 @@ class Shortcuts:
     def _is_in_answer(self, frame: FrameType) -> bool:
         """The student's own code, at work for the target. An author's helper may use anything."""
         outer = frame if self._is_students(frame) else None
-        while outer and outer.f_code.co_qualname.partition(".")[0] != self._answer:
+        while outer and outer.f_code.co_qualname.partition(".")[0] not in self._answers:
             outer = outer.f_back
         return outer is not None
 
@@ -48,9 +71,32 @@ class Shortcuts:
 def name_of(forbidden: object) -> str:
     """`sorted`, `list.sort` and `"np.sort"` go by their last part."""
     name = forbidden if isinstance(forbidden, str) else getattr(forbidden, "__name__", "")
-    if not name.rpartition(".")[2].isidentifier():
+    last = name.rpartition(".")[2]
+    if not last.isidentifier():
         raise FaultyCheck(f"forbid takes functions, modules or their names, not {forbidden!r}")
-    return name.rpartition(".")[2]
+    return last
+
+
+def refuse_idle(forbidden: Iterable[object], target: str, namespace: Mapping[str, object]) -> None:
+    """An author's slip that would leave the shortcut open."""
+    if not callable(namespace.get(target.partition(".")[0])):
+        raise FaultyCheck(f"forbid needs the function's or method's name as target, not {target!r}")
+    common = {*dir(builtins), *dir(list), *dir(str), *dir(dict), *sys.stdlib_module_names, *LOOPS}
+    for name in {each for each in forbidden if isinstance(each, str) and "." not in each} - common:
+        if keyword.iskeyword(name) or name in ("loop", "loops", "recursion"):
+            raise FaultyCheck(f'forbid takes functions, modules, "for" and "while", not {name!r}')
+        is_loaded = any(name in getattr(m, "__dict__", ()) for m in [*sys.modules.values()])
+        if not is_loaded and (close := difflib.get_close_matches(name, common, 1, 0.85)):
+            raise FaultyCheck(f"forbid knows no {name!r}: did you mean {close[0]!r}?")
+
+
+def _loops(frame: FrameType) -> Iterator[tuple[str, int]]:
+    """A comprehension is a `for` too."""
+    for each in dis.get_instructions(frame.f_code):
+        if each.opname == "FOR_ITER":
+            yield "for", (each.positions and each.positions.lineno) or frame.f_lineno
+    if function := Function.of(frame):
+        yield from (("while", node.lineno) for node in function.nodes(ast.While))
 
 
 def _names_of(value: object) -> set[str]:

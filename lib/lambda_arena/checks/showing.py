@@ -6,14 +6,21 @@ import reprlib
 from collections.abc import Callable
 from types import CodeType
 
-from lambda_arena.checks.arrays import ordinary
+from lambda_arena.checks.arrays import is_table, ordinary
 from lambda_arena.checks.failure import Report
 
 
 class _Short(reprlib.Repr):
     def repr_instance(self, x: object, level: int) -> str:
         simple = ordinary(x)
-        return super().repr_instance(x, level) if simple is x else self.repr1(simple, level)
+        if is_table(x):
+            parts = dict(simple) if isinstance(simple, dict) else {"values": simple}
+            values = self.repr1(parts.pop("values"), level)
+            labels = [f"{name}={self.repr1(part, level)}" for name, part in parts.items()]
+            return f"{type(x).__name__}({', '.join([values, *labels])})"
+        if simple is x or isinstance(x, tuple):  # a named tuple reads best with its names
+            return super().repr_instance(x, level)
+        return self.repr1(simple, level)
 
 
 _short = _Short()
@@ -38,8 +45,7 @@ def contrast(
             keys = list(wanted)
         for key in keys:
             if not agree(got[key], wanted[key]):
-                is_table = got is not actual and isinstance(got, dict)
-                part = f".{key}" if is_table else f"[{key!r}]"
+                part = f".{key}" if is_table(actual) and isinstance(got, dict) else f"[{key!r}]"
                 return contrast(f"{checked or '…'}{part}", got[key], wanted[key], agree)
     return report | Report(checked=checked) if checked else report
 

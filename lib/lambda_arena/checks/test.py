@@ -16,6 +16,8 @@ from lambda_arena.checks.showing import contrast, first_argument, show
 from lambda_arena.guard.capture import captured
 from lambda_arena.guard.patching import profiled, replace_method, replaced_items, seeded_random
 
+_THE_CONDITION = object()
+
 
 @cache
 def plausible_counts(tries: int, chance: float) -> tuple[int, int]:
@@ -62,7 +64,7 @@ class Test:
         _site: int = NO_SITE,
     ) -> None:
         """Fail unless value and type match. `known` maps wrong values to their own hints."""
-        if ledger.hints is not None:
+        if ledger.is_building:
             ledger.offer(hint, *(known or {}).values())
         # Each call in here is traced, so the commonest case makes few.
         if type(actual) is type(expected) is int and actual == expected and -1e9 < actual < 1e9:
@@ -99,7 +101,7 @@ class Test:
             raise FaultyCheck(f"test.close: {error}") from None
         with profiled(None):
             if not tolerance.agree(actual, expected):
-                shapes = (plain(Measure(each).shape) for each in (actual, expected))
+                shapes = (Measure(each).outline for each in (actual, expected))
                 report = self._mismatch(actual, expected, tolerance.agree)
                 report["expected"] = f"≈ {report['expected']}"
                 raise _failure(report, hint_from_types(*shapes) or hint)
@@ -118,14 +120,17 @@ class Test:
         *arguments: object,
         hint: Hint | None = None,
         _site: int = NO_SITE,
+        **named: object,
     ) -> BaseException:
         """Fail unless the call raises this exception, which is returned."""
         ledger.offer(hint)
         kinds = exception if isinstance(exception, tuple) else (exception,)
+        if ledger.is_building and not (all(map(_is_exception, kinds)) and callable(function)):
+            raise FaultyCheck("write test.raises(ValueError, f, x): it makes the call itself")
         wanted = " | ".join(getattr(kind, "__name__", repr(kind)) for kind in kinds)
         report = Report(expected=f"raise {wanted}")
         try:
-            self.mismatch = function(*arguments)
+            self.mismatch = function(*arguments, **named)
         except NotImplementedError as error:  # a stub's, though it is a RuntimeError too
             if NotImplementedError not in kinds:
                 raise
@@ -138,16 +143,29 @@ class Test:
         else:
             report["actual"] = f"return {show(self.mismatch)}"
             raise _failure(report, hint or "no-exception")
+        if ledger.is_building and _is_bad_call(raised):
+            raise FaultyCheck(f"test.raises passes on any answer, since {raised}. Is hint= missing?")
         self._claim(True, _site)
         return raised
 
     def true(
-        self, condition: object, hint: Hint, expected: str, actual: object, *, _site: int = NO_SITE
+        self,
+        condition: object,
+        hint: Hint = "assert-failed",
+        expected: str = "True",
+        actual: object = _THE_CONDITION,
+        *,
+        _site: int = NO_SITE,
     ) -> None:
         """Fail unless `condition` is True. `expected` says in words what was wanted."""
         ledger.offer(hint)
         if ordinary(condition) is not True:
-            raise CheckFailed(Report(expected=expected, actual=show(actual), hint=hint))
+            report = Report(expected=expected, actual=show(actual), hint=hint)
+            if actual is _THE_CONDITION:
+                check = sys._getframe(1)
+                report["actual"] = show(condition)
+                report["checked"] = first_argument(check.f_code, check.f_lasti)
+            raise CheckFailed(report)
         self._claim(condition, _site)
 
     def about(
@@ -173,7 +191,7 @@ class Test:
     def _claim_measure(self, actual: object, site: int) -> None:
         with profiled(None):
             measure = Measure(actual)
-            kind, text = plain(measure.shape).kind, plain(actual).text
+            kind, text = measure.outline.kind, plain(actual).text
             self.claims += [(site, kind, text, None, measure.as_claim())]
 
     def _claim_count(self, count: int, site: int) -> None:
@@ -181,7 +199,7 @@ class Test:
 
     def pin(self, instance: object, **methods: object) -> None:
         """Give these methods a fixed result, so that their own mistakes cost nothing here."""
-        if isinstance(instance, type) and ledger.hints is not None:
+        if isinstance(instance, type) and ledger.is_building:
             raise FaultyCheck(f"test.pin takes one object, not the class {instance.__name__}")
         for name, result in methods.items():
             function = result if callable(result) else _returning(result)
@@ -209,6 +227,16 @@ class Test:
             first = function()
             with profiled(None):  # one traced call is enough to show the student's line
                 return [first, *(function() for _ in range(count - 1))]
+
+
+def _is_exception(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, BaseException)
+
+
+def _is_bad_call(error: BaseException) -> bool:
+    """Too many arguments, so that the function never began."""
+    began = error.__traceback__ and error.__traceback__.tb_next
+    return not began and bool(re.search(r"takes .* positional argument", str(error)))
 
 
 def _returning(result: object) -> Callable[..., object]:

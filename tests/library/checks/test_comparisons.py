@@ -1,6 +1,7 @@
 """Checks as an ordinary Python course writes them: floats, arrays, tables, errors and asserts."""
 
 import textwrap
+from collections import Counter, defaultdict, namedtuple
 from decimal import Decimal
 from fractions import Fraction
 from math import inf, nan
@@ -12,7 +13,7 @@ import pytest
 import lambda_arena
 from helpers import run_cell
 from lambda_arena.checks import CheckFailed, NotStarted
-from lambda_arena.checks.claims import plain, same
+from lambda_arena.checks.claims import ledger, plain, same
 from lambda_arena.checks.closeness import Measure, Tolerance
 from lambda_arena.checks.failure import FaultyCheck
 
@@ -21,6 +22,7 @@ def report(body, answer="pass", options="", **given):
     """What a check of `f` says, or None if it passes."""
     namespace = {"__name__": "__main__", "lambda_arena": lambda_arena, "np": np, **given}
     run_cell("def f(x=None):\n" + textwrap.indent(answer, "    "), namespace)
+    run_cell(given.get("then", "pass"), namespace)
     check = f'@lambda_arena.check("f"{options})\ndef it(test):\n' + textwrap.indent(body, "    ")
     try:
         run_cell(check, namespace)
@@ -34,6 +36,12 @@ EQUAL = [
     (np.float64(2.0), 2.0),
     (2, np.int8(2)),
     (np.True_, True),
+    (np.longdouble(2), 2.0),
+    (Counter("aab"), {"b": 1, "a": 2}),
+    ({"a": [1]}, defaultdict(list, a=[1])),
+    ([namedtuple("Span", "low high")(1, 4)], [(1, 4)]),
+    (TABLE.days, np.array([3, 4])),
+    (pd.Series(["a", None], dtype=object), pd.Series(["a", nan])),
     (np.array(3), 3),
     (np.array([[1, 2], [3, 4]]), [[1, 2], [3, 4]]),
     ([1.0, nan], np.array([1.0, nan])),
@@ -55,6 +63,8 @@ UNEQUAL = [
     (TABLE.rename(columns={"mm": "cm"}), TABLE),
     (TABLE.days, TABLE),
     (nan, 1.0),
+    (TABLE.days[1:], [4]),
+    (Counter("ab"), {"a": 1.0, "b": 1}),
 ]
 
 
@@ -91,6 +101,8 @@ def test_a_long_value_is_shown_where_it_differs():
         ((1.0, {"b": 2, "a": nan}), [1, {"a": nan, "b": 2 + 1e-9}], {}, True),
         (TABLE.assign(mm=TABLE.mm + 1e-9), TABLE, {}, True),
         (inf, inf, {}, True),
+        (1j + 0.1 + 0.2, 1j + 0.3, {}, True),
+        (1j, 2j, {}, False),
         (104, 100, {"rel": 0.05}, True),
         (100.4, 100, {"abs": 0.5}, True),
         (1000.0001, 1000, {"abs": 1e-9}, False),
@@ -212,3 +224,71 @@ def test_a_pin_ends_with_its_check():
 )
 def test_general_hints_suit_a_plain_function(answer, hint):
     assert report("test.equal(f(1), 1)", answer)["hint"] == hint
+
+
+def test_a_table_is_shown_as_one_and_its_labels_are_no_matter_of_type():
+    for method in ("equal", "close"):
+        body = f"test.{method}(t.days[1:], t.days[:1], 'wording')"
+        said = report(body, t=TABLE)
+        assert (said["actual"], said["hint"]) == ("Series([4], index=[1])", "wording")
+
+
+def test_true_needs_only_its_condition():
+    assert report("test.true(f() > 1)", "return 2") is None
+    said = report("test.true(f() > 1, 'wording')", "return 0")
+    assert (said["checked"], said["actual"], said["hint"]) == ("f() > 1", "False", "wording")
+
+
+@pytest.mark.parametrize(
+    ("body", "answer", "hint"),
+    [
+        ("assert f() == [1, 2]", "return np.array([1, 2])", "wrong-type"),
+        ("assert f()[0] == 1", "print([1])", "missing-return"),
+        ("assert len(f()) == 1", "return 1", "wrong-type"),
+    ],
+)
+def test_a_result_that_the_check_cannot_use_is_not_called_a_crash(body, answer, hint):
+    assert report(body, answer)["hint"] == hint
+
+
+@pytest.mark.parametrize(
+    "then", ["f = sorted", "f = lambda x: sorted(x)", "def g(x):\n    return sorted(x)\nf = g"]
+)
+def test_a_shortcut_under_the_targets_name(then):
+    said = report("test.equal(f([2, 1]), [1, 2])", options=", forbid=[sorted]", then=then)
+    assert said["hint"] == "forbidden"
+
+
+@pytest.mark.parametrize(
+    ("answer", "line"),
+    [
+        ("return x and 1 + f(x - 1)", None),
+        ("for n in range(x + 1):\n    pass\nreturn n", "for n in range(x + 1):"),
+        ("return sum(1 for _ in range(x))", "return sum(1 for _ in range(x))"),
+        ("n = 0\nwhile n < x:\n    n += 1\nreturn n", "while n < x:"),
+    ],
+)
+def test_a_recursion_exercise_forbids_loops(answer, line):
+    said = report("for n in (2, 3):\n    test.equal(f(n), n)", answer, ", forbid=['for', 'while']")
+    assert (said and said["line"]) == line
+
+
+@pytest.mark.parametrize(
+    ("body", "given", "complaint"),
+    [
+        ("assert f", {"options": ", forbid=['sortd']"}, "did you mean 'sorted'"),
+        ("assert f", {"options": ", forbid=['lambda']"}, "not 'lambda'"),
+        ("assert f", {"options": ", forbid=[sorted]", "then": "del f"}, "name as target"),
+        ("test.raises(Exception, f(1))", {}, "makes the call itself"),
+        ("test.raises(f, ValueError)", {}, "makes the call itself"),
+        ("test.raises(TypeError, f, 1, 'Refuse it.')", {}, "Is hint= missing"),
+    ],
+)
+def test_a_check_that_could_never_fail_stops_the_build(body, given, complaint, monkeypatch):
+    monkeypatch.setattr(ledger, "hints", [])
+    with pytest.raises(FaultyCheck, match=complaint):
+        report(body, **given)
+
+
+def test_raises_passes_keywords_on():
+    assert report("test.raises(ZeroDivisionError, f, x=0)", "return 1 / x") is None

@@ -179,7 +179,7 @@ class Foresight:
             expectation.value = plain(given["expected"])
         elif site.method == "close" and _UNKNOWN not in (given.get("rel"), given.get("abs")):
             measure = Measure(given["expected"])
-            if (shape := plain(measure.shape)).is_exact:
+            if (shape := measure.outline).is_exact:
                 expectation.value = Plain(shape.kind, plain(given["expected"]).text)
                 expectation.near = measure, Tolerance.of(given.get("rel"), given.get("abs"))
         elif site.method == "about" and _UNKNOWN not in (given["out_of"], given["chance"]):
