@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from functools import partial
 
 import pytest
@@ -48,6 +49,16 @@ def test_the_example_is_sealed_and_proved(example):
     assert "week.csv" in handout
     assert not [name for name in handout if re.search("coast|/rpg/|/rpsls/", name)]
     assert not [name for name, content in handout.items() if b"103.6" in content]
+
+
+def test_students_and_gradescope_are_told_to_install_numpy(example):
+    course, _ = example
+    handout = read_files(course.release / "rain")
+    assert handout["environment.yml"].endswith(b"  - pip:\n      - numpy\n")
+    assert handout["README.md"].count(b"ipywidgets matplotlib numpy`") == 2
+    arena("gradescope", "rain", "--course", course.root)
+    with zipfile.ZipFile(course.root / "gradescope" / "rain.zip") as bundle:
+        assert b"\nnumpy==" in bundle.read("requirements.txt")
 
 
 def test_the_example_is_graded_without_giving_its_hidden_file_away(example):

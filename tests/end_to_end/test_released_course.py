@@ -129,12 +129,12 @@ def test_an_upgrade_takes_what_is_unedited_and_leaves_the_grades(tmp_path):
     edit_source(course, "rpsls", "title", lambda text: text + "\n\nDue on Friday.")
     edit_source(course, "character", "title", lambda text: text)  # saved, but not edited
     shutil.rmtree(course.source / "player_boss")
-    grades, export = sql(course, "SELECT * FROM grade"), exported(course, "character")
     before = read_files(course.root)
     said = upgrade("--dry-run")
     assert "Would update source/character/character.ipynb" in said
     assert read_files(course.root) == before
 
+    grades, export = sql(course, "SELECT * FROM grade"), exported(course, "character")
     said = upgrade()
     assert (
         "Kept your source/rpsls/rpsls.ipynb, with ours beside it as source/rpsls.ipynb.new" in said

@@ -19,6 +19,11 @@ def build(course: Course, only: str | None = None, force: bool = False) -> None:
             print(
                 f"  it borrows the kit's hints: put your own in source/{each.assignment}/hints.toml"
             )
+        if each.exact_floats:
+            print(
+                f"  test.equal expects a float in {', '.join(each.exact_floats)}, and a right answer "
+                "may differ in its last digit: use test.close, unless the task says to round"
+            )
         if each.exposes_hidden:
             print(
                 "  `nbgrader generate_assignment` would hand out hidden/: "

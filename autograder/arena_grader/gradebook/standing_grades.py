@@ -1,7 +1,8 @@
 """Let grades stand through an upgrade, which changes the tests without the instructor's asking."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.gradebook import built_assignments, connect
@@ -12,6 +13,10 @@ def built_names(course: Course) -> list[str]:
     """The assignments in source/ that the gradebook knows."""
     if not course.gradebook.exists():
         return []
+    # `connect` adds tables and takes a backup, which a dry run must not. It does explain a failure.
+    read_only = f"{course.gradebook.absolute().as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(read_only, uri=True)) as db:
+        return [name for name in course.assignments() if name in built_assignments(db)]
     with connect(course) as db:
         return [name for name in course.assignments() if name in built_assignments(db)]
 

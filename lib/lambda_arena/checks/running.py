@@ -161,7 +161,9 @@ class Attempt:
         )
         if self._shortcuts.taken:
             name, where = self._shortcuts.taken
-            note = (verdicts.FORBIDDEN_LOOP if name in LOOPS else verdicts.FORBIDDEN).format(name=name)
+            note = (verdicts.FORBIDDEN_LOOP if name in LOOPS else verdicts.FORBIDDEN).format(
+                name=name
+            )
             return CheckFailed(report | Report(hint="forbidden", note=note) | _line_of(where))
         if self._borrowed or error is None:
             return CheckFailed(report | {"hint": "borrowed-answer"})

@@ -144,7 +144,9 @@ class Test:
             report["actual"] = f"return {show(self.mismatch)}"
             raise _failure(report, hint or "no-exception")
         if ledger.is_building and _is_bad_call(raised):
-            raise FaultyCheck(f"test.raises passes on any answer, since {raised}. Is hint= missing?")
+            raise FaultyCheck(
+                f"test.raises passes on any answer, since {raised}. Is hint= missing?"
+            )
         self._claim(True, _site)
         return raised
 

@@ -2,10 +2,13 @@
 
 import json
 
+import nbformat
 import pytest
 
 from arena_grader.api.building.promised_points import refuse_wrong_points
+from arena_grader.api.building.vetting import exact_floats
 from arena_grader.course import ArenaError
+from arena_grader.course.packages import imported_packages
 from helpers import arena, cell_of, copy_course, edit_source, source_notebook
 
 
@@ -35,6 +38,7 @@ def build(course, *words, **options):
             "no hint named 'wordng': did you mean 'wording'?",
         ),
         ("assert 1, 'off-by-one'", "no hint named 'off-by-one': add it to hints.toml"),
+        ("assert critical, f'Not {critcal}.'", "message uses 'critcal', which is not defined"),
         ("test.equal(1, 1, ('one', 'two', 'three'))", "a hint is a name, a sentence or"),
         ("test.about(5, 5, chance=1, hint='wording')", "a chance between 0 and 1"),
         ("test.pin(type('Die', (), {}), roll=6)", "one object, not the class Die"),
@@ -95,3 +99,26 @@ def test_a_file_that_becomes_hidden_leaves_the_release(crits):
     assert "data.txt" not in json.dumps(
         [p.read_text("utf-8") for p in crits.release.rglob("*.json")]
     )
+
+
+@pytest.mark.parametrize(
+    ("call", "is_named"),
+    [
+        ("equal(f(), [0.15])", True),
+        ("equal(f(), 1 / 3)", True),
+        ("equal(f(0.1), 2.5)", False),
+        ("close(f(), 0.15)", False),
+    ],
+)
+def test_a_float_that_is_compared_exactly(call, is_named):
+    source = f"@check('f')\ndef it(test):\n    test.{call}"
+    cell = nbformat.v4.new_code_cell(source, metadata={"nbgrader": {"grade_id": "mean"}})
+    assert list(exact_floats([cell])) == ["mean"] * is_named
+
+
+def test_the_packages_that_a_problem_needs(tmp_path):
+    source = "%matplotlib inline\nimport os, psutil, absent\ndef f():\n    import pandas.api as pd"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    nbformat.write(notebook, tmp_path / "it.ipynb")
+    (tmp_path / "psutil.py").write_text("from dateutil import tz")
+    assert imported_packages(tmp_path) == ["pandas", "python-dateutil"]

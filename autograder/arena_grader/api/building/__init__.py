@@ -8,6 +8,7 @@ from pathlib import Path
 from arena_grader.api.building.handout import Handout, make_handout
 from arena_grader.api.building.leaks import library_functions, refuse_leaks
 from arena_grader.api.building.proof import prove_marks
+from arena_grader.api.building.vetting import exact_floats
 from arena_grader.api.building.written import Written
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
 from arena_grader.course.edits import keep_copies
@@ -29,6 +30,7 @@ class Built:
     copies: Path | None = None  # the folder that keeps the edited files which it replaced
     borrows_hints: bool = False  # from the kit's problems, for want of its own
     exposes_hidden: bool = False  # stock nbgrader would hand out its hidden files
+    exact_floats: list[str] = field(default_factory=list)  # cells that allow for no rounding
 
 
 def build(course: Course, only: str | None = None, force: bool = False) -> list[Built]:
@@ -84,6 +86,7 @@ def _publish(course: Course, handout: Handout, forgeable: list[str]) -> Built:
     built.borrows_hints = bool(built_hints(handout.library).keys() - own_hints(source).keys())
     is_taken_over = course.setting("GenerateAssignment", "exporter_class", None)
     built.exposes_hidden = (source / HIDDEN_FOLDER).is_dir() and not is_taken_over
+    built.exact_floats = list(exact_floats(handout.source_cells))
     return built
 
 

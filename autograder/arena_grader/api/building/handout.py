@@ -16,6 +16,7 @@ from arena_grader.course import LIBRARY, ArenaError, Course, stock
 from arena_grader.course.hints import hints_file, own_hints
 from arena_grader.course.kit import KIT
 from arena_grader.course.library import needed_files
+from arena_grader.course.packages import imported_packages
 from arena_grader.formats.files import Files, read_files
 from arena_grader.sandbox.runner import limits_of
 from lambda_arena.checks.points import POINTS_FILE, points_in
@@ -24,6 +25,8 @@ from lambda_arena.handin.given import GIVEN_FILE, Given
 from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
 from lambda_arena.text.mistakes import HINTS_SOURCE
 from lambda_arena.text.setting import LANGUAGE_FILE, CourseLanguage
+
+PIP_INSTALL = "pip install jupyterlab ipywidgets matplotlib"  # as the student guide has it
 
 
 @dataclass
@@ -82,13 +85,21 @@ def make_handout(
         editable = course.setting("Autograde", "exclude_overwriting", {}).get(assignment, [])
         files[f"{LIBRARY}/{GIVEN_FILE}"] = Given.of(restored, editable).dump()
         guide = (KIT / "docs" / "student.md").read_text("utf-8")
+        packages = imported_packages(course.source / assignment)
+        guide = guide.replace(PIP_INSTALL, " ".join([PIP_INSTALL, *packages]))
         files.setdefault("README.md", guide_in(guide, language).encode())
         for name, blank in blanks.items():
             files.setdefault(f"{name}.py", starter_script(blank, language).encode())
-        files.setdefault(
-            "environment.yml", Path(__file__).with_name("environment.yml").read_bytes()
-        )
+        files.setdefault("environment.yml", _environment(packages))
     return handout
+
+
+def _environment(packages: list[str]) -> bytes:
+    """The problem's own packages come from pip, as conda's names for some of them differ."""
+    lines = Path(__file__).with_name("environment.yml").read_text("utf-8").splitlines()
+    if packages:
+        lines += ["  - pip", "  - pip:", *(f"      - {package}" for package in packages)]
+    return "\n".join([*lines, ""]).encode()
 
 
 def _is_test(cell: Any) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 import arena_grader
 import lambda_arena
 from arena_grader.course import CONFIG_NAME, LIBRARY, Course, stock
+from arena_grader.course.packages import imported_packages
 from arena_grader.formats.files import read_files, write_file, write_files, zip_bytes
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.assignment import load_assignment
@@ -45,7 +46,10 @@ def write_bundle(course: Course, name: str) -> Path:
         files |= {f"kit/{package.__name__}/{path}": content for path, content in code.items()}
     for script in ("setup.sh", "run_autograder"):
         files[script] = Path(__file__).with_name(script).read_bytes()
-    pins = [f"{each}=={version(each)}" for each in REQUIREMENTS] + ["py-landlock>=0.1.1,<0.2"]
+    needed = dict.fromkeys([*REQUIREMENTS, *imported_packages(course.source / name)])
+    # A local version, such as 2.4+cpu, is not on PyPI.
+    pins = [f"{each}=={version(each).partition('+')[0]}" for each in needed]
+    pins.append("py-landlock>=0.1.1,<0.2")
     files["requirements.txt"] = "".join(f"{pin}\n" for pin in pins).encode()
     path = course.root / "gradescope" / f"{name}.zip"
     write_file(path, zip_bytes(files))

@@ -25,6 +25,7 @@ class Upgrade:
     rebuilt: list[str] = field(default_factory=list)
     not_rebuilt: dict[str, str] = field(default_factory=dict)  # each with the reason
     copies: Path | None = None  # of what was replaced
+    renewed: list[Path] = field(default_factory=list)  # .new files that held something else
 
 
 def upgrade(course: Course, dry_run: bool = False) -> Upgrade:
@@ -118,6 +119,8 @@ class _Plan:
 
     def _keep(self, path: Path, theirs: bytes, ours: bytes) -> None:
         self.done.kept.append(kept := beside(self.course, path, theirs, ours))
+        if kept.ours.exists() and content_digest(kept.ours.read_bytes()) != content_digest(ours):
+            self.done.renewed.append(kept.ours)
         self.writes |= {kept.ours: ours, kept.diff: "\n".join([*kept.difference, ""]).encode()}
 
 
