@@ -23,6 +23,12 @@ def answers(course: Course, source: str) -> list[Region]:
     )
 
 
+def lacks_its_opening(course: Course, source: str) -> bool:
+    """nbgrader then blanks the whole cell, with its `def` line."""
+    end = course.setting("ClearSolutions", "end_solution_delimeter", "END SOLUTION")
+    return end in source and not answers(course, source)
+
+
 def hidden_tests(course: Course, source: str) -> list[Region]:
     return _regions(
         source,

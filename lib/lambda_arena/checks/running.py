@@ -22,7 +22,7 @@ from lambda_arena.checks.failure import (
 )
 from lambda_arena.checks.shortcuts import LOOPS, Shortcuts, name_of, refuse_idle
 from lambda_arena.checks.showing import show
-from lambda_arena.checks.test import Test
+from lambda_arena.checks.test import Test, is_exception
 from lambda_arena.diagnosis import Trail, diagnose
 from lambda_arena.diagnosis.source import Place
 from lambda_arena.guard.clock import EndlessLoop
@@ -71,6 +71,8 @@ def check(
         raise FaultyCheck('write @check("name"), with the name of what it checks')
     shortcuts = forbid if isinstance(forbid, list | tuple | set) else [forbid]
     forbidden = [name_of(each) for each in shortcuts]
+    if ledger.is_building and not all(map(is_exception, errors or {})):
+        raise FaultyCheck("the keys of errors are exceptions, such as KeyError, with no quotes")
     ledger.offer(*(errors or {}).values())
 
     def run(function: CheckFunction) -> None:
@@ -168,6 +170,8 @@ class Attempt:
         if self._borrowed or error is None:
             return CheckFailed(report | {"hint": "borrowed-answer"})
         frames = self._trail.frames_of(error)
+        if isinstance(error, RecursionError):  # the last call may never have left its `def` line
+            frames = [(f, n) for f, n in frames if n != f.f_code.co_firstlineno] or frames
         place = Place(frames[-1][0].f_code, frames[-1][1]) if frames else None
         if isinstance(error, NotImplementedError):
             return NotStarted(report | {"hint": "not-started"} | _line_of(place))

@@ -125,7 +125,7 @@ class Test:
         """Fail unless the call raises this exception, which is returned."""
         ledger.offer(hint)
         kinds = exception if isinstance(exception, tuple) else (exception,)
-        if ledger.is_building and not (all(map(_is_exception, kinds)) and callable(function)):
+        if ledger.is_building and not (is_exception(exception) and callable(function)):
             raise FaultyCheck("write test.raises(ValueError, f, x): it makes the call itself")
         wanted = " | ".join(getattr(kind, "__name__", repr(kind)) for kind in kinds)
         report = Report(expected=f"raise {wanted}")
@@ -231,7 +231,10 @@ class Test:
                 return [first, *(function() for _ in range(count - 1))]
 
 
-def _is_exception(kind: object) -> bool:
+def is_exception(kind: object) -> bool:
+    """Or a tuple of them."""
+    if isinstance(kind, tuple):
+        return all(map(is_exception, kind))
     return isinstance(kind, type) and issubclass(kind, BaseException)
 
 

@@ -5,11 +5,15 @@ import json
 import nbformat
 import pytest
 
+from arena_grader.api.building.misspellings import refuse_misspellings
 from arena_grader.api.building.promised_points import refuse_wrong_points
 from arena_grader.api.building.vetting import exact_floats
 from arena_grader.course import ArenaError
 from arena_grader.course.packages import imported_packages
 from helpers import arena, cell_of, copy_course, edit_source, source_notebook
+from lambda_arena.marking.model import ModelFails
+from lambda_arena.marking.reading import Cell
+from lambda_arena.marking.template import Slot, Template
 
 
 @pytest.fixture(scope="module")
@@ -122,3 +126,31 @@ def test_the_packages_that_a_problem_needs(tmp_path):
     nbformat.write(notebook, tmp_path / "it.ipynb")
     (tmp_path / "psutil.py").write_text("from dateutil import tz")
     assert imported_packages(tmp_path) == ["pandas", "python-dateutil"]
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [
+        ("def it(test): ...", "it never runs"),
+        ("assert (average(), 'No.')", "always true"),
+        ("if not average(): print(averge())", "did you mean 'average'"),
+        ("@check('avrage')\ndef it(test): ...", "did you mean 'average'"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+def test_a_slip_that_the_model_answer_never_meets(source, complaint):
+    def vet(test):
+        cell = Cell("code", test, metadata={"nbgrader": {"grade": True, "grade_id": "t"}})
+        given = "def average(): ..."
+        refuse_misspellings(
+            Template("it", [Slot(Cell("code", given), given), Slot(cell, test)], {})
+        )
+
+    vet("def shared(test): ...\n@check('Part one')\ndef it(test): shared(test)")
+    with pytest.raises(ModelFails, match=f"cell t: .*{complaint}"):
+        vet(source)
+
+
+def test_a_mistyped_solution_marker(crits):
+    edit_source(crits, "crits", "is_critical", lambda s: s.replace("BEGIN SOLUTION", "BEGIN"))
+    assert "cell is_critical: its solution ends, but never begins" in build(crits, fails=True)

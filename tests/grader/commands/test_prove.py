@@ -26,6 +26,7 @@ target = "is_critical"
 was = "return turn - 1"
 now = "return 9"
 """
+ANSWER = "[[answer]]\ntarget = 'is_critical'\n"
 CELL = '''
 def tally(名字, scores):
     """Not this."""
@@ -89,6 +90,9 @@ def test_weak_checks_are_shown_up_until_they_are_mended_or_marked(crits, capsys)
         ("[[answers]]", "not answers"),
         ("[[answer]", "line 1"),
         ("[[answer]]\ntarget = 'critical'\nbody = ''", "no answer 'critical', only is_critical"),
+        (f"{ANSWER}body = 'retrun 1'", "answer 1, for is_critical, is not Python"),
+        (f"{ANSWER}body = 'def is_critical(turn): return 1'", "has the `def` line"),
+        (f"{ANSWER}body = 'pass'\nmistake = 'missing-retun'", "did you mean 'missing-return'"),
     ],
 )
 def test_a_bad_catalogue_is_named(crits, text, complaint):

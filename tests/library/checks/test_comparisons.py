@@ -280,6 +280,7 @@ def test_a_recursion_exercise_forbids_loops(answer, line):
         ("assert f", {"options": ", forbid=['lambda']"}, "not 'lambda'"),
         ("assert f", {"options": ", forbid=[sorted]", "then": "del f"}, "name as target"),
         ("test.raises(Exception, f(1))", {}, "makes the call itself"),
+        ("assert f", {"options": ", errors={'KeyError': 'crash'}"}, "with no quotes"),
         ("test.raises(f, ValueError)", {}, "makes the call itself"),
         ("test.raises(TypeError, f, 1, 'Refuse it.')", {}, "Is hint= missing"),
     ],
@@ -292,3 +293,7 @@ def test_a_check_that_could_never_fail_stops_the_build(body, given, complaint, m
 
 def test_raises_passes_keywords_on():
     assert report("test.raises(ZeroDivisionError, f, x=0)", "return 1 / x") is None
+
+
+def test_endless_recursion_is_shown_at_its_call():
+    assert report("test.equal(f(1), 1)", "return x * f(x - 1)")["line"] == "return x * f(x - 1)"

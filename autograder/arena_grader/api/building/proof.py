@@ -31,6 +31,9 @@ def prove_marks(course: Course, handout: Handout) -> list[str]:
         for name in handout.sources:
             template = model_template(course, handout, name)
             try:
+                for slot in template.answers:
+                    if regions.lacks_its_opening(course, slot.model):
+                        raise ModelFails(f"cell {slot.name}: its solution ends, but never begins")
                 if handout.library:
                     offered_hints(template, runner.limits, session)
                 exam = sealed_exam(template, runner.limits, session)

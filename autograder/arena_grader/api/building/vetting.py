@@ -1,13 +1,13 @@
 """An author's slips that the model answer's marks would not show."""
 
 import ast
-import builtins
 import difflib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from arena_grader.api.building.misspellings import refuse_misspellings
 from arena_grader.course.hints import GENERAL
 from lambda_arena.checks.failure import Hint, is_hint
 from lambda_arena.guard.limits import Limits
@@ -15,7 +15,7 @@ from lambda_arena.guard.outputs import error_of
 from lambda_arena.marking.model import ModelFails, run_model, strict_scorer
 from lambda_arena.marking.reading import Cell
 from lambda_arena.marking.running import Session
-from lambda_arena.marking.sealed.comparisons import names_in, parse_cell, sites_in, written_hints
+from lambda_arena.marking.sealed.comparisons import parse_cell, sites_in, written_hints
 from lambda_arena.marking.sealed.exam import set_exam
 from lambda_arena.marking.template import Slot, Template
 from lambda_arena.text import Text
@@ -25,7 +25,7 @@ _NOTE_HINTS = "__import__('lambda_arena.checks.claims', fromlist='_').ledger.hin
 
 def offered_hints(template: Template, limits: Limits, session: Session) -> list[Hint]:
     """The checks' hints, from a run of the model answer. Raises ModelFails for a faulty check."""
-    _refuse_unknown_names(template)
+    refuse_misspellings(template)
     noting = Slot(Cell("code", _NOTE_HINTS), _NOTE_HINTS)
     rehearsed = replace(template, slots=[noting, *template.slots])
     scorer = strict_scorer(set_exam(rehearsed, limits), session)
@@ -57,29 +57,6 @@ def _slip_in(hint: Any, named: Mapping[str, Text]) -> str:
     if re.search("[-_]", hint):
         return f"there is no hint named {hint!r}: add it to hints.toml, or write a sentence"
     return ""
-
-
-def _refuse_unknown_names(template: Template) -> None:
-    """An assert's message is worked out only when it fails, so the model answer never tries it."""
-    code = [slot for slot in template.slots if slot.cell.kind == "code"]
-    trees = {slot: parse_cell(slot.model or slot.cell.source, slot.name) for slot in code}
-    nodes = [(slot, node) for slot, tree in trees.items() if tree for node in ast.walk(tree)]
-    known = {*dir(builtins), *(_bound_by(node) for _, node in nodes)}
-    if "*" in known or None in trees.values():
-        return
-    for slot, node in nodes:
-        message = node.msg if slot.is_test and isinstance(node, ast.Assert) else None
-        if message and (unknown := names_in(message) - known):
-            raise ModelFails(
-                f"cell {slot.name}: an assert's message uses {min(unknown)!r}, which is not defined"
-            )
-
-
-def _bound_by(node: ast.AST) -> str:
-    if isinstance(node, ast.Name):
-        return node.id if isinstance(node.ctx, ast.Store) else ""
-    name = getattr(node, "asname", "") or getattr(node, "name", "") or getattr(node, "arg", "")
-    return str(name).partition(".")[0]
 
 
 def exact_floats(cells: Iterable[Any]) -> Iterator[str]:

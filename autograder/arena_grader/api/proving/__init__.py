@@ -1,6 +1,7 @@
 """Try a problem's checks on mutants of the model answer, and on its catalogue of answers."""
 
 import ast
+import difflib
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,7 @@ from arena_grader.api.building.vetting import offered_hints
 from arena_grader.api.proving.mutating import Mutant, mutants
 from arena_grader.course import ArenaError, Course, regions
 from arena_grader.course.catalogue import Answer, Equivalent, catalogue_path, fill, read_catalogue
-from arena_grader.course.hints import GENERAL, own_hints
+from arena_grader.course.hints import GENERAL, built_hints, own_hints
 from arena_grader.sandbox.runner import Runner, workers
 from lambda_arena.checks import REPORT_MIME, Report
 from lambda_arena.checks.failure import Hint
@@ -100,6 +101,10 @@ def _prove(course: Course, name: str, jobs: int) -> Proof:
     if lost := [answer.target for answer in catalogue.answers if answer.target not in homes]:
         raise ArenaError(f"{path}: {name} has no answer {lost[0]!r}, only {', '.join(homes)}")
     proof = Proof(name, equivalents=catalogue.equivalents, hints=[*own_hints(course.source / name)])
+    for number, answer in enumerate(catalogue.answers, 1):
+        cell = _written_in(course, homes[answer.target], answer)
+        if slip := _slip_in(answer, cell, [*GENERAL, *built_hints(handout.library)]):
+            raise ArenaError(f"{path}: answer {number}, for {answer.target}, {slip}")
     given = [slot.shown for each in templates for slot in each.slots if _is_given(slot)]
     with ThreadPoolExecutor(jobs) as pool, Runner(course, handout.library, given) as runner:
         session = partial(runner.session, support_files(handout))
@@ -126,6 +131,19 @@ def _prove(course: Course, name: str, jobs: int) -> Proof:
             proof.answers |= {answer: each.result() for answer, each in answered.items()}
     proof.seconds = time.monotonic() - started
     return proof
+
+
+def _slip_in(answer: Answer, cell: str, hints: list[str]) -> str:
+    """Such an answer would lose marks whatever the checks are, or its hint would go unchecked."""
+    if not parse_cell(cell, answer.target) and answer.mistake != "typing-slip":
+        return 'is not Python. If that is its mistake, say mistake = "typing-slip"'
+    is_function = answer.target in dict(regions.functions(cell))
+    if is_function and answer.body.lstrip().startswith(f"def {answer.target.split('.')[-1]}("):
+        return "has the `def` line: give only what replaces the solution region"
+    close = difflib.get_close_matches(answer.mistake, hints, n=1, cutoff=0.9)
+    if close and close != [answer.mistake] and " " not in answer.mistake:
+        return f"names no hint: did you mean {close[0]!r}?"
+    return ""
 
 
 def _is_given(slot: Slot) -> bool:
