@@ -55,7 +55,7 @@ def test_students_and_gradescope_are_told_to_install_numpy(example):
     course, _ = example
     handout = read_files(course.release / "rain")
     assert handout["environment.yml"].endswith(b"  - pip:\n      - numpy\n")
-    assert handout["README.md"].count(b"ipywidgets matplotlib numpy`") == 2
+    assert handout["README.md"].count(b"ipywidgets matplotlib numpy`") == 4
     arena("gradescope", "rain", "--course", course.root)
     with zipfile.ZipFile(course.root / "gradescope" / "rain.zip") as bundle:
         assert b"\nnumpy==" in bundle.read("requirements.txt")

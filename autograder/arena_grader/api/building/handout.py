@@ -26,7 +26,7 @@ from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
 from lambda_arena.text.mistakes import HINTS_SOURCE
 from lambda_arena.text.setting import LANGUAGE_FILE, CourseLanguage
 
-PIP_INSTALL = "pip install jupyterlab ipywidgets matplotlib"  # as the student guide has it
+PIP_INSTALL = " ipywidgets matplotlib"  # how each pip command in the student guide ends
 
 
 @dataclass
