@@ -159,6 +159,12 @@ def test_from_the_link_to_the_grade(course, tmp_path):
         picker.set_input_files(first)
         page.get_by_text("What was here before").wait_for()
         assert cells(page)["character"]["source"] == right
+        damaged = read_notebook(first)
+        damaged["cells"].remove(cell_of(damaged, "character"))
+        (tmp_path / "damaged.ipynb").write_text(json.dumps(damaged))
+        picker.set_input_files(tmp_path / "damaged.ipynb")
+        page.get_by_text("Loaded damaged.ipynb").wait_for()
+        assert "raise NotImplementedError" in cells(page)["character"]["source"]
 
     assert any(url.endswith("pyodide.asm.wasm") for url in asked)  # so the worker's are seen too
     assert not [url for url in asked if not url.removeprefix("blob:").startswith(host.url)]

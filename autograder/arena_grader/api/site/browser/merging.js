@@ -47,10 +47,13 @@ export function merge(mine, fresh, note) {
   return { ...fresh, cells: [...followers.get(null), ...ours] };
 }
 
-// Whether the two share a graded cell, or have none to tell by.
+// Whether the two share an answer cell, or have none to tell by. A download that has lost its
+// answer cells is known by its checks.
 export function isVersionOf(mine, fresh) {
-  const answers = fresh.cells.filter((cell) => labelOf(cell).solution);
-  return !answers.length || pair(mine.cells, answers).size > 0;
+  const isDownload = mine.metadata?.arena_site?.problem === fresh.metadata.arena_site?.problem;
+  const tells = (cell) => labelOf(cell).solution || (isDownload && labelOf(cell).grade);
+  const telling = fresh.cells.filter(tells);
+  return !telling.length || pair(mine.cells, telling).size > 0;
 }
 
 // For each of the student's cells, the one of ours that it is: by both marks, or else by either.
