@@ -105,10 +105,11 @@ export class Work {
     }
     if (!notebook) return this.tell("not_this_problem", { name: file.name });
     await this.#backUp(context.path, present);
-    await this.#store(context.path, notebook);
-    await context.revert();
+    // Not by way of the storage, where a save that is under way could undo it.
+    context.model.fromJSON(notebook);
     this.#retireWidgets(context.model);
     this.tell("loaded", { name: file.name });
+    await this.save(panel);
   }
 
   // For the hand-in check: this notebook as Download would give it, and the problem's others.
