@@ -60,8 +60,9 @@ class Ledger:
         self, target: str, name: str, claims: list[ClaimFields], lent: bool, took: float
     ) -> None:
         if self.checks is not None:
-            entry = {"target": target, "name": name, "claims": claims, "lent": lent, "took": took}
-            self.checks.append(entry)
+            entry = {"target": target, "name": name, "claims": claims, "lent": lent}
+            # A text of varying length would shift the addresses of later objects, and so a set's order.
+            self.checks.append(entry | {"took": f"{took:09.4f}"})
 
 
 ledger = Ledger()
