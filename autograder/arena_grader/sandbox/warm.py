@@ -13,7 +13,9 @@ import shutil
 import signal
 import socket
 import sys
+from collections import deque
 from contextlib import suppress
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NoReturn
 
@@ -26,6 +28,20 @@ if sys.platform == "linux":
     from arena_grader.sandbox import syscalls
 
 TURNS_TO_SETTLE = 12
+
+# Each turn of the loop shuffles the first few free blocks of each size, so a child takes those out
+# of use. Both ends are made here, as a temporary made there would be such a block itself.
+_SHUFFLED = 16
+_shuffled_blocks = chain(
+    range(1000, 1000 + _SHUFFLED),
+    *(zip(*[range(_SHUFFLED)] * length, strict=False) for length in range(1, 7)),
+    *(
+        map(kind, repeat(seed, _SHUFFLED))
+        for kind, seed in ((list, ()), (dict, {"": 0}), (float, 1))
+    ),
+    map(bytes, [*range(2, 480, 16)] * _SHUFFLED),
+)
+_out_of_use: deque[object] = deque()
 
 
 def serve() -> None:
@@ -49,6 +65,7 @@ def _serve_one(control: socket.socket, shell: Shell, jail: Jail, policy: Policy)
         return False
     child = os.fork()
     if not child:
+        _out_of_use.extend(_shuffled_blocks)
         control.close()
         _run(socket.socket(fileno=descriptors[0]), descriptors[1], shell, jail, policy)
     try:

@@ -121,7 +121,8 @@ class _Watch:
         """The time is up: watch the student's code that is running, and every new call."""
         sys.setrecursionlimit(sys.getrecursionlimit() + 50)  # a runaway recursion leaves no room
         if process_time() < self._deadline and not (self.stops or self._closed):
-            return self.set_timers()  # timers count in ticks, and run fast on a busy machine
+            self.set_timers()  # timers count in ticks, and run fast on a busy machine
+            return
         signal.setitimer(signal.ITIMER_PROF, 0)  # a deep stack takes a while
         while frame and not self._closed:
             frame.f_trace = self._on_call(frame, "call", None)
