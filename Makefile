@@ -1,21 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
 
 # The tests start Python hundreds of times, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run quick test hub-test lint lock
+.PHONY: run quick test test-all hub-test lint lock
 
 run: $(READY)
 	$(BIN)/arena demo demo
 
 quick: $(READY)
-	$(BIN)/python -m pytest -q -n auto --dist loadgroup -m "not slow" tests
+	$(PYTEST) -q -m "not slow and not thorough" tests
 
 # In the order of collection the longest files come first, so the workers finish together.
 test: $(READY)
-	$(BIN)/python -m pytest -n auto --dist loadgroup --no-loadscope-reorder
+	$(PYTEST) --no-loadscope-reorder -m "not thorough"
+
+test-all: $(READY)
+	$(PYTEST) --no-loadscope-reorder
 
 # As root: it makes, and then removes, three system accounts. See docs/jupyterhub.md.
 hub-test:

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from helpers import REPO
@@ -13,6 +14,7 @@ CUT_OFF = """panel => [...panel.querySelectorAll('button, .la-sheet')]
     .map(e => e.innerText)"""
 
 
+@pytest.mark.thorough
 def test_keys_stay_in_the_game_and_it_fits_a_narrow_window(tmp_path):
     shutil.copy(REPO / "notebooks/campaign.ipynb", tmp_path)
     with chromium() as browser, jupyter_lab(browser, tmp_path, tmp_path) as lab:

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from arena_grader.course.synthetic import solve
 from handouts import Unzipped
 from helpers import cell_of
@@ -38,6 +40,7 @@ def give_name(page, action, name):
     )
 
 
+@pytest.mark.thorough
 def test_it_follows_the_notebook_that_is_open(built, tmp_path):
     folder, notebook = Unzipped(built, tmp_path).folder, solve(built, "character")
     right = cell_of(notebook, "character")["source"]

@@ -43,6 +43,7 @@ def assert_fits(panel):
     assert panel.locator("img").evaluate("e => e.decode().then(() => e.naturalWidth)") > 0
 
 
+@pytest.mark.thorough
 def test_a_duel_by_keyboard_and_mouse(lab):
     page = lab.run_all("release/character/solved.ipynb")
     panel = page.locator(".la-duel")
@@ -63,6 +64,7 @@ def test_a_duel_by_keyboard_and_mouse(lab):
     assert panel.count() == 1
 
 
+@pytest.mark.thorough
 def test_the_boss_and_the_campaign_in_the_dark_theme(lab):
     page = lab.run_all("release/player_boss/solved.ipynb", dark=True)
     assert page.locator("body").get_attribute("data-jp-theme-light") == "false"
@@ -81,6 +83,7 @@ def test_the_boss_and_the_campaign_in_the_dark_theme(lab):
     assert_fits(panel)
 
 
+@pytest.mark.thorough
 def test_five_weapons(lab):
     panel = lab.run_all("release/rpsls/solved.ipynb").locator(".la-rpsls")
     press(panel, "spock")
@@ -89,6 +92,7 @@ def test_five_weapons(lab):
     assert_fits(panel)
 
 
+@pytest.mark.thorough
 def test_a_blank_notebook_runs_to_its_end_and_says_what_is_missing(lab):
     page = lab.run_all("release/character/character.ipynb")
     page.locator(".la-duel button.la-attack").click()
@@ -110,6 +114,7 @@ def test_formgrader_opens_and_edits_what_we_graded(lab):
     assert sql(lab.course, "SELECT manual_comment FROM comment") == [("Nearly.",)]
 
 
+@pytest.mark.thorough
 def test_the_hand_in_button_checks_the_saved_file(lab):
     page = lab.run_all("release/rpsls/solved.ipynb")
     page.get_by_role("button", name="Check my saved file").click()

@@ -50,6 +50,7 @@ def test_the_grade(batch, name):
     MetadataValidator().validate_nb(notebook)
 
 
+@pytest.mark.thorough
 def test_real_kernels_agree(built, tmp_path):
     _, rows, _ = grade_accidents(built, tmp_path, IN_A_KERNEL, "--kernel")
     for name in IN_A_KERNEL:

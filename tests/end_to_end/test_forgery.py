@@ -5,7 +5,7 @@ import pytest
 import plain_course
 from arena_grader.course.synthetic import Answer, solve
 from forgeries import FORGERIES, grade_forgeries, with_cell
-from helpers import POINTS, arena, copy_course, exported, score, submit
+from helpers import POINTS, arena, copy_course, exported, score, submit, thorough
 
 IN_A_KERNEL = ["check-replaced", "errors-not-shown", "cells-emptied", "expected-values-echoed"]
 # Collects every text within its reach, here and in the visible runs that follow.
@@ -56,7 +56,7 @@ def test_right_work_keeps_its_marks_beside_a_hook(course):
     assert rows["honest"]["notes"] == ""
 
 
-@pytest.mark.parametrize("flags", [[], ["--kernel"]])
+@pytest.mark.parametrize("flags", [[], thorough(["--kernel"])])
 def test_no_hidden_text_reaches_a_page(course, flags):
     passes_visible = "n = min(amount, self.max_hp - self.current_hp)\nself.current_hp += n\n"
     spies = {
@@ -79,7 +79,7 @@ def test_no_hidden_text_reaches_a_page(course, flags):
         assert "Cleric" not in page.read_text("utf-8")
 
 
-@pytest.mark.parametrize("flags", [[], ["--kernel"]])
+@pytest.mark.parametrize("flags", [[], thorough(["--kernel"])])
 def test_no_hook_decides_a_plain_assert(plain, flags):
     course = plain
     hooks = """

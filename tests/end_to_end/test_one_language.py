@@ -125,6 +125,7 @@ def test_grades_and_pages(taught, built, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_stock_nbgrader_grades_it(taught, tmp_path):
     course = copy_course(taught, tmp_path)
     submit(course, "right", "character", answered(course))

@@ -86,6 +86,7 @@ def test_the_example_is_graded_without_giving_its_hidden_file_away(example):
         assert not [n for n, c in read_files(folder).items() if b"6,103.6" in c]
 
 
+@pytest.mark.thorough
 def test_stock_nbgrader_grades_the_example_too(example, tmp_path):
     course = api.Course(shutil.copytree(example[0].root, tmp_path / "course"))
     submit(course, "stock", "rain", solve(course, "rain"))

@@ -12,7 +12,7 @@ from arena_grader.course import Course
 from arena_grader.course.kit import kit_files
 from arena_grader.formats.files import read_files
 from forgeries import FORGERIES, grade_forgeries
-from helpers import POINTS, arena, copy_course, edit_source, exported, score, sql
+from helpers import POINTS, arena, copy_course, edit_source, exported, score, sql, thorough
 
 RELEASED = Path(__file__).with_name("released")
 ENTERED_BY_PEOPLE = [
@@ -24,7 +24,7 @@ ENTERED_BY_PEOPLE = [
     "SELECT id, manual_score FROM grade WHERE manual_score NOT NULL",
     "SELECT id, manual_comment FROM comment WHERE manual_comment NOT NULL",
 ]
-STAGES = ["opened", "regraded", "rebuilt"]
+STAGES = ["opened", "regraded", thorough("rebuilt")]
 
 
 def unpack(folder):
@@ -92,14 +92,14 @@ def test_the_pages_give_hints_comments_and_penalties(old):
 
 
 # Not "opened": a page takes no curve from a run that held the hidden tests, as all did then.
-@pytest.mark.parametrize("old", ["regraded", "rebuilt"], indirect=True)
+@pytest.mark.parametrize("old", ["regraded", thorough("rebuilt")], indirect=True)
 def test_feedback_draws_the_replay(old):
     arena("feedback", "--course", old.root)
     assert "<polyline" in page(old, "character")
     assert "<polyline" in page(old, "player_boss")
 
 
-@pytest.mark.parametrize("old", ["regraded", "rebuilt"], indirect=True)
+@pytest.mark.parametrize("old", ["regraded", thorough("rebuilt")], indirect=True)
 def test_work_on_an_old_handout_is_collected_by_its_alias(old, tmp_path):
     course = copy_course(old, tmp_path)
     for assignment in POINTS:
@@ -111,6 +111,7 @@ def test_work_on_an_old_handout_is_collected_by_its_alias(old, tmp_path):
         assert (score(row), row["status"], row["notes"]) == (points, "graded", "")
 
 
+@pytest.mark.thorough
 def test_forgeries_earn_nothing_on_the_old_library(regraded, tmp_path):
     course = copy_course(regraded, tmp_path)
     grade_forgeries(course, POINTS, FORGERIES)

@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+import pytest
+
 import plain_course
 from arena_grader.course.synthetic import synthetic_work
 from helpers import (
@@ -32,6 +34,7 @@ def gradebook(course):
     )
 
 
+@pytest.mark.thorough
 def test_our_three_problems(course, tmp_path):
     for assignment in POINTS:
         for number, work in enumerate(islice(synthetic_work(course, assignment, seed=1), 2, 5)):
@@ -43,6 +46,7 @@ def test_our_three_problems(course, tmp_path):
     assert len({row["score"] for row in exported(course, "rpsls").values()}) == 3
 
 
+@pytest.mark.thorough
 def test_a_plain_course_with_magics_displays_partial_credit_and_manual_cells(plain, tmp_path):
     course = plain
     sql(course, "UPDATE assignment SET duedate = '2026-10-24 12:00:00.000000'")

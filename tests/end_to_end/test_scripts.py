@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from arena_grader.course.synthetic import Answer, solve, unfinished
-from helpers import POINTS, REPO, arena, exported, read_notebook, score, submit
+from helpers import POINTS, REPO, arena, exported, read_notebook, score, submit, thorough
 
 GAME_LOOP = """
 while True:
@@ -42,7 +42,8 @@ def grades(course, assignment):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("gbk", "\r"), ("utf-16", "\n")]
+    ("encoding", "line_end"),
+    [("utf-8-sig", "\r\n"), thorough("gbk", "\r"), thorough("utf-16", "\n")],
 )
 def test_one_file_with_every_problem_its_own_classes_and_a_game_loop(course, encoding, line_end):
     program = (

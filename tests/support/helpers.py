@@ -11,6 +11,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import pytest
+
 from arena_grader.cli import main
 from arena_grader.course import Course
 from arena_grader.course.synthetic import catalogue
@@ -130,3 +132,8 @@ def mistake(assignment, name):
 def activated():
     """The environment variables that activating this Python's environment would give."""
     return os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+
+
+def thorough(*values):
+    """A case that only `make test-all` runs."""
+    return pytest.param(*values, marks=pytest.mark.thorough)

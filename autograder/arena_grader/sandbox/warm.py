@@ -32,13 +32,12 @@ TURNS_TO_SETTLE = 12
 # Each turn of the loop shuffles the first few free blocks of each size, so a child takes those out
 # of use. Both ends are made here, as a temporary made there would be such a block itself.
 _SHUFFLED = 16
-_shuffled_blocks = chain(
+_shuffled_blocks = chain[object](
     range(1000, 1000 + _SHUFFLED),
     *(zip(*[range(_SHUFFLED)] * length, strict=False) for length in range(1, 7)),
-    *(
-        map(kind, repeat(seed, _SHUFFLED))
-        for kind, seed in ((list, ()), (dict, {"": 0}), (float, 1))
-    ),
+    map(list, repeat((), _SHUFFLED)),
+    map(dict, repeat({"": 0}, _SHUFFLED)),
+    map(float, range(_SHUFFLED)),
     map(bytes, [*range(2, 480, 16)] * _SHUFFLED),
 )
 _out_of_use: deque[object] = deque()

@@ -7,6 +7,7 @@ from helpers import arena, read_notebook
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_demo_grades_a_class_links_to_it_and_keeps_the_visitors_work(tmp_path):
     folder = tmp_path / "demo"
     said = arena("demo", folder, "--no-lab")

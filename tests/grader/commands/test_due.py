@@ -46,6 +46,7 @@ def test_what_is_ambiguous_is_refused(text, cause):
         read_instant(text, None)
 
 
+@pytest.mark.thorough
 def test_one_policy_for_both_graders_and_extensions_need_no_regrade(course, tmp_path):
     course = configure(course, "c.Arena.late_policy = {'grace_minutes': 15, 'percent_per_day': 10}")
 

@@ -13,7 +13,7 @@ import pytest
 
 from arena_grader.course.synthetic import solve, synthetic_work, unfinished
 from arena_grader.formats.files import read_files
-from helpers import arena, copy_course, edit_source, exported, score, sql, submit
+from helpers import arena, copy_course, edit_source, exported, score, sql, submit, thorough
 
 
 def grade(course, *flags, **options):
@@ -90,7 +90,8 @@ def classroom(built, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("how", "after"), [(signal.SIGKILL, 1), (signal.SIGKILL, 25), (signal.SIGINT, 10)]
+    ("how", "after"),
+    [thorough(signal.SIGKILL, 1), (signal.SIGKILL, 25), thorough(signal.SIGINT, 10)],
 )
 def test_a_run_that_is_cut_short_resumes_to_the_same_gradebook(classroom, tmp_path, how, after):
     course, unbroken = copy_course(classroom[0], tmp_path), classroom[1]

@@ -12,7 +12,7 @@ import lambda_arena
 from accidents import code
 from arena_grader.course.synthetic import solve
 from arena_grader.sandbox import confinement
-from helpers import REPO, arena, read_notebook, submit
+from helpers import REPO, arena, read_notebook, submit, thorough
 
 GAPS = confinement.shortfall(use_kernel=True)
 needs_landlock = pytest.mark.skipif(bool(GAPS), reason=GAPS)
@@ -32,7 +32,7 @@ def outcomes(course, cells, *flags):
 
 
 @needs_landlock
-@pytest.mark.parametrize("flags", [[], ["--kernel"]])
+@pytest.mark.parametrize("flags", [[], thorough(["--kernel"])])
 def test_what_is_denied(course, tmp_path, monkeypatch, flags):
     monkeypatch.setenv("COURSE_TOKEN", "secret")
     other = submit(course, "other", "rpsls", solve(course, "rpsls"))
@@ -95,7 +95,7 @@ def ipc():
 
 
 @needs_landlock
-@pytest.mark.parametrize("flags", [[], ["--kernel"]])
+@pytest.mark.parametrize("flags", [[], thorough(["--kernel"])])
 def test_pipes_work_but_no_channel_leads_out(course, tmp_path_factory, ipc, flags):
     folder = tmp_path_factory.mktemp("s")  # a socket's path must be short
     mailbox, door = str(folder / "mailbox"), str(folder / "door")

@@ -10,7 +10,7 @@ import pytest
 
 from accidents import code
 from arena_grader.course.synthetic import Answer, solve
-from helpers import arena, exported, read_notebook, score, submit
+from helpers import arena, exported, read_notebook, score, submit, thorough
 
 CHANCE = """
 import os, random, secrets, uuid
@@ -39,7 +39,7 @@ def test_chance_and_the_order_of_sets_repeat(course):
 
 
 @pytest.mark.parametrize(
-    ("victim", "flags"), [("child", []), ("warm", []), ("child", ["--kernel"])]
+    ("victim", "flags"), [("child", []), ("warm", []), thorough("child", ["--kernel"])]
 )
 def test_a_process_killed_from_outside_costs_nothing(course, victim, flags):
     notebook = solve(course, "rpsls")

@@ -71,6 +71,7 @@ def test_seconds_must_be_a_positive_number():
         check("return 1", seconds=0)
 
 
+@pytest.mark.thorough
 def test_the_course_and_a_check_can_each_give_more_time(course):
     arena("new", "crits", "--course", course.root)
     arena("build", "crits", "--course", course.root)

@@ -53,6 +53,7 @@ def test_the_handouts_own_library_is_used_and_not_an_installed_one(built, check)
     )
 
 
+@pytest.mark.thorough
 def test_a_script_gets_its_own_line_numbers(built, check):
     answer = cell_of(
         solve(built, "character", [Answer("Character.heal", "return 1 / 0")]), "character"
@@ -153,6 +154,7 @@ def test_the_newest_copy_is_checked(built, check):
     assert "do not hand in: character.ipynb" in said
 
 
+@pytest.mark.thorough
 def test_the_handouts_files_are_there_but_must_be_as_given(strict, tmp_path):
     check, notebook = Unzipped(strict, tmp_path), solve(strict, "character")
     in_heal(notebook, "amount *= int(open('data/one.txt').read()) * int(open('yours.txt').read())")
