@@ -145,7 +145,9 @@ def main() -> None:
         print("Every cell's score is the same.")
         written = timed(ours, "arena_grader", "feedback", name)[0]
         show("arena feedback", written)
-        stock = timed(theirs, "nbgrader", "generate_feedback", name)[0]
+        # The course's config would have that command write our pages.
+        own_pages = "--GenerateFeedback.exporter_class=nbconvert.exporters.HTMLExporter"
+        stock = timed(theirs, "nbgrader", "generate_feedback", name, own_pages)[0]
         show("nbgrader generate_feedback", stock, f"{stock / written:.1f} times ours")
 
 
