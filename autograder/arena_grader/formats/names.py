@@ -17,6 +17,8 @@ def portable(name: str) -> str:
 
 def readable(name: str | bytes) -> str:
     text = unicodedata.normalize("NFC", name if isinstance(name, str) else _decoded(name))
+    # Invisible marks come with pasted names, and are part of Persian spelling.
+    text = re.sub("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]", "", text)
     return re.sub(r"[^\S\n\r\t]", " ", text)  # such as the ideographic space in a name
 
 

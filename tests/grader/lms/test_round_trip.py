@@ -159,6 +159,37 @@ def test_anonymous_work_finds_its_students(week, work):
     assert sql(week, "SELECT count(*) FROM student") == [(4,)]
 
 
+def test_canvas_puts_late_before_anon(week, work):
+    files = {"LATE_anon_aB3xZ_900_hw.zip": work, "LATE_anon_101_901_hw.zip": work}
+    assert "Marked LATE" in collect(files)
+    assert week.submitters("ps1") == ["anon-101", "anon-aB3xZ"]
+
+
+def test_the_worksheet_tells_moodles_namesakes_apart(week, work):
+    def sheet(first, second):
+        return write(
+            "sheet.csv",
+            "Identifier,Full name,Email address,Maximum Grade,Last modified (submission)\n"
+            f'Participant {first},Wei Li,w1@x.edu,10,"{MONDAY}"\n'
+            f'Participant {second},Wei Li,w2@x.edu,10,"{WEDNESDAY}"\n',
+        )
+
+    arena("roster", sheet(8, 9))  # another assignment's
+    files = {f"Wei Li_{n}_assignsubmission_file/hw.zip": work for n in (9, 20)}
+    said = collect(files, "--dry-run")
+    assert "w2: told from a namesake only by a number" in said
+    assert "could be w1 or w2: collect again with --times" in said
+    assert "namesake" not in collect(files, "--times", sheet(9, 20))
+    assert week.submitters("ps1") == ["w1", "w2"]
+    assert times(week) == {"w1": "03-01 15:41", "w2": "03-03 01:00"}
+    assert sql(week, "SELECT student FROM arena_alias WHERE alias = '20'") == [("w2",)]
+
+
+def test_an_invisible_mark_in_a_name_loses_no_work(week, work):
+    collect({"Ann\u200c One_7_assignsubmission_file/\u202ahw.zip": work})
+    assert (week.submitted / "ann" / "ps1" / "first.ipynb").is_file()
+
+
 def test_blind_work_is_not_silently_matched_by_another_weeks_number(week, work):
     assert "under pseudonyms" in collect({"Participant_9_assignsubmission_file/hw.zip": work})
     collect({"Participant_9_assignsubmission_file/hw.zip": work}, "--times", worksheet())

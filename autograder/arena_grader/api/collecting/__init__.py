@@ -11,7 +11,7 @@ from arena_grader.api.collecting.identifying import Identifier, Placing
 from arena_grader.api.collecting.journal import Journal
 from arena_grader.api.collecting.likeness import SAMPLE, refuse_other_work
 from arena_grader.api.collecting.opening import open_senders
-from arena_grader.api.collecting.timing import Timer, unmask
+from arena_grader.api.collecting.timing import Timer, tell_apart, unmask
 from arena_grader.course import LATE_MARK, TIME_FILE, ArenaError, Course, printable
 from arena_grader.formats.archives import LITTER, Item
 from arena_grader.formats.files import write_file
@@ -86,6 +86,7 @@ def collect(
         entries = read_submissions(Path(times), adapter, zone) if times else []
         if not groups:
             identifier.note_groups([entry.person for entry in entries])
+        tell_apart(download, entries)
         pseudonyms = unmask(download, entries)
         placings = identifier.identify(download)
         done = Collected(

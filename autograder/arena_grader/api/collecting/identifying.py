@@ -97,6 +97,7 @@ class Identifier:
                 continue
             if students and key in guessed:
                 self.warnings.append(f"{student}: matched by a part of the name {key}")
+            self._note_namesake(download, sender, student)
             self._remember(download, sender, student, is_new=not students)
             placings.append(Placing(key, [student], [*sender.attempts.values()], "", key in pieced))
         alone = {placing.students[0] for placing in placings}
@@ -110,6 +111,8 @@ class Identifier:
     ) -> str:
         person, adapter = sender.person, adapter_of(download.system)
         advice = "rename it" if download.system == FOLDERS else "import the LMS's own roster"
+        if adapter.has_passing_numbers:
+            advice = f"collect again with --times and {adapter.times_file}, with its emails"
         if len(students) > 1:
             return f"on the roster, {person.label} could be {' or '.join(students)}: {advice}"
         if students:
@@ -129,6 +132,17 @@ class Identifier:
         return f"{person.id!r} cannot be a folder's name" * (
             not is_folder_name(portable(person.id))
         )
+
+    def _note_namesake(self, download: Download, sender: Sender, student: str) -> None:
+        person, adapter = sender.person, adapter_of(download.system)
+        names = [alias for alias in person.aliases if alias[0] == "name"]
+        is_by_number = person.passing and person.aliases[0][0] == person.passing
+        if is_by_number and len(self.directory.candidates(Person("", names))) > 1:
+            self.warnings.append(
+                f"{student}: told from a namesake only by a number that differs for each "
+                "assignment. If the roster is not this one's, use --undo, then collect again "
+                f"with --times and {adapter.times_file}"
+            )
 
     def _remember(self, download: Download, sender: Sender, student: str, is_new: bool) -> None:
         adapter, aliases = adapter_of(download.system), sender.person.aliases

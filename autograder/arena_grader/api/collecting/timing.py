@@ -7,6 +7,7 @@ from pathlib import Path
 from arena_grader.api.collecting.filing import ONE_STUDENT
 from arena_grader.api.collecting.identifying import Placing
 from arena_grader.course import TIME_FILE, ArenaError
+from arena_grader.formats.tables import squashed
 from arena_grader.formats.times import in_utc
 from arena_grader.gradebook import Database
 from arena_grader.gradebook.lateness import deadlines
@@ -29,6 +30,18 @@ def unmask(download: Download, entries: list[Entry]) -> dict[str, str]:
                 pseudonyms[key] = sender.person.id
                 sender.person.aliases = entry.person.aliases
     return pseudonyms
+
+
+def tell_apart(download: Download, entries: list[Entry]) -> None:
+    """Give named senders the ids in their row of the list, as a number may be another week's."""
+    kind = adapter_of(download.system).key
+    for entry in entries:
+        for key in entry.keys & download.senders.keys():
+            person = download.senders[key].person
+            # A group may have a participant's number, but not their name too.
+            if person.passing and squashed(person.label) == squashed(entry.person.label):
+                ids = [each for each in entry.person.aliases if each[0] not in (kind, "name")]
+                person.aliases = ids + person.aliases
 
 
 class Timer:

@@ -12,12 +12,14 @@ from arena_grader.lms.adapter import Adapter, Download, Matches, Sheet, tidy
 
 _REST = r"(?P<order>\d+)_(?P<file>.+)"
 _NAMED = re.compile(rf"_(?:(?P<late>LATE)_)?(?P<id>\d+)_{_REST}")
-_ANONYMOUS = re.compile(rf"anon_(?P<late>LATE_)?(?P<id>[A-Za-z\d]+)_(?P<late_after>LATE_)?{_REST}")
+_ANONYMOUS = re.compile(
+    rf"(?:(?P<late>LATE_anon|anon_LATE)|anon)_(?P<id>[A-Za-z\d]+)_(?P<late_after>LATE_)?{_REST}"
+)
 
 
 class Canvas(Adapter):
     name = "Canvas"
-    pattern = r"(?:anon_(?:LATE_)?[A-Za-z\d]+(?:_LATE)?|.*?_\d+)_\d+_.+"
+    pattern = r"(?:(?:LATE_anon|anon_LATE|anon)_[A-Za-z\d]+(?:_LATE)?|.*?_\d+)_\d+_.+"
     looseness = 2
     one_file_each = True  # it does not say which were sent together
     names_a_member = True
