@@ -179,6 +179,7 @@ def test_the_worksheet_tells_moodles_namesakes_apart(week, work):
     said = collect(files, "--dry-run")
     assert "w2: told from a namesake only by a number" in said
     assert "could be w1 or w2: collect again with --times" in said
+    files["Team A-Wei Li_9_assignsubmission_file/hw.zip"] = files.pop(next(iter(files)))
     assert "namesake" not in collect(files, "--times", sheet(9, 20))
     assert week.submitters("ps1") == ["w1", "w2"]
     assert times(week) == {"w1": "03-01 15:41", "w2": "03-03 01:00"}

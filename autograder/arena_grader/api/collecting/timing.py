@@ -1,5 +1,6 @@
 """Give attempts their times from the LMS's list, and say where lateness could not be priced."""
 
+import re
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
@@ -39,7 +40,12 @@ def tell_apart(download: Download, entries: list[Entry]) -> None:
         for key in entry.keys & download.senders.keys():
             person = download.senders[key].person
             # A group may have a participant's number, but not their name too.
-            if person.passing and squashed(person.label) == squashed(entry.person.label):
+            # A member's own folder may be called "Team A-Ada Lovelace".
+            names = [
+                person.label,
+                *(person.label[c.end() :] for c in re.finditer("-", person.label)),
+            ]
+            if person.passing and squashed(entry.person.label) in map(squashed, names):
                 ids = [each for each in entry.person.aliases if each[0] not in (kind, "name")]
                 person.aliases = ids + person.aliases
 
