@@ -18,6 +18,7 @@ from arena_grader.formats.files import LIBRARY as LIBRARY
 TIME_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
 TRAVELLING = (TIME_FILE, SECRET_FILE)
 LATE_MARK = "marked_late.txt"
+REFUSALS_FILE = "nothing_usable.txt"  # why a student's files were not collected
 
 
 class Course:

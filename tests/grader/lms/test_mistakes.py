@@ -184,6 +184,7 @@ def test_a_file_that_is_too_large_is_called_so(course, work, monkeypatch):
     assert "it is over" in said
     assert "handed in" not in said
     assert b"it is over" in held(course)["nothing_usable.txt"]
+    assert "could not be collected (oneann_101_1_rpsls.ipynb: it is over" in arena("grade", "rpsls")
 
 
 @pytest.mark.parametrize("name", ["郑伟", "谢强", "张三", "陆平", "卢萍"])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from arena_grader.course import LATE_MARK, TIME_FILE, TRAVELLING
+from arena_grader.course import LATE_MARK, REFUSALS_FILE, TIME_FILE, TRAVELLING
 from arena_grader.course.languages.returning import as_bilingual
 from arena_grader.course.receipts import Arrivals, code_digest, stamps_in
 from arena_grader.formats.archives import (
@@ -25,7 +25,6 @@ from lambda_arena.marking.reading import Unreadable, Work, parse_work
 from lambda_arena.marking.template import Slot, Template
 
 EARLIER = "an earlier attempt: a later one was taken"
-REFUSALS_FILE = "nothing_usable.txt"
 
 Usable = dict[str, tuple[Item, bytes]]
 

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from arena_grader.api.grading import inert
-from arena_grader.course import LATE_MARK, LIBRARY, TIME_FILE, TRAVELLING, ArenaError
+from arena_grader.course import LATE_MARK, LIBRARY, REFUSALS_FILE, TIME_FILE, TRAVELLING, ArenaError
 from arena_grader.course.languages.returning import as_bilingual
 from arena_grader.formats.files import Files, list_files
 from arena_grader.formats.times import read_timestamp
@@ -69,7 +69,7 @@ def grade_submission(
             found = find_work(template, paths.keys() - others, partial(_read, template, paths))
         except Unreadable as unreadable:
             absent = bool(others) and f"{template.name}.ipynb" not in paths
-            cause = unreadable.cause
+            cause = _refusal(paths) or unreadable.cause
             causes.append((absent, cause))
             if absent:
                 result.troubles.append(notes.ABSENT.format(name=f"{template.name}.ipynb"))
@@ -96,6 +96,14 @@ def grade_submission(
     if fatal:
         result.cause, result.scores, result.unanswered = fatal[0], {}, set()
     return result
+
+
+def _refusal(paths: dict[str, Path]) -> Text | None:
+    """Why collecting took none of the work, unless somebody has put it there since."""
+    if REFUSALS_FILE not in paths or any(map(may_be_work, paths)):
+        return None
+    reasons = paths[REFUSALS_FILE].read_text("utf-8", "replace").splitlines()
+    return notes.REFUSED.format(reason=reasons[0][:300]) if reasons else None
 
 
 def _read(template: Template, paths: dict[str, Path], name: str) -> Work:
