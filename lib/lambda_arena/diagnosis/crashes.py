@@ -31,6 +31,8 @@ def crash_finding(trail: Trail, error: BaseException) -> Finding | None:
 
 
 def _hint_for_name(trail: Trail, function: Function, name: str, is_local: bool) -> str | None:
+    if name.capitalize() in ("True", "False", "None"):
+        return "needs-capital"
     outside = function.frame.f_globals.get(name, UNKNOWN)
     if function.owner is not None:
         values = [each.value for target, each in function.assignments() if _is(target, name)]

@@ -3,8 +3,10 @@
 import ast
 import builtins
 import inspect
+import linecache
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from types import FunctionType
 
 from lambda_arena.diagnosis.source import UNKNOWN, Finding, Function, Place
@@ -20,6 +22,7 @@ def sign_finding(functions: list[Function]) -> Finding | None:
         _comparison_misread,
         _statement_does_nothing,
         _local_meant_for_self,
+        _attribute_misspelt,
         _argument_ignored,
     )
     return next((found for sign in signs for each in functions for found in sign(each)), None)
@@ -105,6 +108,25 @@ def _local_meant_for_self(function: Function) -> Iterator[Finding]:
         is_flag = getattr(statement.value, "value", None) is True
         if (is_attribute or is_flag) and not _is_read_later(function, target.id, statement):
             yield function.finding("missing-self", target)
+
+
+def _attribute_misspelt(function: Function) -> Iterator[Finding]:
+    if function.owner is None or function.node.name == "__init__":
+        return
+    for target, _ in function.assignments():
+        if isinstance(target, ast.Attribute) and function.value_of(target.value) is function.owner:
+            cell = "".join(linecache.getlines(function.frame.f_code.co_filename))
+            others = getattr(function.owner, "__dict__", {}).keys() - {target.attr}
+            is_alone = len(re.findall(rf"\b{target.attr}\b", cell)) == 1
+            is_inherited = any(target.attr in names for names in _names_set_by_init(function))
+            if is_alone and not is_inherited and get_close_matches(target.attr, others, 1, 0.85):
+                yield function.finding("misspelt-attribute", target)
+
+
+def _names_set_by_init(function: Function) -> Iterator[tuple[str, ...]]:
+    for kind in type(function.owner).__mro__:
+        if isinstance(init := vars(kind).get("__init__"), FunctionType):
+            yield init.__code__.co_names
 
 
 def _is_read_later(function: Function, name: str, statement: ast.stmt) -> bool:

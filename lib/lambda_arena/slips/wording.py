@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from keyword import iskeyword
 
 from lambda_arena.text import Text
 from lambda_arena.text.messages import Messages
@@ -94,6 +95,11 @@ def _about_error(error: SyntaxError, code: str) -> Text:
         return typos.UNCLOSED.format(opener=opener, closer=_CLOSERS[opener])
     if bracket := re.search("unmatched '(.)'", error.msg):
         return typos.UNOPENED.format(closer=bracket[1])
+    if re.match(r"\s*(else +if|elseif|elsif) .*:", code):
+        return typos.ELSE_IF
+    first = re.match(r"\s*(\w+)(?: +\w|:$)", code)
+    if first and iskeyword(first[1].lower()) and not iskeyword(first[1]):
+        return typos.CAPITAL.format(typed=first[1], keyword=first[1].lower())
     if names := typos.explaining(error.msg):
         return typos[names[0]]
     if isinstance(error, IndentationError):

@@ -40,6 +40,8 @@ JUNK = [*"，：（）“”−\t\xa0\u3000\u200b\0()[]{}\"':=$\\ .x", '"""', " 
         ('        y = "a”', 15, 'type `"`'),
         ('        y = f"{min(x，1)}"', 21, "type `,`"),
         ("        y = x − 1", 15, "(U+2212). Switch to English input and type `-`"),
+        ("        Return x", 16, "Type `return`"),
+        ("        else if x:", 9, "Type `elif`"),
         ("        y = 1．5", 14, "type `.`"),
         ("        y = x ★ 1", 15, "Delete it"),
         ("\ty = 1", 1, "a tab"),
