@@ -2,18 +2,18 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 from arena_grader import commands, lms
 from arena_grader.commands.menu import Arguments, authoring, exchanging, marking, publishing
 from arena_grader.commands.terminal import plain_output
+from arena_grader.commands.version import ShowVersion
 from arena_grader.course import ArenaError
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="arena", description="Build, grade and export a course.")
-    parser.add_argument("--version", action="version", version=f"arena {version('lambda-arena')}")
+    parser.add_argument("--version", action=ShowVersion, nargs=0, help="show the release's number")
     course_help = "the course's folder (default: this one)"
     parser.add_argument("--course", type=Path, default=Path(), metavar="DIR", help=course_help)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")

@@ -2,6 +2,7 @@ import inspect
 import re
 import subprocess
 import sys
+import tomllib
 from functools import reduce
 from importlib import import_module
 from pathlib import Path
@@ -180,3 +181,9 @@ def test_a_new_lms_is_one_file(toy_lms, course, tmp_path, capsys):
 def test_an_async_function_is_a_function():
     source = "async def fetch(): ...\nclass Shop:\n    async def buy(self): ..."
     assert [name for name, _ in functions(source)] == ["fetch", "Shop.buy"]
+
+
+def test_the_version_is_the_projects(tmp_path):
+    said = python("from arena_grader.cli import main; main(['--version'])", tmp_path)
+    project = tomllib.loads((REPO / "pyproject.toml").read_text("utf-8"))["project"]
+    assert said.split() == ["arena", project["version"]]
