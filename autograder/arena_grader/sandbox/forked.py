@@ -51,7 +51,7 @@ class WarmProcess:
         with suppress(OSError):
             self._control.sendall(json.dumps([policy, cells, modules]).encode() + b"\n")
 
-    def _wait_until_ready(self) -> None:
+    def wait_until_ready(self) -> None:
         with suppress(OSError):
             self._is_ready = self._is_ready or bool(self._control.recv(1))
         if self._is_ready:
@@ -66,7 +66,7 @@ class WarmProcess:
         return self._process.poll() is None
 
     def session(self, jobs: list[Job], needs_loop: bool) -> Generator[list[Output], None, None]:
-        self._wait_until_ready()
+        self.wait_until_ready()
         (channel, their_channel), (bell, their_bell) = socket.socketpair(), socket.socketpair()
         stop, started, sent = None, False, 0
         replies = _Replies(channel, bell, self._limits["output_kb"] * 1000 + LONGEST_RECORD)

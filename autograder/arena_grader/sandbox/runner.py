@@ -95,6 +95,8 @@ class Runner:
         """With `files` bound, a Session that starts in a folder holding just those."""
         self.warm_up()
         local = self._local
+        if local.process:
+            local.process.wait_until_ready()  # it writes to the folder as it starts
         for leftover in local.scratch.iterdir():
             _remove(leftover)
         code = "".join(job.source for job in jobs)
