@@ -1,4 +1,4 @@
-"""A course that the released commit 588dc1e built and graded, in today's hands."""
+"""The courses that earlier releases built and graded, in today's hands: one for each format."""
 
 import csv
 import io
@@ -24,24 +24,32 @@ ENTERED_BY_PEOPLE = [
     "SELECT id, manual_score FROM grade WHERE manual_score NOT NULL",
     "SELECT id, manual_comment FROM comment WHERE manual_comment NOT NULL",
 ]
+ENTERED_SINCE_FORMAT_2 = [
+    f"SELECT * FROM arena_{table}" for table in ("withdrawn", "request", "shared")
+]
 STAGES = ["opened", "regraded", thorough("rebuilt")]
 
 
-def unpack(folder):
-    with tarfile.open(RELEASED / "course.tar.xz") as archive:
+def unpack(folder, version):
+    with tarfile.open(RELEASED / version / "course.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return Course(folder / "course")
 
 
-@pytest.fixture(scope="module")
-def opened(tmp_path_factory):
-    return unpack(tmp_path_factory.mktemp("opened"))
+@pytest.fixture(scope="module", params=["1", "2"])
+def version(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def regraded(tmp_path_factory):
+def opened(tmp_path_factory, version):
+    return unpack(tmp_path_factory.mktemp("opened"), version)
+
+
+@pytest.fixture(scope="module")
+def regraded(tmp_path_factory, version):
     """Not rebuilt, so the checks run on the course's old copy of the library."""
-    course = unpack(tmp_path_factory.mktemp("regraded"))
+    course = unpack(tmp_path_factory.mktemp("regraded"), version)
     assert "unchanged" not in arena("grade", "--course", course.root)
     return course
 
@@ -55,7 +63,7 @@ def rebuilt(regraded, tmp_path_factory):
 
 
 @pytest.fixture(params=STAGES)
-def old(request):
+def old(request, version):
     return request.getfixturevalue(request.param)
 
 
@@ -67,27 +75,27 @@ def page(course, assignment):
     return (course.feedback / "s2" / assignment / f"{assignment}.html").read_text("utf-8")
 
 
-def test_the_export_is_as_it_was(old):
-    before = rows((RELEASED / "export.csv").read_text("utf-8"))
+def test_the_export_is_as_it_was(old, version):
+    before = rows((RELEASED / version / "export.csv").read_text("utf-8"))
     now = rows(arena("export", "--course", old.root))
     for was, row in zip(before, now, strict=True):
         assert was.pop("notes") in row.pop("notes")
         assert list(row.items())[: len(was)] == list(was.items())
 
 
-def test_what_people_entered_is_whole(old, tmp_path):
-    untouched = unpack(tmp_path)
-    for query in ENTERED_BY_PEOPLE:
+def test_what_people_entered_is_whole(old, version, tmp_path):
+    untouched = unpack(tmp_path, version)
+    for query in ENTERED_BY_PEOPLE + (ENTERED_SINCE_FORMAT_2 if version != "1" else []):
         assert set(sql(old, query)) == set(sql(untouched, query)) != set(), query
     assert "for s3: 2026-10-27 12:00:00 UTC" in arena("due", "character", "--course", old.root)
 
 
-def test_the_pages_give_hints_comments_and_penalties(old):
+def test_the_pages_give_hints_comments_and_penalties(old, version):
     arena("feedback", "--course", old.root)
     arena("report", "--course", old.root)
     for part in ("The second buff was skipped", "遍历副本", "−18.8"):
         assert part in page(old, "character")
-    assert len(list(old.feedback.glob("*/*/*.html"))) == 4 * len(POINTS)
+    assert len(list(old.feedback.glob("*/*/*.html"))) == {"1": 12, "2": 13}[version]
     assert "The second buff was skipped" in (old.root / "reports/report.html").read_text("utf-8")
 
 
@@ -122,7 +130,7 @@ def test_forgeries_earn_nothing_on_the_old_library(regraded, tmp_path):
 
 
 def test_an_upgrade_takes_what_is_unedited_and_leaves_the_grades(tmp_path):
-    course = unpack(tmp_path)
+    course = unpack(tmp_path, "1")
 
     def upgrade(*words, **options):
         return arena("upgrade", *words, "--course", course.root, **options)
@@ -159,7 +167,7 @@ def test_an_upgrade_takes_what_is_unedited_and_leaves_the_grades(tmp_path):
 
 
 def test_an_upgrade_moves_edited_hints_and_holds_back_edited_code(tmp_path):
-    course = unpack(tmp_path)
+    course = unpack(tmp_path, "1")
     shutil.rmtree(course.source / "player_boss")
     hints = course.source / "rpsls/lambda_arena/text/mistakes.toml"
     hints.write_text(hints.read_text("utf-8").replace("off by one", "one out"), "utf-8")
@@ -175,3 +183,16 @@ def test_an_upgrade_moves_edited_hints_and_holds_back_edited_code(tmp_path):
         '-counts-from-one.en = "The numbers are one out. They start at 0."'
     ]
     assert "one out" in (course.release / "rpsls/lambda_arena/text/hints.json").read_text("utf-8")
+
+
+def test_an_upgrade_of_format_2_keeps_the_edited_problem_and_every_grade(tmp_path):
+    course = unpack(tmp_path, "2")
+    edited = course.source / "character" / "character.ipynb"
+    before, export = edited.read_bytes(), rows(arena("export", "--course", course.root))
+    arena("upgrade", "--course", course.root)
+    arena("grade", "--course", course.root)
+    assert edited.read_bytes() == before
+    now = rows(arena("export", "--course", course.root))
+    assert [(score(row), row["status"]) for row in now] == [
+        (score(row), row["status"]) for row in export
+    ]

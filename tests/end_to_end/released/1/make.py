@@ -76,7 +76,6 @@ def teach(course):
         write(course.root / waiting, notebook(course, assignment, "right"))
     arena(course, "grade")
     mark_by_hand(course)
-    (HERE / "export.csv").write_bytes(arena(course, "export").replace(b"\r\n", b"\n"))
 
 
 def anonymous(entry):
@@ -90,6 +89,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch) / "course"
         subprocess.check_call([sys.executable, "-m", "arena_grader", "init", root])
-        teach(Course(root))
+        course = Course(root)
+        teach(course)
+        (HERE / "export.csv").write_bytes(arena(course, "export").replace(b"\r\n", b"\n"))
         with tarfile.open(HERE / "course.tar.xz", "w:xz", preset=9 | lzma.PRESET_EXTREME) as tar:
             tar.add(root, "course", filter=anonymous)
