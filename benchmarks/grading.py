@@ -17,7 +17,7 @@ from pathlib import Path
 
 import psutil
 
-from arena_grader.api.building import build
+from arena_grader.authoring.building.build import build
 from arena_grader.course import Course
 from arena_grader.course.kit import init
 from arena_grader.course.synthetic import Answer, catalogue, solve, synthetic_work

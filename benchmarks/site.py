@@ -13,10 +13,10 @@ from time import perf_counter
 import nbformat
 
 from arena_grader import api
-from arena_grader.api.site import write_site
-from arena_grader.api.site.lite import lite_files
-from arena_grader.api.site.problems import KERNELSPEC
 from arena_grader.formats.files import write_files
+from arena_grader.publish.site.build import write_site
+from arena_grader.publish.site.lite import lite_files
+from arena_grader.publish.site.problems import KERNELSPEC
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 from lab import chromium, static_host, until_idle

@@ -46,13 +46,13 @@ def test_both_languages_have_the_same_placeholders(file):
 
 @pytest.mark.parametrize("kind", ["hints", "labels", "names"])
 def test_no_two_packages_use_one_name(kind):
-    assert max(Counter(name for name, _ in entries(f"*/{kind}.toml")).values()) == 1
+    assert max(Counter(name for name, _ in entries(f"**/{kind}.toml")).values()) == 1
 
 
 @pytest.mark.parametrize("kind", ["notes", "typos", "verdicts"])
 def test_messages_that_are_attributes(kind):
     used = set(re.findall(rf"\b{kind}\.([A-Z_]+)\b", CODE)) - {"STOPS"}
-    assert used == asked_for_by_name(f"*/{kind}.toml")
+    assert used == asked_for_by_name(f"**/{kind}.toml")
 
 
 def test_labels():

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from arena_grader.api.site.serving import Handler, local_server
+from arena_grader.publish.site.serving import Handler, local_server
 
 # Formgrader asks a CDN for MathJax: nothing may leave this machine.
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"

@@ -14,10 +14,10 @@ from typing import Any
 from nbconvert.exporters import HTMLExporter, NotebookExporter
 from nbgrader.converters.base import NbGraderException
 
-from arena_grader.api.building import build
-from arena_grader.api.feedback import write_feedback
+from arena_grader.authoring.building.build import build
 from arena_grader.course import ArenaError, Course
 from arena_grader.formats.files import read_files, write_files
+from arena_grader.reports.feedback import write_feedback
 
 Step = Callable[[Any, str, list[Path]], None]  # nbgrader's converter, an assignment, its folders
 

@@ -1,10 +1,10 @@
 """`arena regrade`, `arena withdraw` and `arena drop`"""
 
-from arena_grader.api import withdrawing
-from arena_grader.api.marking import requests
 from arena_grader.commands.grade import in_words
 from arena_grader.course import Course, printable
 from arena_grader.gradebook.sharing import groups_of
+from arena_grader.manual import regrades as requests
+from arena_grader.manual import withdrawals as withdrawing
 
 
 def regrade(

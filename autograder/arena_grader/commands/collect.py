@@ -7,7 +7,7 @@ from typing import Any
 
 from arena_grader import api
 from arena_grader.course import ArenaError, Course
-from lambda_arena.marking.layout import listed
+from lambda_arena.text import listed
 
 MOST_LINES = 30
 _DRY = "This was a dry run: nothing was changed."

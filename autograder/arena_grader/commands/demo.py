@@ -8,7 +8,6 @@ import sysconfig
 from itertools import islice
 from pathlib import Path
 
-from arena_grader.api.report import write_report
 from arena_grader.commands.build import build
 from arena_grader.commands.feedback import write_feedback
 from arena_grader.commands.grade import grade
@@ -18,6 +17,7 @@ from arena_grader.course.synthetic import synthetic_work
 from arena_grader.formats.files import read_files, write_file, write_files
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.standings import graded_assignments, standings
+from arena_grader.reports.class_report import write_report
 
 CLASS_SIZE = 20
 START_PAGE = "notebooks/start.ipynb"

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from arena_grader import api, lms
-from arena_grader.api.feedback import Feedback
 from arena_grader.course import Course
-from lambda_arena.marking.layout import listed
+from arena_grader.reports.feedback import Feedback
+from lambda_arena.text import listed
 
 
 def write_feedback(

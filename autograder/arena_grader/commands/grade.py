@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from arena_grader import api
-from arena_grader.api.grading import Summary, summary_of
 from arena_grader.course import Course, printable
 from arena_grader.gradebook import Database
 from arena_grader.gradebook.changes import Change
 from arena_grader.gradebook.standings import Standing
-from lambda_arena.marking import notes
-from lambda_arena.marking.layout import listed
+from arena_grader.grading.batch import Summary, summary_of
+from lambda_arena.engine import notes
+from lambda_arena.text import listed
 
 MOST_LINES = 25
 

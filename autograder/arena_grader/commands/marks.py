@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from arena_grader.api.marking.returning import SheetsRefused, import_marks
-from arena_grader.api.marking.sheet import write_marks
 from arena_grader.course import ArenaError, Course, printable
+from arena_grader.manual.sheet import write_marks
+from arena_grader.manual.sheet_import import SheetsRefused, import_marks
 
 MOST_LINES = 50
 

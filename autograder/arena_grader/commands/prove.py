@@ -4,8 +4,8 @@ import json
 import textwrap
 
 from arena_grader import api
-from arena_grader.api.proving import Proof
-from arena_grader.api.proving.mutating import Mutant
+from arena_grader.authoring.proving.mutants import Mutant
+from arena_grader.authoring.proving.prove import Proof
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.catalogue import Answer
 from lambda_arena.checks.failure import Hint

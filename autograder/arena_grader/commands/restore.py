@@ -1,8 +1,8 @@
 """`arena restore`"""
 
-from arena_grader.api import restoring
 from arena_grader.course import Course
 from arena_grader.gradebook.backups import Backup
+from arena_grader.manual import restore as restoring
 
 
 def restore(course: Course, number: int | None, empty: bool) -> None:

@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from arena_grader.api.gradescope.run import run
 from arena_grader.formats.files import write_file
+from arena_grader.publish.gradescope.run import run
 from arena_grader.sandbox.confinement import shortfall
 
 if __name__ == "__main__":

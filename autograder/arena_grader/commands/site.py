@@ -3,9 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from arena_grader.api.site import write_site
-from arena_grader.api.site.serving import local_server
 from arena_grader.course import Course
+from arena_grader.publish.site.build import write_site
+from arena_grader.publish.site.serving import local_server
 
 
 def write(course: Course, ids: list[str], folder: Path | None, runtime: Path | None) -> Path:

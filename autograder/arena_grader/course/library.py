@@ -11,12 +11,12 @@ import lambda_arena
 from arena_grader.course import LIBRARY
 from arena_grader.formats.files import Files
 from lambda_arena.aliases import ALIASES
-from lambda_arena.marking.statements import statements
+from lambda_arena.engine import statements
 
 _HOME = Path(lambda_arena.__file__).parent
 _TOP_IMPORT = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
 _OUR_IMPORT = re.compile(rf"^ *((?:from|import) {LIBRARY}\b[^(\n]*(?:\([^)]*\))?)", re.MULTILINE)
-_IDLE_WHILE_GRADING = ("__main__.py", "handin/", "marking/", "slips/")
+_IDLE_WHILE_GRADING = ("__main__.py", "handin/", "engine/", "diagnosis/slips/")
 
 
 def needed_files(cells: Iterable[str]) -> Files:

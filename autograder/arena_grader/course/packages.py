@@ -10,7 +10,7 @@ import nbformat
 
 from arena_grader.course import LIBRARY
 from arena_grader.formats.files import read_files
-from lambda_arena.marking.statements import statements
+from lambda_arena.engine import statements
 
 _ALWAYS_THERE = {*sys.stdlib_module_names, LIBRARY, "IPython", "ipywidgets", "matplotlib"}
 

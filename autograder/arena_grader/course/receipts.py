@@ -7,8 +7,7 @@ from pathlib import Path
 
 from arena_grader.course import LATE_MARK, TIME_FILE, TRAVELLING
 from arena_grader.formats.files import Files, digest_of, list_files
-from lambda_arena.marking.finding import may_be_work, may_hide_a_notebook
-from lambda_arena.marking.reading import is_notebook
+from lambda_arena.engine import is_notebook, may_be_work, may_hide_a_notebook
 
 ORDER_FILE = ".attempt"
 STAMPS = (TIME_FILE, LATE_MARK)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena_grader.course import Course
-from lambda_arena.marking.statements import statements
+from lambda_arena.engine import statements
 
 
 class Region(NamedTuple):

@@ -15,8 +15,7 @@ from pathlib import Path
 from arena_grader.formats.errors import ArenaError
 from arena_grader.formats.files import LIBRARY, is_litter
 from arena_grader.formats.names import readable
-from lambda_arena.marking.finding import may_be_work, may_hide_a_notebook
-from lambda_arena.marking.reading import is_notebook
+from lambda_arena.engine import is_notebook, may_be_work, may_hide_a_notebook
 
 MB = 2**20
 DOWNLOAD_BYTES, DOWNLOAD_ENTRIES = 4096 * MB, 200_000

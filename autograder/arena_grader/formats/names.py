@@ -23,7 +23,7 @@ def readable(name: str | bytes) -> str:
 
 
 def _decoded(name: bytes) -> str:
-    from lambda_arena.marking.encodings import decode  # `arena --help` need not load the library
+    from lambda_arena.engine import decode
 
     text, encoding = decode(name, western="cp437")
     if encoding.startswith("utf-8") and _is_gibberish(unicodedata.normalize("NFC", text)):

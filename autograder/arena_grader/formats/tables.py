@@ -65,7 +65,7 @@ def read_table(
 
 
 def _delimited(path: Path, content: bytes, encoding: str | None) -> list[Table]:
-    from lambda_arena.marking.encodings import decode  # `arena --help` need not load the library
+    from lambda_arena.engine import decode
 
     try:
         text, encoding = (content.decode(encoding), encoding) if encoding else decode(content)

@@ -12,9 +12,7 @@ from arena_grader.course.hints import built_hints, hints_file, own_hints
 from arena_grader.course.library import needed_files
 from arena_grader.formats.files import Files, digest_of, read_files
 from arena_grader.gradebook import find_assignment
-from lambda_arena.marking.reading import as_source, cell_from
-from lambda_arena.marking.sealed.papers import HIDDEN_FOLDER
-from lambda_arena.marking.template import Slot, Template
+from lambda_arena.engine import HIDDEN_FOLDER, Slot, Template, as_source, cell_from
 from lambda_arena.text.mistakes import HINTS_FILE, HINTS_SOURCE
 
 

@@ -12,7 +12,7 @@ from arena_grader.formats.files import Files, digest_of, folder_digest, read_fil
 from arena_grader.gradebook.assignment import Assignment, load_assignment
 from arena_grader.gradebook.exclusions import students_to_grade
 from arena_grader.gradebook.standings import Standing, enrolled
-from lambda_arena.marking.layout import listed
+from lambda_arena.text import listed
 
 
 @cache

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from arena_grader.course import ArenaError, Course
 from arena_grader.gradebook import find_assignment
 from arena_grader.gradebook.exclusions import dropped_students, withdrawals
-from lambda_arena.marking.layout import listed
-from lambda_arena.text import Text
+from lambda_arena.text import Text, listed
 
 CellKey = tuple[str, str]  # the notebook's name and the cell's
 # Among a result's notes while its manual scores are those of an earlier file.

@@ -13,7 +13,7 @@ from arena_grader.formats.times import read_clock, read_instant
 from arena_grader.gradebook.people import Person
 from arena_grader.lms.adapter import Adapter
 from arena_grader.lms.columns import Columns, header_merit
-from lambda_arena.marking.encodings import decode
+from lambda_arena.engine import decode
 
 _NO_TIME = ("", "null", "none", "nan", "nat", "na")
 _ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

@@ -14,8 +14,8 @@ from typing import Any
 
 from arena_grader.course import ArenaError
 from arena_grader.sandbox.confinement import STIRRED, Policy
+from lambda_arena.engine import Job, Stopped, stopped_by
 from lambda_arena.guard.outputs import LONGEST_RECORD, Output
-from lambda_arena.marking.running import Job, Stopped, stopped_by
 
 _LAUNCHER = "arena_grader.sandbox.warm_launcher"
 SECONDS_BETWEEN_LOOKS = 0.1

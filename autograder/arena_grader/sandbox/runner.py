@@ -21,10 +21,9 @@ from arena_grader.course.library import graded_modules, with_our_checks
 from arena_grader.formats.files import Files, write_files
 from arena_grader.sandbox.confinement import Policy, landlock_version
 from arena_grader.sandbox.forked import WarmProcess
+from lambda_arena.engine import Job, font_files, grading_environment
 from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import Output
-from lambda_arena.marking.environment import font_files, grading_environment
-from lambda_arena.marking.running import Job
 
 
 def limits_of(course: Course) -> Limits:
@@ -109,7 +108,7 @@ class Runner:
             yield from local.process.session(jobs, needs_loop="asyncio" in code or "await" in code)
 
     def _in_kernel(self, scratch: Path, jobs: list[Job]) -> Generator[list[Output], None, None]:
-        from lambda_arena.marking.kernel import kernel_session
+        from lambda_arena.engine.run.kernel import kernel_session
 
         launcher = ["-m", "arena_grader.sandbox.kernel_launcher", json.dumps(self._policy(scratch))]
         return kernel_session(

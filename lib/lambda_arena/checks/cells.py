@@ -59,7 +59,7 @@ def _compare(namespace: dict[str, object], result: Any) -> None:
 
 
 def _why(error: BaseException, source: str) -> Text:
-    from lambda_arena.slips import describe_slips
+    from lambda_arena.diagnosis.slips import describe_slips
 
     if isinstance(error, SyntaxError) and (slips := describe_slips(source)):
         return slips[0]

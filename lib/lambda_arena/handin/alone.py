@@ -5,19 +5,19 @@ import tempfile
 from collections.abc import Generator, Mapping
 from pathlib import Path
 
+from lambda_arena.engine.run.environment import font_files, grading_environment
+from lambda_arena.engine.run.running import Job
 from lambda_arena.guard.limits import handout_limits
 from lambda_arena.guard.outputs import Output
 from lambda_arena.handin import fence
 from lambda_arena.handin.given import HANDOUT_FOLDER, LIBRARY_FOLDER
-from lambda_arena.marking.environment import font_files, grading_environment
-from lambda_arena.marking.running import Job
 
 
 def session_alone(
     files: Mapping[str, bytes], jobs: list[Job]
 ) -> Generator[list[Output], None, None]:
     """With `files` bound, a Session that has just those. They include the library."""
-    from lambda_arena.marking.kernel import kernel_session
+    from lambda_arena.engine.run.kernel import kernel_session
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         scratch, library = Path(temporary, "work"), Path(temporary, "library")

@@ -16,6 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from lambda_arena.engine.run.running import Job, Stopped
 from lambda_arena.guard.capture import captured
 from lambda_arena.guard.clock import EndlessLoop, time_limit
 from lambda_arena.guard.limits import handout_limits
@@ -23,7 +24,6 @@ from lambda_arena.guard.outputs import Output, raised
 from lambda_arena.guard.patching import replaced_attributes, replaced_items
 from lambda_arena.guard.supervision import refuse_input
 from lambda_arena.handin.given import HANDOUT_FOLDER, LIBRARY_FOLDER
-from lambda_arena.marking.running import Job, Stopped
 from lambda_arena.text.labels import label
 
 

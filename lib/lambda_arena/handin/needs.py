@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from lambda_arena.engine.read.statements import statements
+from lambda_arena.engine.read.template import Template
+from lambda_arena.engine.score import Marked
 from lambda_arena.guard.outputs import error_of
-from lambda_arena.marking.scoring import Marked
-from lambda_arena.marking.statements import statements
-from lambda_arena.marking.template import Template
 
 _MODULE = re.compile(r"No module named '([\w.]+)'")
 # As open() and %run put it.

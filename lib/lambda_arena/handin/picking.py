@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lambda_arena.marking.finding import may_be_work, may_hide_a_notebook
-from lambda_arena.marking.reading import Unreadable, Work, is_notebook, read_work
-from lambda_arena.marking.template import Template
+from lambda_arena.engine.read.finding import may_be_work, may_hide_a_notebook
+from lambda_arena.engine.read.reading import Unreadable, Work, is_notebook, read_work
+from lambda_arena.engine.read.template import Template
 
 MOST_FILES = 50
 

@@ -6,6 +6,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from lambda_arena.engine import notes
+from lambda_arena.engine.read.finding import find_work
+from lambda_arena.engine.read.reading import Unreadable, Work, cell_from, read_work
+from lambda_arena.engine.read.template import Slot, Template
+from lambda_arena.engine.repair.attempts import mark
+from lambda_arena.engine.score import Marked
 from lambda_arena.guard.browser import IN_BROWSER
 from lambda_arena.guard.outputs import error_of
 from lambda_arena.handin.alone import session_alone
@@ -13,14 +19,7 @@ from lambda_arena.handin.given import HANDOUT_FOLDER, Given
 from lambda_arena.handin.inside import session_inside
 from lambda_arena.handin.needs import extra_packages, own_files
 from lambda_arena.handin.picking import OpenNotebook, Saved, pick, saved_versions
-from lambda_arena.marking import notes
-from lambda_arena.marking.attempts import mark
-from lambda_arena.marking.finding import find_work
-from lambda_arena.marking.layout import listed
-from lambda_arena.marking.reading import Unreadable, Work, cell_from, read_work
-from lambda_arena.marking.scoring import Marked
-from lambda_arena.marking.template import Slot, Template
-from lambda_arena.text import Text
+from lambda_arena.text import Text, listed
 from lambda_arena.text.labels import label
 
 # `arena build` writes this: the handout's notebooks as released, by name.

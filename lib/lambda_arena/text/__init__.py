@@ -46,3 +46,9 @@ def as_html(words: str) -> str:
     return "".join(
         f"<code>{part}</code>" if index % 2 else part for index, part in enumerate(parts)
     )
+
+
+def listed(names: list[str]) -> str:
+    """The first three different names, and a count of the rest: `a, b, c (+2)`."""
+    unique = list(dict.fromkeys(names))
+    return ", ".join(unique[:3]) + (f" (+{len(unique) - 3})" if len(unique) > 3 else "")

@@ -5,15 +5,15 @@ import json
 import nbformat
 import pytest
 
-from arena_grader.api.building.misspellings import refuse_misspellings
-from arena_grader.api.building.promised_points import refuse_wrong_points
-from arena_grader.api.building.vetting import exact_floats
+from arena_grader.authoring.building.misspellings import refuse_misspellings
+from arena_grader.authoring.building.promised_points import refuse_wrong_points
+from arena_grader.authoring.building.vetting import exact_floats
 from arena_grader.course import ArenaError
 from arena_grader.course.packages import imported_packages
 from helpers import arena, cell_of, copy_course, edit_source, source_notebook
-from lambda_arena.marking.model import ModelFails
-from lambda_arena.marking.reading import Cell
-from lambda_arena.marking.template import Slot, Template
+from lambda_arena.engine.model import ModelFails
+from lambda_arena.engine.read.reading import Cell
+from lambda_arena.engine.read.template import Slot, Template
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
 from arena_grader import api
-from arena_grader.api.proving.mutating import mutants
+from arena_grader.authoring.proving.mutants import mutants
 from arena_grader.cli import main
 from arena_grader.course import regions
 from helpers import arena, edit_source

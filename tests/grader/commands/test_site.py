@@ -9,11 +9,11 @@ from importlib import metadata
 
 import pytest
 
-from arena_grader.api import site as site_api
-from arena_grader.api.site import runtime
-from arena_grader.api.site.serving import local_server
 from arena_grader.course import ArenaError
 from arena_grader.formats.files import read_files
+from arena_grader.publish.site import build as site_api
+from arena_grader.publish.site import runtime
+from arena_grader.publish.site.serving import local_server
 from helpers import arena, configure
 from lab import static_host
 

@@ -1,0 +1,1 @@
+"""From a problem's source notebook to its handout: building, proving and upgrading."""

@@ -1,0 +1,1 @@
+"""`arena build`: make each handout, and try it before anything is written."""

@@ -1,0 +1,108 @@
+"""Proof that the model answer gets full marks and the blank gets none."""
+
+import json
+from dataclasses import replace
+from functools import partial
+
+from arena_grader.authoring.building.handout import Handout
+from arena_grader.authoring.building.promised_points import refuse_wrong_points
+from arena_grader.authoring.building.vetting import offered_hints
+from arena_grader.course import LIBRARY, ArenaError, Course, regions
+from arena_grader.course.hints import built_hints
+from arena_grader.formats.files import Files, read_files
+from arena_grader.sandbox.runner import Runner
+from lambda_arena.engine import (
+    HIDDEN_FOLDER,
+    Marked,
+    ModelFails,
+    Session,
+    Slot,
+    Template,
+    cell_from,
+    run_model,
+    sealed_exam,
+    set_exam,
+    strict_scorer,
+    why,
+)
+from lambda_arena.guard.limits import Limits
+
+
+def prove_marks(course: Course, handout: Handout) -> list[str]:
+    """Returns the cells with checks whose marks a forger could still claim."""
+    if handout.library:
+        refuse_wrong_points(handout.assignment, handout.sources)
+    unsealed = []
+    with Runner(course, handout.library, []) as runner:
+        session = partial(runner.session, support_files(handout))
+        for name in handout.sources:
+            template = model_template(course, handout, name)
+            try:
+                for slot in template.answers:
+                    if regions.lacks_its_opening(course, slot.model):
+                        raise ModelFails(f"cell {slot.name}: its solution ends, but never begins")
+                if handout.library:
+                    offered_hints(template, runner.limits, session)
+                exam = sealed_exam(template, runner.limits, session)
+                _require(run_model(template, strict_scorer(exam, session)), "model answer", 1)
+                _require(run_model(template, strict_scorer(exam, session), blank=True), "blank", 0)
+                if not exam.is_plain:
+                    _require_visible_checks_to_pass(template, runner.limits, session)
+            except ModelFails as failure:
+                raise ArenaError(f"{handout.assignment}, {failure}") from None
+            unsealed += [
+                slot.name
+                for slot in template.tests
+                if not (exam.is_plain or (slot in exam.second and exam.second[slot].is_sealed))
+            ]
+    return unsealed
+
+
+def support_files(handout: Handout) -> Files:
+    return {
+        n: c
+        for n, c in handout.files.items()
+        if not n.startswith(f"{LIBRARY}/") and n not in handout.sources
+    }
+
+
+def model_template(course: Course, handout: Handout, name: str) -> Template:
+    """One notebook as it stands in source/, built or not."""
+    sources = {
+        c.grade_id: c.source for c in map(cell_from, handout.sources[name].cells) if c.grade_id
+    }
+    slots = []
+    for cell in map(cell_from, json.loads(handout.files[name])["cells"]):
+        source = sources.get(cell.grade_id, cell.source)
+        if cell.nbgrader.get("solution"):
+            slots.append(Slot(cell, cell.source, source))
+        else:
+            cell.source = source
+            slots.append(Slot(cell, regions.without_hidden_tests(course, source)))
+    hidden = read_files(course.source / handout.assignment / HIDDEN_FOLDER)
+    hidden = {HIDDEN_FOLDER + path: content for path, content in hidden.items()}
+    return Template(name, slots, {}, hints=built_hints(handout.library), hidden_files=hidden)
+
+
+def _require_visible_checks_to_pass(template: Template, limits: Limits, session: Session) -> None:
+    """In the handout, which lacks the hidden tests' names and files."""
+    slots = [replace(slot, cell=replace(slot.cell, source=slot.shown)) for slot in template.slots]
+    handed_out = replace(template, slots=slots, hidden_files={})
+    marked = run_model(handed_out, strict_scorer(set_exam(handed_out, limits), session))
+    for entry in marked.entries:
+        if entry.slot and entry.slot.is_test and (error := why(marked, entry)):
+            raise ModelFails(f"cell {entry.slot.name}: it fails without its hidden part{error}")
+
+
+def _require(marked: Marked, who: str, share: int) -> None:
+    for entry in marked.entries:
+        if not (slot := entry.slot) or not slot.name:
+            continue
+        where, error = f"cell {slot.name}: the {who}", why(marked, entry)
+        if share and error and not slot.is_test:
+            raise ModelFails(f"{where} fails here{error}")
+        if slot.is_test and (score := marked.scores[slot.name]) != share * slot.points:
+            got = "too much" if score is None else f"{score:g}"
+            raise ModelFails(f"{where} gets {got} of {slot.points:g}{error}")
+        if share and slot.is_test and any(o.get("name") == "stderr" for o in marked.outputs[entry]):
+            raise ModelFails(f"{where} writes to stderr, which nbgrader scores as 0")

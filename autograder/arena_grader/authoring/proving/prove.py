@@ -1,0 +1,220 @@
+"""Try a problem's checks on mutants of the model answer, and on its catalogue of answers."""
+
+import ast
+import difflib
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, cast
+
+from arena_grader.authoring.building.handout import make_handout
+from arena_grader.authoring.building.trial import model_template, support_files
+from arena_grader.authoring.building.vetting import offered_hints
+from arena_grader.authoring.proving.mutants import Mutant, mutants
+from arena_grader.course import ArenaError, Course, regions
+from arena_grader.course.catalogue import Answer, Equivalent, catalogue_path, fill, read_catalogue
+from arena_grader.course.hints import GENERAL, built_hints, own_hints
+from arena_grader.sandbox.runner import Runner, workers
+from lambda_arena.checks import REPORT_MIME, Report
+from lambda_arena.checks.failure import Hint
+from lambda_arena.engine import (
+    Entry,
+    Exam,
+    ModelFails,
+    Scorer,
+    Session,
+    Slot,
+    Step,
+    Template,
+    parse_cell,
+    sealed_exam,
+    sites_in,
+)
+from lambda_arena.guard.outputs import data_of
+
+MOST_CONSTANTS = 5  # of those that a function's checks expect
+
+Failures = dict[str, Report]
+"""By the name of each cell that lost marks. A plain assert's report is empty."""
+
+
+@dataclass
+class Proof:
+    assignment: str
+    mutants: dict[Mutant, Failures] = field(default_factory=dict)
+    answers: dict[Answer, Failures] = field(default_factory=dict)
+    equivalents: list[Equivalent] = field(default_factory=list)  # as the author marked them
+    hints: list[Hint] = field(default_factory=list)  # the problem's own
+    seconds: float = 0
+
+    @property
+    def survivors(self) -> list[Mutant]:
+        """Those with full marks, unless they are marked as equivalent."""
+        marked = set(map(_key, self.equivalents))
+        return [m for m, failed in self.mutants.items() if not failed and _key(m) not in marked]
+
+    @property
+    def idle_marks(self) -> list[Equivalent]:
+        surviving = {_key(mutant) for mutant, failed in self.mutants.items() if not failed}
+        return [each for each in self.equivalents if _key(each) not in surviving]
+
+    @property
+    def wrong_that_pass(self) -> list[Answer]:
+        return [answer for answer, failed in self.answers.items() if answer.mistake and not failed]
+
+    @property
+    def right_that_fail(self) -> list[Answer]:
+        return [answer for answer, failed in self.answers.items() if failed and not answer.mistake]
+
+    @property
+    def misdiagnosed(self) -> dict[Answer, Hint | None]:
+        """Wrong answers that are labelled with a hint's name, and first get another hint."""
+        firsts = {a: next(iter(f.values())).get("hint") for a, f in self.answers.items() if f}
+        named = {*GENERAL, *self.hints}
+        return {a: hint for a, hint in firsts.items() if a.mistake in named - {hint}}
+
+    @property
+    def silent_hints(self) -> list[Hint]:
+        failures = (*self.mutants.values(), *self.answers.values())
+        fired = {report.get("hint") for failed in failures for report in failed.values()}
+        return [hint for hint in self.hints if hint not in fired]
+
+    @property
+    def holds(self) -> bool:
+        return not (self.survivors or self.wrong_that_pass or self.right_that_fail)
+
+
+def prove(course: Course, only: str | None = None, jobs: int | None = None) -> list[Proof]:
+    """Works from source/ as it stands, and writes nothing."""
+    count = workers(jobs)
+    return [_prove(course, name, count) for name in course.assignments(only)]
+
+
+def _prove(course: Course, name: str, jobs: int) -> Proof:
+    started, path = time.monotonic(), catalogue_path(course.root, name)
+    catalogue, handout = read_catalogue(path), make_handout(course, name, "both")
+    templates = [model_template(course, handout, notebook) for notebook in handout.sources]
+    homes = {
+        region.owner: slot
+        for template in templates
+        for slot in template.answers
+        for region in _regions(course, slot)
+    }
+    if lost := [answer.target for answer in catalogue.answers if answer.target not in homes]:
+        raise ArenaError(f"{path}: {name} has no answer {lost[0]!r}, only {', '.join(homes)}")
+    proof = Proof(name, equivalents=catalogue.equivalents, hints=[*own_hints(course.source / name)])
+    for number, answer in enumerate(catalogue.answers, 1):
+        cell = _written_in(course, homes[answer.target], answer)
+        if slip := _slip_in(answer, cell, [*GENERAL, *built_hints(handout.library)]):
+            raise ArenaError(f"{path}: answer {number}, for {answer.target}, {slip}")
+    given = [slot.shown for each in templates for slot in each.slots if _is_given(slot)]
+    with ThreadPoolExecutor(jobs) as pool, Runner(course, handout.library, given) as runner:
+        session = partial(runner.session, support_files(handout))
+        for template in templates:
+            try:
+                hints = offered_hints(template, runner.limits, session) if handout.library else []
+                exam = sealed_exam(template, runner.limits, session)
+            except ModelFails as failure:
+                raise ArenaError(f"{name}, {failure}") from None
+            grade = partial(_failures, template, exam, session)
+            if failed := grade(None, ""):
+                raise ArenaError(f"{name}, cell {next(iter(failed))}: the model answer loses marks")
+            proof.hints += [each for each in hints if each not in (*proof.hints, *GENERAL)]
+            mutated = {
+                mutant: pool.submit(grade, slot, mutant.source)
+                for slot, mutant in _mutants(course, template)
+            }
+            answered = {
+                answer: pool.submit(grade, slot, _written_in(course, slot, answer))
+                for answer in catalogue.answers
+                if (slot := homes[answer.target]) in template.answers
+            }
+            proof.mutants |= {mutant: each.result() for mutant, each in mutated.items()}
+            proof.answers |= {answer: each.result() for answer, each in answered.items()}
+    proof.seconds = time.monotonic() - started
+    return proof
+
+
+def _slip_in(answer: Answer, cell: str, hints: list[str]) -> str:
+    """Such an answer would lose marks whatever the checks are, or its hint would go unchecked."""
+    if not parse_cell(cell, answer.target) and answer.mistake != "typing-slip":
+        return 'is not Python. If that is its mistake, say mistake = "typing-slip"'
+    is_function = answer.target in dict(regions.functions(cell))
+    if is_function and answer.body.lstrip().startswith(f"def {answer.target.split('.')[-1]}("):
+        return "has the `def` line: give only what replaces the solution region"
+    close = difflib.get_close_matches(answer.mistake, hints, n=1, cutoff=0.9)
+    if close and close != [answer.mistake] and " " not in answer.mistake:
+        return f"names no hint: did you mean {close[0]!r}?"
+    return ""
+
+
+def _is_given(slot: Slot) -> bool:
+    return slot.cell.kind == "code" and not (slot.is_answer or slot.is_test)
+
+
+def _regions(course: Course, slot: Slot) -> list[regions.Region]:
+    """What a student writes for the tests to judge. Outside a function, it has its cell's name."""
+    if slot.cell.kind != "code" or slot.is_graded:
+        return []
+    whole = regions.Region(-1, slot.model.count("\n") + 1, slot.model, "")
+    return [
+        region._replace(owner=region.owner or slot.name)
+        for region in regions.answers(course, slot.model) or [whole]
+    ]
+
+
+def _written_in(course: Course, slot: Slot, answer: Answer) -> str:
+    if not regions.answers(course, slot.model):
+        return answer.body
+    is_function = answer.target in dict(regions.functions(slot.model))
+    return fill(course, slot.model, {answer.target if is_function else "": answer})
+
+
+def _mutants(course: Course, template: Template) -> Iterator[tuple[Slot, Mutant]]:
+    for slot in template.answers:
+        for region in _regions(course, slot):
+            expected = list(dict.fromkeys(_expected_constants(template, region.owner)))
+            for mutant in mutants(slot.model, region, expected[:MOST_CONSTANTS]):
+                yield slot, mutant
+
+
+def _expected_constants(template: Template, target: str) -> Iterator[str]:
+    """The values that tests compare this function's result with, which it could simply return."""
+    for slot in template.tests:
+        tree = parse_cell(slot.cell.source, slot.name) or ast.Module([], [])
+        pairs = [(site.actual, site.arguments.get("expected")) for site in sites_in(tree)]
+        pairs += [(n.left, n.comparators[0]) for n in ast.walk(tree) if isinstance(n, ast.Compare)]
+        for actual, expected in pairs:
+            is_about = slot.method == target or f"{target.split('.')[-1]}(" in ast.unparse(actual)
+            if expected and is_about:
+                with suppress(ValueError, TypeError):
+                    yield repr(ast.literal_eval(expected))
+
+
+def _failures(
+    template: Template, exam: Exam, session: Session, changed: Slot | None, source: str
+) -> Failures:
+    entries = [
+        Entry("code", source if slot is changed else slot.model or slot.cell.source, slot)
+        for slot in template.slots
+        if slot.cell.kind == "code"
+    ]
+    marked = Scorer(exam, session).score(entries, [Step(each.source, each) for each in entries])
+    return {
+        slot.name: _report(next(data_of(marked.outputs[entry], REPORT_MIME), {}))
+        for entry in entries
+        if (slot := entry.slot) and slot.is_test and marked.scores[slot.name] != slot.points
+    }
+
+
+def _report(raw: dict[str, Any]) -> Report:
+    if isinstance(raw.get("hint"), list):
+        raw = raw | {"hint": tuple(raw["hint"])}
+    return cast(Report, raw)
+
+
+def _key(change: Mutant | Equivalent) -> tuple[str, ...]:
+    return change.target, " ".join(change.was.split()), " ".join(change.now.split())

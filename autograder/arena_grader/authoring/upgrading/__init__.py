@@ -1,0 +1,1 @@
+"""`arena upgrade`: bring a new release's files into a course."""

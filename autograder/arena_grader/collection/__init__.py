@@ -1,0 +1,1 @@
+"""From an LMS download to `submitted/`, with the roster and deadlines that this needs."""

@@ -1,0 +1,33 @@
+"""Work that was done in a one-language handout, as if done in the bilingual one."""
+
+from dataclasses import replace
+from functools import cache
+
+from arena_grader.course.languages import cell_in
+from lambda_arena.engine import Template, Work
+
+
+def as_bilingual(template: Template, work: Work) -> Work:
+    """Give our cells that the student left alone both their languages, so that they are known."""
+    given = {
+        (slot.cell.kind, words): slot
+        for slot in template.slots
+        for words in _versions(slot.cell.kind, slot.shown)
+    }
+    cells = []
+    for cell in work.cells:
+        source = cell.source
+        if slot := given.get((cell.kind, source.strip())):
+            source = slot.shown
+        elif work.is_script:
+            for (_, words), slot in given.items():
+                if slot.definitions:
+                    source = source.replace(words, slot.shown.strip())
+        cells.append(cell if source == cell.source else replace(cell, source=source))
+    return replace(work, cells=cells)
+
+
+@cache
+def _versions(kind: str, source: str) -> set[str]:
+    versions = {cell_in(kind, source, "en").source, cell_in(kind, source, "zh").source}
+    return {each.strip() for each in versions} - {source.strip()}

@@ -1,0 +1,1 @@
+"""From `submitted/` to scores in the gradebook and graded notebooks in `autograded/`."""

@@ -1,0 +1,225 @@
+"""Grade one submission's folder into plain data. Nothing here writes to the course."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from arena_grader.course import LATE_MARK, LIBRARY, REFUSALS_FILE, TIME_FILE, TRAVELLING, ArenaError
+from arena_grader.course.languages.bilingual import as_bilingual
+from arena_grader.formats.files import Files, list_files
+from arena_grader.formats.times import read_timestamp
+from arena_grader.gradebook.assignment import Assignment
+from arena_grader.gradebook.recording import Result
+from arena_grader.grading import inert
+from arena_grader.sandbox.runner import Runner
+from lambda_arena.engine import (
+    Exam,
+    Marked,
+    ModelFails,
+    Slot,
+    Template,
+    Unreadable,
+    Work,
+    find_work,
+    lay_out,
+    mark,
+    may_be_work,
+    notes,
+    read_work,
+    sealed_exam,
+)
+from lambda_arena.text import Text, as_html, listed
+
+MOST_FILES = 500
+MOST_BYTES = 50 * 2**20
+
+
+def sealed_exams(assignment: Assignment, runner: Runner) -> dict[Template, Exam]:
+    """The comparisons that each notebook's checks make, from a run of the model answer."""
+    session = partial(runner.session, assignment.support)
+    try:
+        return {each: sealed_exam(each, runner.limits, session) for each in assignment.templates}
+    except ModelFails as failure:
+        raise ArenaError(f"{assignment.name}, {failure}") from None
+
+
+def grade_submission(
+    assignment: Assignment,
+    folder: Path,
+    runner: Runner,
+    kept: list[str],
+    exams: dict[Template, Exam] | None = None,
+    zones: Sequence[str] = (),
+) -> Result:
+    """`kept` names the instructor's files of which the student's own version counts."""
+    exams = exams or sealed_exams(assignment, runner)
+    paths = list_files(folder, skip=LIBRARY)
+    result = Result(
+        files={name: paths.pop(name).read_bytes()[:1000] for name in TRAVELLING if name in paths}
+    )
+    try:
+        result.timestamp = read_timestamp(result.files.get(TIME_FILE, b""), zones)
+    except ArenaError as error:
+        result.troubles.append(notes.NO_TIME.format(reason=error))
+
+    if paths.pop(LATE_MARK, None):
+        result.troubles.append(notes.MARKED_LATE)
+
+    causes = []
+    for template in assignment.templates:
+        others = {f"{other.name}.ipynb" for other in assignment.templates if other is not template}
+        cause = None
+        try:
+            found = find_work(template, paths.keys() - others, partial(_read, template, paths))
+        except Unreadable as unreadable:
+            absent = bool(others) and f"{template.name}.ipynb" not in paths
+            cause = _refusal(paths) or unreadable.cause
+            causes.append((absent, cause))
+            if absent:
+                result.troubles.append(notes.ABSENT.format(name=f"{template.name}.ipynb"))
+            marked = Marked(
+                lay_out(template, Work([])).entries, {}, {slot.name: 0 for slot in template.tests}
+            )
+        else:
+            theirs = _files_beside(found.name, paths, result)
+            files = theirs | {
+                n: c for n, c in assignment.support.items() if n not in kept or n not in theirs
+            }
+            marked = mark(template, found.work, partial(runner.session, files), exams[template])
+            own = {n: c for n, c in files.items() if c != assignment.support.get(n)}
+            result.files |= {n: c for n, c in files.items() if n not in own} | inert.files(own)
+            result.repairs += marked.repairs
+            result.troubles += found.troubles + marked.troubles
+            result.remarks += found.remarks
+        _add_notebook(result, template, marked, cause)
+
+    # As in nbgrader, one notebook of several that was left out scores 0.
+    fatal = [
+        cause for absent, cause in causes if not absent or len(causes) == len(assignment.templates)
+    ]
+    if fatal:
+        result.cause, result.scores, result.unanswered = fatal[0], {}, set()
+    return result
+
+
+def _refusal(paths: dict[str, Path]) -> Text | None:
+    """Why collecting took none of the work, unless somebody has put it there since."""
+    if REFUSALS_FILE not in paths or any(map(may_be_work, paths)):
+        return None
+    reasons = paths[REFUSALS_FILE].read_text("utf-8", "replace").splitlines()
+    return notes.REFUSED.format(reason=reasons[0][:300]) if reasons else None
+
+
+def _read(template: Template, paths: dict[str, Path], name: str) -> Work:
+    return as_bilingual(template, read_work(paths[name], name))
+
+
+def _files_beside(work: str, paths: dict[str, Path], result: Result) -> Files:
+    """The student's helper modules and data, as far as there is room."""
+    home = PurePosixPath(work).parent
+    beside = [
+        name
+        for name in paths
+        if PurePosixPath(name).is_relative_to(home) and ".ipynb" not in name.lower()
+    ]
+    files: Files = {}
+    room, left_out = MOST_BYTES, []
+    for name in sorted(
+        beside, key=lambda name: (not may_be_work(name), paths[name].stat().st_size)
+    ):
+        room -= paths[name].stat().st_size
+        if room < 0 or len(files) >= MOST_FILES:
+            left_out.append(name)
+        else:
+            files[PurePosixPath(name).relative_to(home).as_posix()] = paths[name].read_bytes()
+    if left_out:
+        result.troubles.append(notes.LEFT_OUT.format(names=listed(left_out)))
+    return files
+
+
+def _add_notebook(result: Result, template: Template, marked: Marked, cause: Text | None) -> None:
+    has_own_cells = any(
+        entry.slot is None
+        and entry.source.strip()
+        and not (entry.cell and entry.cell.grade_id in template.revised)
+        for entry in marked.entries
+    )
+    for entry in marked.entries:
+        if slot := entry.slot:
+            key = (template.name, slot.name)
+            # An answer that seems blank may be in one of the student's own cells: a human must look.
+            blank = slot.is_answer and entry.source == slot.cell.source and not has_own_cells
+            if blank and entry.cell:
+                result.unanswered.add(key)
+            if slot.is_graded:
+                result.scores[key] = marked.scores.get(slot.name, 0 if blank else None)
+    cells = _cells(marked)
+    if cause:
+        cells.insert(0, _notice(cause))
+    notebook = {
+        "cells": cells,
+        "metadata": template.metadata,
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    result.files[f"{template.name}.ipynb"] = json.dumps(notebook, ensure_ascii=False).encode(
+        errors="replace"
+    )
+
+
+def _notice(cause: Text) -> dict[str, Any]:
+    """Tells whoever marks by hand why the notebook is blank."""
+    flags = {"grade": False, "solution": False, "task": False, "locked": True}
+    return {
+        "cell_type": "markdown",
+        "id": "arena-notice",
+        "metadata": {"nbgrader": {"grade_id": "arena-notice", "schema_version": 3, **flags}},
+        "source": (
+            '<div class="alert alert-danger"><b>This is the blank handout, not the student’s work.</b> '
+            f"{as_html(' '.join(cause.en.split()))} "
+            "What was handed in is in the student’s folder in <code>submitted/</code>.</div>"
+        ),
+    }
+
+
+def _cells(marked: Marked) -> list[dict[str, Any]]:
+    cells, used, count = [], set(), 0
+    for index, entry in enumerate(marked.entries):
+        ours = entry.slot.cell if entry.slot else None
+        name = ours.id if ours and re.fullmatch(r"[\w-]{1,64}", ours.id, re.ASCII) else ""
+        name = name if name and name not in used else f"arena-cell-{index}"
+        used.add(name)
+        cell: dict[str, Any] = {
+            "cell_type": entry.kind,
+            "id": name,
+            "metadata": _metadata(entry.slot),
+            "source": entry.source,
+        }
+        if entry.kind == "code":
+            count += entry in marked.outputs
+            number = count if entry in marked.outputs else None
+            outputs = map(inert.output, marked.outputs.get(entry, []))
+            cell["execution_count"] = number
+            cell["outputs"] = [
+                o | {"execution_count": number} if "execution_count" in o else o for o in outputs
+            ]
+        elif ours and (ours.kind, ours.source) == (entry.kind, entry.source):
+            if ours.attachments:
+                cell["attachments"] = ours.attachments
+        else:
+            holder = entry.cell or ours
+            if attachments := inert.attachments(holder.attachments if holder else {}):
+                cell["attachments"] = attachments
+            if entry.kind == "markdown":
+                cell["source"] = inert.markdown(entry.source, attachments)
+            else:
+                cell["source"] = inert.html(entry.source)  # Formgrader takes a raw cell for HTML
+        cells.append(cell)
+    return cells
+
+
+def _metadata(slot: Slot | None) -> dict[str, Any]:
+    return {"nbgrader": slot.cell.nbgrader} if slot and slot.name else {}

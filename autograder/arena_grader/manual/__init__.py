@@ -1,0 +1,1 @@
+"""What people decide: marks sheets, regrades, withdrawals and restoring a backup."""

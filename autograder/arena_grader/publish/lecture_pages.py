@@ -1,0 +1,94 @@
+"""The lectures as pages for students: each is one file, which reads offline and holds no Notes."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+from bs4 import BeautifulSoup
+from nbclient import execute
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbconvert import HTMLExporter
+
+from arena_grader.course import ArenaError, Course
+from arena_grader.formats.files import write_file
+from arena_grader.publish.lectures import write_lectures
+
+OFF_THE_SLIDES = {"skip", "notes"}
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def write_lecture_pages(course: Course) -> list[Path]:
+    """Run each lecture as it is taught, and write its page. If one fails, no page is written."""
+    translated = write_lectures(course)
+    folder = translated.folder if translated else course.root / "notebooks"
+    lectures = sorted(folder.glob("lecture_*.ipynb"))
+    if not lectures:
+        raise ArenaError(f"{folder} holds no lecture_*.ipynb")
+    names = {path.name for path in lectures}
+    pages = {
+        course.root / "lectures" / f"{path.stem}.html": _standalone(_html(path), names)
+        for path in lectures
+    }
+    for path, page in pages.items():
+        write_file(path, page.encode())
+    return list(pages)
+
+
+def _run(path: Path) -> Any:
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise ArenaError(f"{path} is not a readable notebook") from None
+    try:
+        return execute(
+            notebook,
+            cwd=str(path.parent),
+            kernel_name="python3",
+            store_widget_state=False,
+            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+        )
+    except CellExecutionError as error:
+        raise ArenaError(
+            f"{path} stops with {error.ename}: {error.evalue}. "
+            "Mend the cell, or tag it raises-exception if the error is the lesson."
+        ) from None
+    except DeadKernelError:
+        raise ArenaError(f"the kernel died while running {path}") from None
+
+
+def _html(path: Path) -> str:
+    notebook = _run(path)
+    notebook.metadata.pop("widgets", None)
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if cell.metadata.get("slideshow", {}).get("slide_type") not in OFF_THE_SLIDES
+    ]
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET, None)  # which leaves a panel's picture
+    exporter = HTMLExporter(
+        embed_images=True, exclude_input_prompt=True, exclude_output_prompt=True
+    )
+    resources = {"metadata": {"name": path.stem, "path": str(path.parent)}}
+    return exporter.from_notebook_node(notebook, resources)[0]
+
+
+def _standalone(html: str, lectures: Collection[str]) -> str:
+    """nbconvert's scripts come from the network, and of our files only the pages travel."""
+    page = BeautifulSoup(html, "html.parser")
+    for script in page.select("script"):
+        script.decompose()
+    for link in page.select("a[href]"):
+        address = urlsplit(str(link["href"]))
+        if address.scheme in ("http", "https", "mailto") or not address.path:
+            continue
+        if unquote(address.path).removeprefix("./") in lectures:
+            link["href"] = address._replace(
+                path=address.path.removesuffix("ipynb") + "html"
+            ).geturl()
+        else:
+            link.unwrap()
+    return str(page)

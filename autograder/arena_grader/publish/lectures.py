@@ -1,0 +1,45 @@
+"""Copies of notebooks/ in the course's one language, for a lecturer to teach from and edit."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena_grader.authoring.building.translating import notebook_in
+from arena_grader.course import ArenaError, Course
+from arena_grader.course.edits import content_digest
+from arena_grader.formats.files import read_files, write_file
+
+
+@dataclass
+class Lectures:
+    folder: Path
+    edited: list[str] = field(default_factory=list)  # copies that were left as they are
+    unsplit: list[str] = field(default_factory=list)  # cells that still hold the other language
+
+
+def write_lectures(course: Course) -> Lectures | None:
+    """A copy that the lecturer has edited is never overwritten."""
+    sources = course.root / "notebooks"
+    if course.language == "both" or not sources.is_dir():
+        return None
+    # Beside notebooks/, so that relative links hold.
+    lectures = Lectures(course.root / f"notebooks-{course.language}")
+    record = course.private / "lectures" / f"{course.language}.json"
+    written = json.loads(record.read_bytes()) if record.exists() else {}
+    for name, content in read_files(sources).items():
+        if name.endswith(".ipynb"):
+            try:
+                content, cells = notebook_in(content, course.language)
+            except (ValueError, AttributeError):
+                raise ArenaError(f"{sources / name} is not a readable notebook") from None
+            lectures.unsplit += [f"notebooks/{name}, {cell}" for cell in cells]
+        copy, fresh = lectures.folder / name, content_digest(content)
+        present = content_digest(copy.read_bytes()) if copy.exists() else None
+        if present not in (None, fresh, written.get(name)):
+            lectures.edited.append(name)
+            continue
+        if present != fresh:
+            write_file(copy, content)
+        written[name] = fresh
+    write_file(record, json.dumps(written).encode())
+    return lectures

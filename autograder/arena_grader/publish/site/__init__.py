@@ -1,0 +1,1 @@
+"""`arena site`: the course as a static JupyterLite site."""

@@ -1,0 +1,129 @@
+"""A handout as the site holds it, and what the front page says of it."""
+
+import json
+import re
+import sys
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from arena_grader.course import LIBRARY, Course
+from arena_grader.formats.files import Files, zip_bytes
+from arena_grader.formats.times import find_zone
+from arena_grader.gradebook import connect, find_assignment
+from arena_grader.gradebook.lateness import own_deadline
+from arena_grader.publish.site.runtime import sha256
+from lambda_arena.handin.needs import imported
+from lambda_arena.text import Text
+from lambda_arena.text.bilingual import halves
+
+KERNELSPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+_HEADING = re.compile(r"(?m)^#{1,6} +(.+?)[ #]*$")
+
+
+@dataclass
+class Page:
+    """One notebook."""
+
+    path: str  # in the site's files
+    title: Text
+    points: float
+    notebook: dict[str, Any]
+
+
+@dataclass
+class Problem:
+    id: str
+    due: datetime | None  # in the course's zone
+    pages: list[Page]
+    support: Files  # what its code finds beside it, the library included
+    own_files: Files  # those of them that the instructor wrote, which a student may open
+
+    @property
+    def contents(self) -> Files:
+        """What JupyterLite's file browser lists."""
+        notebooks = {
+            page.path: json.dumps(page.notebook, ensure_ascii=False) for page in self.pages
+        }
+        return {f"{self.id}/{name}": content for name, content in self.own_files.items()} | {
+            path: text.encode() for path, text in notebooks.items()
+        }
+
+    @property
+    def archive(self) -> bytes:
+        return zip_bytes(self.support)
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return {
+            page.path: page.notebook["metadata"]["arena_site"]["version"] for page in self.pages
+        }
+
+    def packages_needed(self) -> set[str]:
+        cells = [cell for page in self.pages for cell in page.notebook["cells"]]
+        code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+        scripts = [each for name, each in self.own_files.items() if name.endswith(".py")]
+        modules = imported(code + [each.decode("utf-8-sig", "replace") for each in scripts])
+        beside = {name.partition("/")[0].removesuffix(".py") for name in self.support}
+        return modules - sys.stdlib_module_names - beside
+
+
+def problem_from(course: Course, assignment: str, handout: Files) -> Problem:
+    names = [name for name in sorted(handout) if name.endswith(".ipynb") and "/" not in name]
+    support = {name: content for name, content in handout.items() if name not in names}
+    # The guide, the starter script and the environment file are for a student's own Python.
+    own_files = {
+        name: content
+        for name, content in support.items()
+        if not name.startswith(f"{LIBRARY}/") and (course.source / assignment / name).exists()
+    }
+    pages = [_page(assignment, name, json.loads(handout[name])) for name in names]
+    return Problem(assignment, _deadline(course, assignment), pages, support, own_files)
+
+
+def _deadline(course: Course, assignment: str) -> datetime | None:
+    with connect(course) as db:
+        due = find_assignment(db, assignment)["duedate"]
+    zone = find_zone(course.setting("Arena", "timezone", None) or "UTC")
+    return own_deadline(due, None).replace(tzinfo=UTC).astimezone(zone) if due else None
+
+
+def _page(assignment: str, name: str, notebook: dict[str, Any]) -> Page:
+    cells = notebook["cells"]
+    _label(cells)
+    # With each cell's first text on record, a later version can tell what the student changed.
+    given = {cell["id"]: fingerprint(cell["source"]) for cell in cells}
+    notebook["nbformat_minor"] = max(notebook["nbformat_minor"], 5)
+    notebook["metadata"]["arena_site"] = {
+        "problem": assignment,
+        "version": sha256(json.dumps(cells).encode())[:16],
+        "given": given,
+        "kernelspec": notebook["metadata"].get("kernelspec"),
+    }
+    notebook["metadata"]["kernelspec"] = KERNELSPEC
+    text = "\n".join(cell["source"] for cell in cells[:3] if cell["cell_type"] == "markdown")
+    heading = [*_HEADING.findall(text), name.removesuffix(".ipynb")][0]
+    labels = [cell["metadata"].get("nbgrader", {}) for cell in cells]
+    points = sum(float(label.get("points", 0)) for label in labels)
+    return Page(f"{assignment}/{name}", halves(heading) or Text(heading, ""), points, notebook)
+
+
+def _label(cells: list[dict[str, Any]]) -> None:
+    """Older notebooks have no ids. One made from the text outlasts changes to other cells."""
+    taken = {cell.get("id") for cell in cells}
+    for cell in cells:
+        cell["source"] = seed = "".join(cell["source"])
+        seed = cell["metadata"].get("nbgrader", {}).get("grade_id") or seed
+        while "id" not in cell:
+            seed = sha256(seed.encode())[:12]
+            if seed not in taken:
+                cell["id"] = seed
+                taken.add(seed)
+
+
+def fingerprint(text: str) -> int:
+    """FNV-1a, as in browser/merging.js: a page without HTTPS has no SHA-256."""
+    value = 0x811C9DC5
+    for letter in text:
+        value = (value ^ ord(letter)) * 0x01000193 % 2**32
+    return value

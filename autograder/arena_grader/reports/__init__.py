@@ -1,0 +1,1 @@
+"""What is made from the grades: feedback pages, the class report and exports."""

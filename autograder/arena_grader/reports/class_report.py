@@ -1,0 +1,134 @@
+"""One page that tells a lecturer what to teach again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from arena_grader.course import Course, regions
+from arena_grader.formats.files import write_file
+from arena_grader.gradebook import Database, connect
+from arena_grader.gradebook.assignment import load_assignment
+from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
+from arena_grader.gradebook.lateness import apply_penalties
+from arena_grader.gradebook.standings import cell_points, graded_assignments
+from arena_grader.reports.examples import Vocabulary, anonymous
+from arena_grader.reports.pages import render
+from arena_grader.reports.review import Failure, Review, Reviewer
+from lambda_arena.engine import is_stub
+from lambda_arena.text import Text
+from lambda_arena.text.mistakes import MISTAKES
+
+
+@dataclass
+class Misconception:
+    method: str  # or several, with commas between them
+    hint: Text
+    example: str
+    students: int = 0
+
+
+@dataclass
+class _PassRate:
+    method: str
+    passed: int = 0
+    marked: int = 0
+    waiting: int = 0  # for a manual grade
+
+
+def write_report(course: Course, only: str | None = None) -> Path:
+    """Returns the page's path."""
+    with connect(course) as db:
+        parts = [_part(course, db, name) for name in graded_assignments(course, db, only)]
+    path = course.root / "reports" / f"{only or 'report'}.html"
+    write_file(path, render("report", course.language, course=course.id, parts=parts))
+    return path
+
+
+def _part(course: Course, db: Database, name: str) -> dict[str, Any]:
+    apply_penalties(course, db, name)
+    built = load_assignment(course, db, name)
+    points, everyone = cell_points(db, name), current_standings(course, db, name, built)
+    graded = [row for row in everyone if row.score is not None]
+    rates: dict[tuple[str, str], _PassRate] = {}
+    sightings: dict[Text, dict[str, Misconception]] = defaultdict(dict)  # by hint, then student
+    for template in built.templates:
+        reviewer = Reviewer(template, points, sealed=sealed_notebooks(db, name))
+        vocabulary = Vocabulary(template)
+        for standing in graded:
+            review = reviewer.review(course.autograded / standing.id / name, standing)
+            for method in review.methods:
+                rate = rates.setdefault((template.name, method.name), _PassRate(method.name))
+                if method.waiting:
+                    rate.waiting += 1
+                else:
+                    rate.marked += 1
+                    rate.passed += method.earned >= method.possible
+            for mistake in _mistakes(review, vocabulary):
+                sightings[mistake.hint].setdefault(standing.id, mistake)
+
+    found = [_merged(list(each.values())) for each in sightings.values()]
+    found.sort(key=lambda each: -each.students)
+    maximum, scores = sum(points.values()), [sum(row.cells.values()) for row in graded]
+    tenths = Counter(max(0, min(int(10 * score / (maximum or 1)), 10)) for score in scores)
+    return {
+        "name": name,
+        "statuses": Counter(row.status for row in everyone).most_common(),
+        "scores": scores,
+        "maximum": maximum,
+        "median": median(scores or [0]),
+        "histogram": [tenths[tenth] for tenth in range(11)],
+        "pass_rates": list(rates.values()),
+        "shared": [each for each in found if each.students > 1],
+        "lone": [each for each in found if each.students == 1],
+        "for_a_human": [row for row in everyone if row.concerns or row.status == "ungradable"],
+    }
+
+
+def _mistakes(review: Review, vocabulary: Vocabulary) -> Iterator[Misconception]:
+    """One student's. Methods that fail with one hint, or from one error, share one mistake."""
+    by_hint: dict[Text, dict[str, Failure]] = defaultdict(dict)
+    hint_for_error: dict[str, Text] = {}
+    for method in review.methods:
+        # Later failures of a method tend to follow from its first.
+        failure = method.failures[0] if method.failures else None
+        if failure and (hint := failure.hint) and hint != MISTAKES["not-started"]:
+            if ":" in failure.error:  # its whole message, not just its kind
+                hint = hint_for_error.setdefault(failure.error, hint)
+            by_hint[hint][method.name] = failure
+    for hint, failures in by_hint.items():
+        first = next(iter(failures))
+        classes = {name.partition(".")[0] for name in failures}
+        place = classes.pop() if len(failures) > 1 and len(classes) == 1 else first
+        is_about_printing = first in vocabulary.printing or hint == MISTAKES["missing-return"]
+        line, example = failures[first].line, ""
+        # With several methods broken and no line to blame, the fault may be in none of them.
+        if line or len(failures) == 1:
+            example = _example(review, first, line, vocabulary, is_about_printing)
+        yield Misconception(place, hint, example, 1)
+
+
+def _example(
+    review: Review, method: str, line: str, vocabulary: Vocabulary, is_about_printing: bool
+) -> str:
+    """The function that holds the line at fault, such as `__init__`, or else the one that failed."""
+    written, blamed = {}, []
+    for cell in review.code:
+        lines = [each.strip() for each in cell.source.split("\n")]
+        for name, node in regions.functions(cell.source):
+            if not is_stub(node):
+                written[name] = node
+                if line and line.strip() in lines[node.lineno - 1 : node.end_lineno]:
+                    blamed.append(name)
+    if blamed and method not in blamed:
+        method = blamed[0]
+    return anonymous(written[method], vocabulary, is_about_printing) if method in written else ""
+
+
+def _merged(sightings: list[Misconception]) -> Misconception:
+    """One row, with the shortest example from where the mistake is commonest."""
+    places = [place for place, _ in Counter(each.method for each in sightings).most_common()]
+    best = min(sightings, key=lambda s: (not s.example, places.index(s.method), len(s.example)))
+    return Misconception(", ".join(places), best.hint, best.example, len(sightings))

@@ -1,0 +1,206 @@
+"""One self-contained page of feedback for each submission."""
+
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from arena_grader.course import SECRET_FILE, TIME_FILE, ArenaError, Course
+from arena_grader.course.languages import cell_in
+from arena_grader.course.late_policy import rule_in_words
+from arena_grader.formats.files import write_file
+from arena_grader.formats.times import find_zone
+from arena_grader.gradebook import Database, connect
+from arena_grader.gradebook.assignment import load_assignment
+from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
+from arena_grader.gradebook.lateness import apply_penalties, late_work, penalty_of
+from arena_grader.gradebook.lookup import find_student
+from arena_grader.gradebook.standings import Standing, cell_points, graded_assignments
+from arena_grader.grading.batch import refuse_if_left_out
+from arena_grader.reports.pages import render
+from arena_grader.reports.review import Review, Reviewer
+from arena_grader.reports.titles import with_titles
+from lambda_arena.engine import Cell, Template, Unreadable, read_work
+from lambda_arena.text import CourseLanguage, Text
+
+WIDTH, HEIGHT = 630, 200  # of the curve's plotting area, in the page's SVG
+
+
+@dataclass
+class Feedback:
+    assignment: str
+    folders: dict[str, Path]  # each student's, with a page for each notebook
+    from_exchange: int  # how many `nbgrader release_feedback` can deliver
+    # The students whose pages lack values, lines and plots, as another grader made their marks.
+    without_details: list[str] = field(default_factory=list)
+
+
+@dataclass
+class LateNotice:
+    handed_in: str
+    deadline: str
+    is_extended: bool
+    rule: Text
+
+
+def write_feedback(
+    course: Course, only: str | None = None, show_hidden: bool = False, student: str | None = None
+) -> list[Feedback]:
+    """`show_hidden` reveals the hidden tests that failed."""
+    written = []
+    # `release_feedback` copies a page's mode, and students must be able to read the copy.
+    mode = 0o664 if course.setting("CourseDirectory", "groupshared", False) else 0o644
+    with course.lock(), connect(course) as db:
+        if student is not None:
+            student = find_student(course, db, student)
+            refuse_if_left_out(db, [only] if only else [], student)
+        for name in graded_assignments(course, db, only):
+            apply_penalties(course, db, name)
+            built = load_assignment(course, db, name)
+            everyone = current_standings(course, db, name, built)
+            points, sealed = cell_points(db, name), sealed_notebooks(db, name)
+            reviewers = {
+                each: Reviewer(each, points, show_hidden, sealed) for each in built.templates
+            }
+            submitted = [row for row in everyone if row.status != "missing"]
+            if student and not (submitted := [row for row in submitted if row.id == student]):
+                continue
+            done, late = Feedback(name, {}, 0), _late_notices(course, db, name)
+            for standing in submitted:
+                graded, folder = (
+                    home / standing.id / name for home in (course.autograded, course.feedback)
+                )
+                is_detailed = standing.was_ungradable or show_hidden
+                pages = {}
+                for template, reviewer in reviewers.items():
+                    review = reviewer.review(graded, standing)
+                    is_detailed |= review.is_sealed
+                    _translate_tests(review, course.language)
+                    pages[template] = render(
+                        "feedback",
+                        course.language,
+                        notebook=template.name,
+                        standing=standing,
+                        review=review,
+                        work=_own_work(review, template, standing),
+                        titles=reviewer.titles,
+                        titled=partial(with_titles, titles=reviewer.titles),
+                        late=late.get(standing.id),
+                        maximum=sum(points.values()),
+                        curve=_telling_curve(review.curves),
+                    )
+                _write_pages(course.submitted / standing.id / name, folder, pages, mode)
+                if not is_detailed:
+                    done.without_details.append(standing.id)
+                done.folders[standing.id] = folder
+                done.from_exchange += _address(graded, folder)
+            written.append(done)
+    if not written:
+        raise ArenaError(f"{student} has no graded work{f' for {only}' if only else ''}")
+    return written
+
+
+def _write_pages(submitted: Path, folder: Path, pages: dict[Template, bytes], mode: int) -> None:
+    named = {f"{template.name}.html": page for template, page in pages.items()}
+    if (submitted / SECRET_FILE).exists():
+        before = {(folder / name).read_bytes() for name in named if (folder / name).is_file()}
+        for copy in folder.glob("*.html"):  # for names that an earlier attempt had
+            if copy.name not in named and copy.read_bytes() in before:
+                copy.unlink()
+        # `fetch_feedback` asks for a page under the name of each notebook that was submitted.
+        for path in submitted.glob("*.ipynb"):
+            if f"{path.stem}.html" not in named:
+                named[f"{path.stem}.html"] = pages[_template_of(path, list(pages))]
+    for name, page in named.items():
+        write_file(folder / name, page)
+        (folder / name).chmod(mode)
+
+
+def _template_of(notebook: Path, templates: list[Template]) -> Template:
+    with suppress(Unreadable, OSError):
+        work = read_work(notebook)
+        return next((each for each in templates if each.recognises(work)), templates[0])
+    return templates[0]
+
+
+def _late_notices(course: Course, db: Database, name: str) -> dict[str, LateNotice]:
+    if not (late := late_work(db, name)):
+        return {}
+    policy, zone = penalty_of(course), find_zone(course.setting("Arena", "timezone", None) or "UTC")
+    return {
+        student: LateNotice(
+            _local(work.handed_in, zone),
+            _local(work.deadline, zone),
+            work.is_extended,
+            rule_in_words(policy, work.seconds),
+        )
+        for student, work in late.items()
+    }
+
+
+def _local(moment: datetime, zone: tzinfo) -> str:
+    return f"{moment.replace(tzinfo=UTC).astimezone(zone):%Y-%m-%d %H:%M:%S} {zone}"
+
+
+def _own_work(review: Review, template: Template, standing: Standing) -> list[Cell]:
+    """Without the stubs that grading put back, or that were left as they came."""
+    stubs = {stub for slot in template.answers for stub in (slot.cell.source, slot.shown)}
+    written = [cell for cell in review.code if cell.source not in stubs]
+    # What stands in for a file that could not be read is ours.
+    return [cell for cell in written if cell.grade_id or not standing.was_ungradable]
+
+
+def _translate_tests(review: Review, language: CourseLanguage) -> None:
+    """Grading puts back bilingual tests."""
+    for method in review.methods:
+        for failure in method.failures:
+            failure.test = cell_in("code", failure.test, language).source
+
+
+def _address(graded: Path, folder: Path) -> bool:
+    """Add what `release_feedback` needs. Returns whether the exchange knows this submission."""
+    # It stops at the first folder that lacks either file, so work from an LMS gets stand-ins.
+    for name, stand_in in ((TIME_FILE, ""), (SECRET_FILE, secrets.token_hex())):
+        if (graded / name).exists():
+            write_file(folder / name, (graded / name).read_bytes())
+        elif not (folder / name).exists():
+            write_file(folder / name, stand_in.encode())
+    return (graded / SECRET_FILE).exists()
+
+
+def _telling_curve(curves: Any) -> dict[str, Any] | None:
+    """The replay in which the student's HP strays furthest from the reference's, ready to draw."""
+    try:
+        curve = max(curves, key=_distance)
+        if not _distance(curve):
+            return None
+        series = curve["reference"] + curve["yours"]
+        turns, top = len(series[0]) - 1, int(max(map(max, series)))
+        lines = [
+            " ".join(
+                f"{WIDTH * turn / turns:.0f},{HEIGHT * (1 - hp / top):.0f}"
+                for turn, hp in enumerate(side)
+            )
+            for side in series
+        ]
+        parted_at = int(curve["parted_at"])
+        sides = list(zip(curve["names"], lines[:2], lines[2:], strict=True))
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        return None  # there were none, or the student's process left nonsense
+    return {
+        "sides": sides,
+        "top": top,
+        "turns": turns,
+        "parted_at": parted_at,
+        "parted_x": WIDTH * parted_at // turns,
+    }
+
+
+def _distance(curve: Any) -> int:
+    sides = zip(curve["reference"], curve["yours"], strict=True)
+    return sum(
+        abs(int(a - b)) for ours, theirs in sides for a, b in zip(ours, theirs, strict=False)
+    )

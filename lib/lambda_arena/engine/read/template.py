@@ -1,0 +1,137 @@
+"""The instructor's notebook, as the measure of a student's."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from lambda_arena.checks.points import target_of
+from lambda_arena.engine.read.reading import Cell, Work
+from lambda_arena.engine.read.statements import Definition, Function, statements
+from lambda_arena.text import Text
+
+
+@dataclass(eq=False)
+class Slot:
+    cell: Cell  # an answer's stub, or a test with its hidden part
+    shown: str  # the source that students were given
+    model: str = ""  # the model answer, where it is known; only its names are used
+
+    @cached_property
+    def name(self) -> str:
+        return self.cell.grade_id
+
+    @cached_property
+    def is_answer(self) -> bool:
+        return bool(self.cell.nbgrader.get("solution"))
+
+    @cached_property
+    def is_graded(self) -> bool:
+        return bool(self.cell.nbgrader.get("grade"))
+
+    @cached_property
+    def is_test(self) -> bool:
+        return self.is_graded and not self.is_answer and self.cell.kind == "code"
+
+    @cached_property
+    def is_locked(self) -> bool:
+        return not self.is_answer and (self.is_graded or bool(self.cell.nbgrader.get("locked")))
+
+    @cached_property
+    def has_hidden_part(self) -> bool:
+        return self.shown != self.cell.source
+
+    @cached_property
+    def method(self) -> str:
+        """What a graded cell is about: its checks' target, or else its own name."""
+        return target_of(self.cell.source) or self.name
+
+    @property
+    def points(self) -> float:
+        return float(self.cell.nbgrader.get("points", 0))
+
+    @cached_property
+    def binds(self) -> set[str]:
+        if self.cell.kind != "code":
+            return set()
+        both = statements(self.cell.source) + statements(self.model)
+        return {
+            name for each in both if not (self.is_answer and each.is_import) for name in each.binds
+        }
+
+    @cached_property
+    def definitions(self) -> dict[str, list[str]]:
+        """The functions and classes that this answer must define, each with its methods."""
+        found: dict[str, list[str]] = {}
+        if self.is_answer and self.cell.kind == "code":
+            # Where there is a stub, the model's other definitions are only its helpers.
+            for source in (self.cell.source, self.model):
+                found = found or {
+                    node.name: [part.name for part in node.body if isinstance(part, Function)]
+                    for node in (each.node for each in statements(source))
+                    if isinstance(node, Definition)
+                }
+        return found
+
+    def is_defined_in(self, source: str) -> bool:
+        return any(
+            re.search(rf"(?m)^[ \t]*(?:(?:class|def|async +def)\s+{name}\b|{name}\s*=[^=])", source)
+            for name in self.definitions or self.binds
+        )
+
+    def is_attempted_in(self, source: str) -> bool:
+        """Defined, or nearly: with other capitals or underscores, or a slip before the name."""
+        for name, methods in self.definitions.items():
+            keyword = r"cl?a?s{1,3}" if methods else r"(?:async +)?(?:de?f|class)"
+            loosely = "_*".join(name.replace("_", ""))
+            if re.search(rf"(?im)^[^\w\n#]*{keyword}[^\w\n]+_*{loosely}_*\b", source):
+                return True
+        return self.is_defined_in(source)
+
+
+@dataclass(eq=False)
+class Template:
+    name: str  # the notebook's, without .ipynb
+    slots: list[Slot]
+    metadata: dict[str, Any]
+    # The labels of cells that were added, removed or given another role since the first build.
+    revised: frozenset[str] = frozenset()
+    hints: dict[str, Text] = field(default_factory=dict)  # the problem's own, by name
+    hidden_files: dict[str, bytes] = field(default_factory=dict)  # for its hidden tests alone
+
+    @cached_property
+    def answers(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.is_answer]
+
+    @cached_property
+    def tests(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.is_test]
+
+    def recognises(self, work: Work) -> bool:
+        """Whether the work is meant for this notebook at all."""
+        graded = self.answers + self.tests
+        labels, texts = (
+            {slot.name for slot in graded},
+            {slot.shown for slot in self.tests if slot.shown},
+        )
+        return any(cell.grade_id in labels or cell.source in texts for cell in work.cells) or any(
+            slot.is_attempted_in(cell.source) for slot in self.answers for cell in work.cells
+        )
+
+    def is_untouched(self, work: Work) -> bool:
+        """Whether the work holds no answer, whatever else was tried in it."""
+        if not all(slot.definitions for slot in self.answers):
+            given = {slot.shown.strip() for slot in self.slots} | {""}
+            return all(cell.source.strip() in given for cell in work.cells)
+        rest = "\n".join(cell.source for cell in work.cells)
+        for slot in self.answers:
+            rest = rest.replace(slot.shown.strip(), "")
+        return bool(self.answers) and not any(slot.is_attempted_in(rest) for slot in self.answers)
+
+
+def checksum(slot: Slot, source: str) -> str:
+    """nbgrader's checksum of this cell, were it to hold `source`."""
+    parts = [source, slot.cell.kind, slot.is_graded, slot.is_answer, slot.is_locked, slot.name]
+    parts += [slot.points] if slot.is_graded else []
+    return hashlib.md5("".join(map(str, parts)).encode(), usedforsecurity=False).hexdigest()

@@ -1,0 +1,1 @@
+"""Running cells in another Python, and carrying on when that hangs or crashes."""
