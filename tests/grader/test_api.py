@@ -81,7 +81,8 @@ def test_a_programs_mistakes_are_named(course):
     [
         # A sandbox must get the assignment's copy of the library, which has no answers.
         ("import arena_grader.sandbox.kernel_launcher", "lambda_arena traitlets sqlite3"),
-        ("from arena_grader import cli; cli._parser()", "lambda_arena"),
+        ("from arena_grader.cli import main; main([])", "lambda_arena traitlets"),
+        ("import arena_grader.cli.grade", "arena_grader.lms arena_grader.reports"),
         (
             "import arena_grader.cli; from arena_grader.api import grade, export, collect",
             "nbgrader jinja2 openpyxl IPython tqdm",
@@ -134,7 +135,7 @@ with connect(course) as db:
     [
         ("gradebook", r"sqlite3|sqlalchemy|\.execute|\b(SELECT|INSERT|UPDATE|DELETE FROM)\b"),
         ("lms", r"(?i)canvas|moodle|blackboard"),
-        ("commands", r"tqdm|sys\.std(out|err)\.write"),
+        ("cli", r"tqdm|sys\.std(out|err)\.write"),
     ],
 )
 def test_each_concern_stays_in_its_folder(home, words):

@@ -71,7 +71,8 @@ def _build(converter: Any, assignment: str, folders: list[Path]) -> None:
     for other in built.only_after:
         converter.log.warning("Hand this out only after %s closes: it ships that answer.", other)
     if built.forgeable:
-        converter.log.warning("A forger could claim the marks of %s.", ", ".join(built.forgeable))
+        cells = ", ".join(built.forgeable)
+        converter.log.warning("Not sealed, so a forger could claim their marks: %s.", cells)
 
 
 def _write_pages(converter: Any, assignment: str, folders: list[Path]) -> None:

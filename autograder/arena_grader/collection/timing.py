@@ -15,13 +15,13 @@ from arena_grader.gradebook.lateness import deadlines
 from arena_grader.gradebook.people import Directory
 from arena_grader.lms.adapter import Download
 from arena_grader.lms.downloads import adapter_of
-from arena_grader.lms.submissions import Entry
+from arena_grader.lms.submissions import ListedSubmission
 from lambda_arena.text import listed
 
 _UNPRICED = "Marked LATE, but with no penalty, as"
 
 
-def unmask(download: Download, entries: list[Entry]) -> dict[str, str]:
+def unmask(download: Download, entries: list[ListedSubmission]) -> dict[str, str]:
     """Name the anonymous senders that the list knows. Returns their pseudonyms, by key."""
     pseudonyms = {}
     for key, sender in download.senders.items():
@@ -33,7 +33,7 @@ def unmask(download: Download, entries: list[Entry]) -> dict[str, str]:
     return pseudonyms
 
 
-def tell_apart(download: Download, entries: list[Entry]) -> None:
+def tell_apart(download: Download, entries: list[ListedSubmission]) -> None:
     """Give named senders the ids in their row of the list, as a number may be another week's."""
     kind = adapter_of(download.system).key
     for entry in entries:
@@ -58,7 +58,11 @@ class Timer:
         self._doubts: dict[str, list[str]] = defaultdict(list)
 
     def give_times(
-        self, path: Path, entries: list[Entry], placings: list[Placing], directory: Directory
+        self,
+        path: Path,
+        entries: list[ListedSubmission],
+        placings: list[Placing],
+        directory: Directory,
     ) -> None:
         by_student, by_key = defaultdict(list), defaultdict(list)
         for entry in entries:
@@ -82,7 +86,7 @@ class Timer:
         if placings and not matched:
             raise ArenaError(f"{path} lists nobody who is in this download")
 
-    def _give_time(self, path: Path, placing: Placing, entries: list[Entry]) -> None:
+    def _give_time(self, path: Path, placing: Placing, entries: list[ListedSubmission]) -> None:
         latest = max(placing.attempts, key=lambda attempt: attempt.order)
         if latest.order.isdecimal():  # the list may be of an earlier or a later attempt
             entries = [

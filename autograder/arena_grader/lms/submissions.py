@@ -20,7 +20,7 @@ _ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "
 
 
 @dataclass
-class Entry:
+class ListedSubmission:
     person: Person
     keys: set[str]  # that its sender may have in the download
     attachments: set[int]  # empty if the list does not say
@@ -30,7 +30,7 @@ class Entry:
     clock: str = ""  # the time as written, if that names no zone
 
 
-def read_submissions(path: Path, adapter: Adapter, zone: tzinfo | None) -> list[Entry]:
+def read_submissions(path: Path, adapter: Adapter, zone: tzinfo | None) -> list[ListedSubmission]:
     """`adapter` is the download's. Times that name no zone are in `zone`, or else this machine's."""
     columns = Columns(_from_json(path) or read_table(path, header_merit))
     adapter.claim_times(columns)
@@ -46,7 +46,7 @@ def read_submissions(path: Path, adapter: Adapter, zone: tzinfo | None) -> list[
     for line, row in columns.student_rows():
         if any(cell.strip() for cell in row[len(columns.titles) :]):
             raise ArenaError(f"{path}, row {line} has more cells than the header: quote its date")
-        entry = Entry(
+        entry = ListedSubmission(
             columns.person(row),
             set(adapter.sender(columns, row)) - {""},
             {int(word) for word in columns.get(row, "attachments").split() if word.isdecimal()},

@@ -5,12 +5,14 @@ import os
 import subprocess
 import sys
 import sysconfig
+from argparse import ArgumentParser, Namespace
 from itertools import islice
 from pathlib import Path
 
-from arena_grader.commands.build import build
-from arena_grader.commands.feedback import write_feedback
-from arena_grader.commands.grade import grade
+from arena_grader.cli.build import build
+from arena_grader.cli.feedback import write_feedback
+from arena_grader.cli.grade import grade
+from arena_grader.cli.options import add_flag
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.kit import init
 from arena_grader.course.synthetic import synthetic_work
@@ -32,7 +34,19 @@ To grade what you wrote as a student, run `arena collect character work`, then `
 """
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    add_flag(parser, "--no-lab", "do not start JupyterLab")
+
+
+def run(args: Namespace) -> None:
+    """Make or reopen the demo."""
+    demo(args.folder, lab=not args.no_lab)
+
+
 def demo(folder: Path, lab: bool = True) -> None:
+    """Make the demo unless it is there already, print its grades, and maybe start JupyterLab."""
     started, finished = folder / ".arena" / "demo-started", folder / ".arena" / "demo-finished"
     if not started.exists():
         init(folder)

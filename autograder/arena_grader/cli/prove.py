@@ -1,20 +1,30 @@
-"""`arena prove`"""
+"""`arena prove`: test the checks."""
 
 import json
 import textwrap
+from argparse import ArgumentParser, Namespace
 
 from arena_grader import api
 from arena_grader.authoring.proving.mutants import Mutant
 from arena_grader.authoring.proving.prove import Proof
+from arena_grader.cli.options import add_assignment, add_jobs
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.catalogue import Answer
 from lambda_arena.checks.failure import Hint
 
 
-def prove(course: Course, only: str | None = None, jobs: int | None = None) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add_assignment(parser, is_optional=True)
+    add_jobs(parser)
+
+
+def run(args: Namespace) -> None:
+    """Print what each assignment's checks miss, and fail if they miss anything."""
+    course = Course(args.course)
     weak = []
-    for name in course.assignments(only):
-        (proof,) = api.prove(course, name, jobs)
+    for name in course.assignments(args.id):
+        (proof,) = api.prove(course, name, args.jobs)
         _show_mutants(proof)
         _show_answers(proof)
         if proof.silent_hints:

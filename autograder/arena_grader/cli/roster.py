@@ -1,12 +1,25 @@
-"""`arena roster`"""
+"""`arena roster`: import students."""
 
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena_grader import api
 from arena_grader.course import Course, printable
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--encoding", help="for a file that is not Unicode, GBK or Windows-1252")
+
+
+def run(args: Namespace) -> None:
+    """Import the file."""
+    import_roster(Course(args.course), args.file, args.encoding)
+
+
 def import_roster(course: Course, path: Path, encoding: str | None = None) -> None:
+    """Import a roster, and print enough of it to show that it was read rightly."""
     roster = api.import_roster(course, path, encoding)
     for student, was in roster.renamed.items():
         print(printable(f"Renamed {student} from {was} to {roster.students[student].label}."))

@@ -1,4 +1,4 @@
-"""Whatever a command prints, students' text in it cannot steer the terminal."""
+"""Keep control characters in students' text from reaching the terminal."""
 
 import io
 import re
@@ -28,6 +28,7 @@ class _Plain:
 
 @contextmanager
 def plain_output() -> Iterator[None]:
+    """Within the block, print in UTF-8 and show each control character as a question mark."""
     out, err = (cast(TextIO, _Plain(stream)) for stream in (sys.stdout, sys.stderr))
     with redirect_stdout(out), redirect_stderr(err):
         yield

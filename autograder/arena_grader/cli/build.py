@@ -1,12 +1,33 @@
-"""`arena build`"""
+"""`arena build`: make the handouts."""
+
+from argparse import ArgumentParser, Namespace
 
 from arena_grader import api
+from arena_grader.cli.options import add_assignment, add_flag
 from arena_grader.course import CONFIG_NAME, Course
 
 HANDOUTS = "arena_grader.api.formgrader.Handouts"
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add_assignment(parser, is_optional=True)
+    add_flag(parser, "--check", "only check that release/ is up to date")
+    add_flag(parser, "--force", "overwrite edits made to built files")
+
+
+def run(args: Namespace) -> None:
+    """Build, or only check the last build."""
+    course = Course(args.course)
+    course.assignments(args.id)  # a mistyped id need not wait for nbgrader to load
+    if args.check:
+        check_release(course, args.id)
+    else:
+        build(course, args.id, args.force)
+
+
 def build(course: Course, only: str | None = None, force: bool = False) -> None:
+    """Build the handouts and lectures, and print what the author should know about each."""
     built = api.build(course, only, force)
     for each in built:
         archive = f"{course.release.name}/{each.archive.name}"
@@ -34,8 +55,9 @@ def build(course: Course, only: str | None = None, force: bool = False) -> None:
             print(f"Hand out {each.assignment} only after {other} closes: it ships that answer.")
         if each.forgeable:
             print(
-                f"{each.assignment}: a forger could claim the marks of {', '.join(each.forgeable)}. "
-                "Give each a hidden test.equal or test.close whose expected value is spelt out."
+                f"{each.assignment}: not sealed, so a forger could claim their marks: "
+                f"{', '.join(each.forgeable)}. "
+                "Give each a hidden comparison whose expected value is written out as a literal."
             )
     unsplit = [cell for each in built for cell in each.unsplit]
     if lectures := api.write_lectures(course):
@@ -51,5 +73,6 @@ def build(course: Course, only: str | None = None, force: bool = False) -> None:
 
 
 def check_release(course: Course, only: str | None = None) -> None:
+    """Say that release/ is up to date, or fail if it is not."""
     api.check_release(course, only)
     print("release/ matches source/")

@@ -1,4 +1,4 @@
-"""What Gradescope runs. The argument is the autograder's folder."""
+"""What Gradescope runs, in place of `arena`. The argument is the autograder's folder."""
 
 import json
 import sys

@@ -1,12 +1,14 @@
 """`arena grade`: a progress bar, then the counts and who needs attention."""
 
 import sys
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from arena_grader import api
+from arena_grader.cli.options import add_assignment, add_flag, add_jobs
 from arena_grader.course import Course, printable
 from arena_grader.gradebook import Database
 from arena_grader.gradebook.changes import Change
@@ -18,6 +20,21 @@ from lambda_arena.text import listed
 MOST_LINES = 25
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add_assignment(parser, is_optional=True)
+    add_flag(parser, "--force", "regrade unchanged submissions too")
+    add_jobs(parser)
+    add_flag(parser, "--kernel", "use a real Jupyter kernel for each")
+    about = "only this one (repeat it for more)"
+    parser.add_argument("--student", action="append", default=[], metavar="S", help=about)
+
+
+def run(args: Namespace) -> None:
+    """Grade as the flags say."""
+    grade(Course(args.course), args.id, args.force, args.jobs, args.kernel, args.student)
+
+
 def grade(
     course: Course,
     only: str | None = None,
@@ -26,6 +43,7 @@ def grade(
     use_kernel: bool = False,
     students: Sequence[str] = (),
 ) -> None:
+    """Grade with a progress bar, and print a summary of each assignment."""
     bar: Any = None
 
     def advance(name: str, done: int, total: int) -> None:
@@ -53,6 +71,7 @@ def grade(
 def summarise(
     db: Database, assignment: str, students: list[str], unchanged: int, seconds: float
 ) -> None:
+    """Print the summary of grades that are in the gradebook already."""
     _show(summary_of(db, assignment, students, unchanged, seconds))
 
 
@@ -114,6 +133,7 @@ def _show_changes(summary: Summary) -> None:
 
 
 def in_words(change: Change) -> str:
+    """Describe a change of score, as in "ann: 50 -> 42 (-8)"."""
     before, after = (
         "no score" if score is None else f"{score:g}" for score in (change.before, change.after)
     )
@@ -122,13 +142,13 @@ def in_words(change: Change) -> str:
 
 
 def _without_what_was_counted(row: Standing) -> Standing:
-    """What holds for much of the class earns nobody a line of their own."""
+    """Drop the notes that the summary has already given as a count."""
     if row.score is None or row.was_ungradable:
         return row
     return replace(row, unmarked=[], outdated=row.outdated if row.is_resubmitted else [])
 
 
 def _must_be_named(row: Standing) -> bool:
-    """However long the summary grows."""
+    """Whether this student's notes are printed even when the summary is cut short."""
     urgent = (notes.MEDDLED.en.partition("{")[0], notes.KILLED.en)
     return row.status == "ungradable" or any(note.en.startswith(urgent) for note in row.troubles)

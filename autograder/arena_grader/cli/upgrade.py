@@ -1,15 +1,25 @@
-"""`arena upgrade`"""
+"""`arena upgrade`: bring this release's files into the course."""
 
 import os
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena_grader import api
+from arena_grader.cli.options import add_flag
 from arena_grader.course import ArenaError, Course
 
 MOST_DIFF_LINES = 16
 
 
-def upgrade(course: Course, dry_run: bool = False) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add_flag(parser, "--dry-run", "only say what would change")
+
+
+def run(args: Namespace) -> None:
+    """Upgrade, and list every file that it added, replaced or kept."""
+    course, dry_run = Course(args.course), args.dry_run
+
     def short(path: Path) -> str:
         return os.path.relpath(path, course.root)
 

@@ -1,14 +1,35 @@
-"""`arena site`"""
+"""`arena site`: a static site on which students work."""
 
+from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
+from arena_grader.cli.options import add_flag
 from arena_grader.course import Course
 from arena_grader.publish.site.build import write_site
 from arena_grader.publish.site.serving import local_server
 
 
-def write(course: Course, ids: list[str], folder: Path | None, runtime: Path | None) -> Path:
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    about = "the assignments (default: all that give none away)"
+    parser.add_argument("ids", nargs="*", metavar="ID", help=about)
+    about = "where to write it (default: site/)"
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", help=about)
+    add_flag(parser, "--serve", "then show it on 127.0.0.1")
+    parser.add_argument("--port", type=int, help="for --serve (default: 8000, or any free one)")
+    about = "npm's pyodide package, if you have no npm"
+    parser.add_argument("--runtime", type=Path, metavar="FILE", help=about)
+
+
+def run(args: Namespace) -> None:
+    """Write the site, and serve it if asked."""
+    folder = _write(Course(args.course), args.ids, args.output, args.runtime)
+    if args.serve:
+        _serve(folder, args.port)
+
+
+def _write(course: Course, ids: list[str], folder: Path | None, runtime: Path | None) -> Path:
     site = write_site(course, folder, ids, runtime)
     for name in site.rebuilt:
         print(f"Built {name} first: its handout was missing or out of date.")
@@ -36,7 +57,7 @@ def write(course: Course, ids: list[str], folder: Path | None, runtime: Path | N
     return site.folder
 
 
-def serve(folder: Path, port: int | None) -> None:
+def _serve(folder: Path, port: int | None) -> None:
     with local_server(folder, port) as server, suppress(KeyboardInterrupt):
         print(f"Open http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", flush=True)
         server.serve_forever()

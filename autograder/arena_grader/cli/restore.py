@@ -1,15 +1,26 @@
-"""`arena restore`"""
+"""`arena restore`: the gradebook's backups."""
 
+from argparse import ArgumentParser, Namespace
+
+from arena_grader import api
+from arena_grader.cli.options import add_flag
 from arena_grader.course import Course
 from arena_grader.gradebook.backups import Backup
-from arena_grader.manual import restore as restoring
 
 
-def restore(course: Course, number: int | None, empty: bool) -> None:
-    done = restoring.restore(course, number, empty)
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.add_argument("number", nargs="?", type=int, metavar="N", help="go back to this backup")
+    add_flag(parser, "--empty", "start afresh, if the gradebook is lost")
+
+
+def run(args: Namespace) -> None:
+    """Restore a backup, or list them if the gradebook is sound and none is named."""
+    course = Course(args.course)
+    done = api.restore(course, args.number, args.empty)
     if done.damaged:
         print(f"What was there is kept as {done.damaged.name}")
-    if empty:
+    if args.empty:
         print("The gradebook is empty. Run `arena build`, then enter the roster and the deadlines.")
     elif done.backup:
         print(f"Restored backup {_described(done.backup)}")
