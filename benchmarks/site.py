@@ -1,4 +1,4 @@
-"""From a cold link to the first check's result, beside a bare JupyterLite's first cell.
+"""Time a cold visit to the first check's result, beside a bare JupyterLite's first cell.
 
 python benchmarks/site.py [ROUNDS]
 """
@@ -13,10 +13,11 @@ from time import perf_counter
 import nbformat
 
 from arena_grader import api
-from arena_grader.formats.files import write_files
+from arena_grader.formats.files import Files, write_files
 from arena_grader.publish.site.build import write_site
-from arena_grader.publish.site.lite import lite_files
+from arena_grader.publish.site.jupyterlite import assemble
 from arena_grader.publish.site.problems import KERNELSPEC
+from arena_grader.publish.site.runtime import pyodide_files, wheel_files
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 from lab import chromium, static_host, until_idle
@@ -35,8 +36,18 @@ VISITS = {
 }
 
 
+def bare_site() -> Files:
+    """A JupyterLite with one cell, and with neither widgets nor anything of ours."""
+    cells = [nbformat.v4.new_code_cell("6 * 7")]
+    first = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
+    wheels = {name: wheel for name, wheel in wheel_files().items() if "widgets" not in name}
+    return assemble(
+        {"first.ipynb": json.dumps(first).encode()}, pyodide_files(), wheels, {}, {}, {}
+    )
+
+
 def visit(host, address: str, result: str) -> tuple[float, float]:
-    """Seconds and megabytes, in a new browser."""
+    """Return the seconds and megabytes that a new browser takes to show the result."""
     with chromium() as browser:
         page = browser.new_page()
         page.set_default_timeout(300_000)
@@ -50,14 +61,12 @@ def visit(host, address: str, result: str) -> tuple[float, float]:
 
 
 def main(rounds: int) -> None:
+    """Build both sites, visit each in turn, and print the medians."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         api.init(folder / "course")
         write_site(api.Course(folder / "course"), folder / "www" / "ours", ["character"])
-        cells = [nbformat.v4.new_code_cell("6 * 7")]
-        first = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
-        bare = lite_files({"first.ipynb": json.dumps(first).encode()}, bare=True)
-        write_files(folder / "www" / "bare", bare)
+        write_files(folder / "www" / "bare", bare_site())
         with static_host(folder / "www") as host:
             results = [{n: visit(host, *VISITS[n]) for n in VISITS} for _ in range(rounds)]
     medians = {}

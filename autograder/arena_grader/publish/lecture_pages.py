@@ -1,4 +1,4 @@
-"""The lectures as pages for students: each is one file, which reads offline and holds no Notes."""
+"""Export each lecture as one HTML file for students, which reads offline and omits the Notes."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -20,7 +20,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def write_lecture_pages(course: Course) -> list[Path]:
-    """Run each lecture as it is taught, and write its page. If one fails, no page is written."""
+    """Run each lecture, and write its page into lectures/. If one fails, no page is written."""
     translated = write_lectures(course)
     folder = translated.folder if translated else course.root / "notebooks"
     lectures = sorted(folder.glob("lecture_*.ipynb"))
@@ -36,7 +36,7 @@ def write_lecture_pages(course: Course) -> list[Path]:
     return list(pages)
 
 
-def _run(path: Path) -> Any:
+def _executed(path: Path) -> Any:
     try:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
@@ -59,7 +59,7 @@ def _run(path: Path) -> Any:
 
 
 def _html(path: Path) -> str:
-    notebook = _run(path)
+    notebook = _executed(path)
     notebook.metadata.pop("widgets", None)
     notebook.cells = [
         cell
@@ -77,7 +77,7 @@ def _html(path: Path) -> str:
 
 
 def _standalone(html: str, lectures: Collection[str]) -> str:
-    """nbconvert's scripts come from the network, and of our files only the pages travel."""
+    """Remove scripts, which come from the network, and links to files that students lack."""
     page = BeautifulSoup(html, "html.parser")
     for script in page.select("script"):
         script.decompose()

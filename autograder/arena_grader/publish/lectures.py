@@ -12,13 +12,18 @@ from arena_grader.formats.files import read_files, write_file
 
 @dataclass
 class Lectures:
+    """The folder of translated lectures, and what could not be brought up to date in it."""
+
     folder: Path
     edited: list[str] = field(default_factory=list)  # copies that were left as they are
     unsplit: list[str] = field(default_factory=list)  # cells that still hold the other language
 
 
 def write_lectures(course: Course) -> Lectures | None:
-    """A copy that the lecturer has edited is never overwritten."""
+    """Copy notebooks/ in the course's language. Returns None for a bilingual course.
+
+    A copy that the lecturer has edited is never overwritten.
+    """
     sources = course.root / "notebooks"
     if course.language == "both" or not sources.is_dir():
         return None

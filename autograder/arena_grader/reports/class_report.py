@@ -1,4 +1,4 @@
-"""One page that tells a lecturer what to teach again."""
+"""`arena report`: one page on the class's commonest mistakes, pass rates and scores."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
 from arena_grader.gradebook.lateness import apply_penalties
 from arena_grader.gradebook.standings import cell_points, graded_assignments
-from arena_grader.reports.examples import Vocabulary, anonymous
-from arena_grader.reports.pages import render
+from arena_grader.reports.anonymising import Vocabulary, anonymised
+from arena_grader.reports.pages.rendering import render
 from arena_grader.reports.review import Failure, Review, Reviewer
 from lambda_arena.engine import is_stub
 from lambda_arena.text import Text
@@ -24,6 +24,8 @@ from lambda_arena.text.mistakes import MISTAKES
 
 @dataclass
 class Misconception:
+    """One kind of mistake: where it was made, its hint, anonymised code and how many made it."""
+
     method: str  # or several, with commas between them
     hint: Text
     example: str
@@ -32,6 +34,8 @@ class Misconception:
 
 @dataclass
 class _PassRate:
+    """How many students got full marks for one method."""
+
     method: str
     passed: int = 0
     marked: int = 0
@@ -39,15 +43,16 @@ class _PassRate:
 
 
 def write_report(course: Course, only: str | None = None) -> Path:
-    """Returns the page's path."""
+    """Write the report on every graded assignment, or `only` one. Returns the page's path."""
     with connect(course) as db:
-        parts = [_part(course, db, name) for name in graded_assignments(course, db, only)]
+        parts = [_section(course, db, name) for name in graded_assignments(course, db, only)]
     path = course.root / "reports" / f"{only or 'report'}.html"
     write_file(path, render("report", course.language, course=course.id, parts=parts))
     return path
 
 
-def _part(course: Course, db: Database, name: str) -> dict[str, Any]:
+def _section(course: Course, db: Database, name: str) -> dict[str, Any]:
+    """The values that the page's template shows for one assignment."""
     apply_penalties(course, db, name)
     built = load_assignment(course, db, name)
     points, everyone = cell_points(db, name), current_standings(course, db, name, built)
@@ -88,7 +93,7 @@ def _part(course: Course, db: Database, name: str) -> dict[str, Any]:
 
 
 def _mistakes(review: Review, vocabulary: Vocabulary) -> Iterator[Misconception]:
-    """One student's. Methods that fail with one hint, or from one error, share one mistake."""
+    """One student's mistakes. Methods that fail with the same hint or error count as one."""
     by_hint: dict[Text, dict[str, Failure]] = defaultdict(dict)
     hint_for_error: dict[str, Text] = {}
     for method in review.methods:
@@ -106,14 +111,14 @@ def _mistakes(review: Review, vocabulary: Vocabulary) -> Iterator[Misconception]
         line, example = failures[first].line, ""
         # With several methods broken and no line to blame, the fault may be in none of them.
         if line or len(failures) == 1:
-            example = _example(review, first, line, vocabulary, is_about_printing)
+            example = _sample_code(review, first, line, vocabulary, is_about_printing)
         yield Misconception(place, hint, example, 1)
 
 
-def _example(
+def _sample_code(
     review: Review, method: str, line: str, vocabulary: Vocabulary, is_about_printing: bool
 ) -> str:
-    """The function that holds the line at fault, such as `__init__`, or else the one that failed."""
+    """The anonymised function that holds the line at fault, or else the method that failed."""
     written, blamed = {}, []
     for cell in review.code:
         lines = [each.strip() for each in cell.source.split("\n")]
@@ -124,11 +129,11 @@ def _example(
                     blamed.append(name)
     if blamed and method not in blamed:
         method = blamed[0]
-    return anonymous(written[method], vocabulary, is_about_printing) if method in written else ""
+    return anonymised(written[method], vocabulary, is_about_printing) if method in written else ""
 
 
 def _merged(sightings: list[Misconception]) -> Misconception:
-    """One row, with the shortest example from where the mistake is commonest."""
+    """Join the students who made one mistake, with the shortest code from its commonest place."""
     places = [place for place, _ in Counter(each.method for each in sightings).most_common()]
     best = min(sightings, key=lambda s: (not s.example, places.index(s.method), len(s.example)))
     return Misconception(", ".join(places), best.hint, best.example, len(sightings))

@@ -1,4 +1,4 @@
-"""One self-contained page of feedback for each submission."""
+"""`arena feedback`: one self-contained HTML page for each submitted notebook."""
 
 import secrets
 from contextlib import suppress
@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from arena_grader.course import SECRET_FILE, TIME_FILE, ArenaError, Course
 from arena_grader.course.languages import cell_in
@@ -20,17 +19,18 @@ from arena_grader.gradebook.lateness import apply_penalties, late_work, penalty_
 from arena_grader.gradebook.lookup import find_student
 from arena_grader.gradebook.standings import Standing, cell_points, graded_assignments
 from arena_grader.grading.batch import refuse_if_left_out
-from arena_grader.reports.pages import render
+from arena_grader.reports.hp_chart import hp_chart
+from arena_grader.reports.pages.rendering import render
 from arena_grader.reports.review import Review, Reviewer
 from arena_grader.reports.titles import with_titles
 from lambda_arena.engine import Cell, Template, Unreadable, read_work
 from lambda_arena.text import CourseLanguage, Text
 
-WIDTH, HEIGHT = 630, 200  # of the curve's plotting area, in the page's SVG
-
 
 @dataclass
 class Feedback:
+    """Where the feedback on one assignment was written."""
+
     assignment: str
     folders: dict[str, Path]  # each student's, with a page for each notebook
     from_exchange: int  # how many `nbgrader release_feedback` can deliver
@@ -40,6 +40,8 @@ class Feedback:
 
 @dataclass
 class LateNotice:
+    """What a page says of late work. The times are in the course's zone."""
+
     handed_in: str
     deadline: str
     is_extended: bool
@@ -49,61 +51,71 @@ class LateNotice:
 def write_feedback(
     course: Course, only: str | None = None, show_hidden: bool = False, student: str | None = None
 ) -> list[Feedback]:
-    """`show_hidden` reveals the hidden tests that failed."""
+    """Write feedback pages into feedback/, for every graded assignment or `only` one.
+
+    With `student`, only that student's pages are written. `show_hidden` reveals the hidden tests
+    that failed.
+    """
     written = []
-    # `release_feedback` copies a page's mode, and students must be able to read the copy.
-    mode = 0o664 if course.setting("CourseDirectory", "groupshared", False) else 0o644
     with course.lock(), connect(course) as db:
         if student is not None:
             student = find_student(course, db, student)
             refuse_if_left_out(db, [only] if only else [], student)
         for name in graded_assignments(course, db, only):
-            apply_penalties(course, db, name)
-            built = load_assignment(course, db, name)
-            everyone = current_standings(course, db, name, built)
-            points, sealed = cell_points(db, name), sealed_notebooks(db, name)
-            reviewers = {
-                each: Reviewer(each, points, show_hidden, sealed) for each in built.templates
-            }
-            submitted = [row for row in everyone if row.status != "missing"]
-            if student and not (submitted := [row for row in submitted if row.id == student]):
-                continue
-            done, late = Feedback(name, {}, 0), _late_notices(course, db, name)
-            for standing in submitted:
-                graded, folder = (
-                    home / standing.id / name for home in (course.autograded, course.feedback)
-                )
-                is_detailed = standing.was_ungradable or show_hidden
-                pages = {}
-                for template, reviewer in reviewers.items():
-                    review = reviewer.review(graded, standing)
-                    is_detailed |= review.is_sealed
-                    _translate_tests(review, course.language)
-                    pages[template] = render(
-                        "feedback",
-                        course.language,
-                        notebook=template.name,
-                        standing=standing,
-                        review=review,
-                        work=_own_work(review, template, standing),
-                        titles=reviewer.titles,
-                        titled=partial(with_titles, titles=reviewer.titles),
-                        late=late.get(standing.id),
-                        maximum=sum(points.values()),
-                        curve=_telling_curve(review.curves),
-                    )
-                _write_pages(course.submitted / standing.id / name, folder, pages, mode)
-                if not is_detailed:
-                    done.without_details.append(standing.id)
-                done.folders[standing.id] = folder
-                done.from_exchange += _address(graded, folder)
-            written.append(done)
+            feedback = _write_for_assignment(course, db, name, show_hidden, student)
+            if feedback.folders or not student:
+                written.append(feedback)
     if not written:
         raise ArenaError(f"{student} has no graded work{f' for {only}' if only else ''}")
     return written
 
 
+def _write_for_assignment(
+    course: Course, db: Database, name: str, show_hidden: bool, student: str | None
+) -> Feedback:
+    apply_penalties(course, db, name)
+    built = load_assignment(course, db, name)
+    standings = current_standings(course, db, name, built)
+    points, sealed = cell_points(db, name), sealed_notebooks(db, name)
+    reviewers = {each: Reviewer(each, points, show_hidden, sealed) for each in built.templates}
+    late = _late_notices(course, db, name)
+    # `release_feedback` copies a page's mode, and students must be able to read the copy.
+    mode = 0o664 if course.setting("CourseDirectory", "groupshared", False) else 0o644
+    feedback = Feedback(name, {}, 0)
+    for standing in standings:
+        if standing.status == "missing" or (student and standing.id != student):
+            continue
+        graded = course.autograded / standing.id / name
+        folder = course.feedback / standing.id / name
+        is_detailed = standing.was_ungradable or show_hidden
+        pages = {}
+        for template, reviewer in reviewers.items():
+            review = reviewer.review(graded, standing)
+            is_detailed |= review.is_sealed
+            _translate_tests(review, course.language)
+            pages[template] = render(
+                "feedback",
+                course.language,
+                notebook=template.name,
+                standing=standing,
+                review=review,
+                work=_own_work(review, template, standing),
+                titles=reviewer.titles,
+                titled=partial(with_titles, titles=reviewer.titles),
+                late=late.get(standing.id),
+                maximum=sum(points.values()),
+                chart=hp_chart(review.curves),
+            )
+        _write_pages(course.submitted / standing.id / name, folder, pages, mode)
+        if not is_detailed:
+            feedback.without_details.append(standing.id)
+        feedback.folders[standing.id] = folder
+        feedback.from_exchange += _add_exchange_files(graded, folder)
+    return feedback
+
+
 def _write_pages(submitted: Path, folder: Path, pages: dict[Template, bytes], mode: int) -> None:
+    """Write a page for each notebook, and a copy under each name that the exchange asks for."""
     named = {f"{template.name}.html": page for template, page in pages.items()}
     if (submitted / SECRET_FILE).exists():
         before = {(folder / name).read_bytes() for name in named if (folder / name).is_file()}
@@ -120,6 +132,7 @@ def _write_pages(submitted: Path, folder: Path, pages: dict[Template, bytes], mo
 
 
 def _template_of(notebook: Path, templates: list[Template]) -> Template:
+    """The assignment's notebook that this renamed file is a copy of, or else its first."""
     with suppress(Unreadable, OSError):
         work = read_work(notebook)
         return next((each for each in templates if each.recognises(work)), templates[0])
@@ -132,8 +145,8 @@ def _late_notices(course: Course, db: Database, name: str) -> dict[str, LateNoti
     policy, zone = penalty_of(course), find_zone(course.setting("Arena", "timezone", None) or "UTC")
     return {
         student: LateNotice(
-            _local(work.handed_in, zone),
-            _local(work.deadline, zone),
+            _local_time(work.handed_in, zone),
+            _local_time(work.deadline, zone),
             work.is_extended,
             rule_in_words(policy, work.seconds),
         )
@@ -141,12 +154,12 @@ def _late_notices(course: Course, db: Database, name: str) -> dict[str, LateNoti
     }
 
 
-def _local(moment: datetime, zone: tzinfo) -> str:
+def _local_time(moment: datetime, zone: tzinfo) -> str:
     return f"{moment.replace(tzinfo=UTC).astimezone(zone):%Y-%m-%d %H:%M:%S} {zone}"
 
 
 def _own_work(review: Review, template: Template, standing: Standing) -> list[Cell]:
-    """Without the stubs that grading put back, or that were left as they came."""
+    """The cells that the student wrote in, without stubs that are as they were handed out."""
     stubs = {stub for slot in template.answers for stub in (slot.cell.source, slot.shown)}
     written = [cell for cell in review.code if cell.source not in stubs]
     # What stands in for a file that could not be read is ours.
@@ -154,14 +167,14 @@ def _own_work(review: Review, template: Template, standing: Standing) -> list[Ce
 
 
 def _translate_tests(review: Review, language: CourseLanguage) -> None:
-    """Grading puts back bilingual tests."""
+    """Put the tests shown into the course's language: grading restores the bilingual source."""
     for method in review.methods:
         for failure in method.failures:
             failure.test = cell_in("code", failure.test, language).source
 
 
-def _address(graded: Path, folder: Path) -> bool:
-    """Add what `release_feedback` needs. Returns whether the exchange knows this submission."""
+def _add_exchange_files(graded: Path, folder: Path) -> bool:
+    """Add the files that `release_feedback` needs. Returns whether the exchange knows this work."""
     # It stops at the first folder that lacks either file, so work from an LMS gets stand-ins.
     for name, stand_in in ((TIME_FILE, ""), (SECRET_FILE, secrets.token_hex())):
         if (graded / name).exists():
@@ -169,38 +182,3 @@ def _address(graded: Path, folder: Path) -> bool:
         elif not (folder / name).exists():
             write_file(folder / name, stand_in.encode())
     return (graded / SECRET_FILE).exists()
-
-
-def _telling_curve(curves: Any) -> dict[str, Any] | None:
-    """The replay in which the student's HP strays furthest from the reference's, ready to draw."""
-    try:
-        curve = max(curves, key=_distance)
-        if not _distance(curve):
-            return None
-        series = curve["reference"] + curve["yours"]
-        turns, top = len(series[0]) - 1, int(max(map(max, series)))
-        lines = [
-            " ".join(
-                f"{WIDTH * turn / turns:.0f},{HEIGHT * (1 - hp / top):.0f}"
-                for turn, hp in enumerate(side)
-            )
-            for side in series
-        ]
-        parted_at = int(curve["parted_at"])
-        sides = list(zip(curve["names"], lines[:2], lines[2:], strict=True))
-    except (ArithmeticError, LookupError, TypeError, ValueError):
-        return None  # there were none, or the student's process left nonsense
-    return {
-        "sides": sides,
-        "top": top,
-        "turns": turns,
-        "parted_at": parted_at,
-        "parted_x": WIDTH * parted_at // turns,
-    }
-
-
-def _distance(curve: Any) -> int:
-    sides = zip(curve["reference"], curve["yours"], strict=True)
-    return sum(
-        abs(int(a - b)) for ours, theirs in sides for a, b in zip(ours, theirs, strict=False)
-    )

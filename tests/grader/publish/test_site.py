@@ -142,7 +142,7 @@ def package(tmp_path, monkeypatch):
     return path
 
 
-def test_the_runtime_comes_from_a_file_or_a_mirror_and_is_checked(package, tmp_path):
+def test_the_runtime_comes_from_a_file_or_a_mirror_and_is_checked(package, tmp_path, monkeypatch):
     with pytest.raises(ArenaError, match=r"npm is not installed.*--runtime FILE"):
         runtime.pyodide_files()
     files = runtime.pyodide_files(package)
@@ -154,7 +154,7 @@ def test_the_runtime_comes_from_a_file_or_a_mirror_and_is_checked(package, tmp_p
     with pytest.raises(ArenaError, match="SHA-256"):
         runtime.pyodide_files(cached)
     with static_host(tmp_path / "mirror") as mirror:
-        (tmp_path / ".npmrc").write_text(f"\ufeffregistry = {mirror.url}\r\n", "utf-8")
+        monkeypatch.setenv("NPM_CONFIG_REGISTRY", mirror.url)
         assert runtime.pyodide_files() == files
         cached.unlink()
         package.write_bytes(b"something else")

@@ -12,7 +12,7 @@ from accidents import code, strip
 from arena_grader.course import stock
 from arena_grader.course.late_policy import LatePolicy, rule_in_words
 from arena_grader.course.synthetic import Answer, solve
-from arena_grader.reports.pages import answers
+from arena_grader.reports.pages import safe_html
 from helpers import arena, cell_of, configure, copy_course, mistake, read_notebook, sql, submit
 from lambda_arena.engine.score import Scorer
 
@@ -291,5 +291,5 @@ def test_work_from_another_grader_shows_only_the_instructors_words(asserts, tmp_
 )
 def test_markdown_is_inert(source):
     attachments = {"drawn": {"image/svg+xml": "<svg/>"}, "false": {"image/png": "AAAA"}, "odd": 1}
-    tags = set(re.findall(r"<(\w+)", answers.markdown(source, attachments, "en")))
+    tags = set(re.findall(r"<(\w+)", safe_html.markdown(source, attachments, "en")))
     assert set() < tags <= {"p", "pre", "code", "span", "div", "blockquote"}

@@ -10,7 +10,7 @@ import plain_course
 from arena_grader.course.synthetic import Answer, solve
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.assignment import load_assignment
-from arena_grader.reports.examples import Vocabulary, anonymous
+from arena_grader.reports.anonymising import Vocabulary, anonymised
 from helpers import arena, configure, copy_course, mistake, sql, submit
 
 SIGNED = """
@@ -73,7 +73,7 @@ def graded(built, tmp_path_factory):
 def test_an_example_holds_only_the_problems_own_words(built):
     with connect(built) as db:
         (template,) = load_assignment(built, db, "character").templates
-    assert anonymous(ast.parse(SIGNED).body[0], Vocabulary(template)) == RETOLD
+    assert anonymised(ast.parse(SIGNED).body[0], Vocabulary(template)) == RETOLD
 
 
 def test_misconceptions_come_first_and_name_nobody(graded):

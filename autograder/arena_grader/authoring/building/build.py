@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena_grader.authoring.building.build_record import BuildRecord
 from arena_grader.authoring.building.handout import Handout, make_handout
 from arena_grader.authoring.building.leaks import library_functions, refuse_leaks
 from arena_grader.authoring.building.trial import prove_marks
 from arena_grader.authoring.building.vetting import exact_floats
-from arena_grader.authoring.building.written import Written
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
 from arena_grader.course.edits import keep_copies
 from arena_grader.course.hints import built_hints, own_hints
@@ -71,7 +71,7 @@ def check_release(course: Course, only: str | None = None) -> None:
 
 def _publish(course: Course, handout: Handout, forgeable: list[str]) -> Built:
     assignment = handout.assignment
-    written = Written(course, assignment)
+    written = BuildRecord(course, assignment)
     for path in written.leftovers(handout.files):
         path.unlink()
     write_files(course.release / assignment / LIBRARY, handout.library, prune=True)
@@ -80,7 +80,7 @@ def _publish(course: Course, handout: Handout, forgeable: list[str]) -> Built:
     archive = course.release / f"{assignment}.zip"
     write_file(archive, zip_bytes({f"{assignment}/{n}": data for n, data in handout.files.items()}))
     strays = sorted(read_files(course.release / assignment).keys() - handout.files.keys())
-    only_after = list(_answers_shipped(course, handout))
+    only_after = list(answers_shipped(course, handout))
     built = Built(assignment, archive, strays, only_after, forgeable, handout.unsplit)
     source = course.source / assignment
     built.borrows_hints = bool(built_hints(handout.library).keys() - own_hints(source).keys())
@@ -92,7 +92,7 @@ def _publish(course: Course, handout: Handout, forgeable: list[str]) -> Built:
 
 def _edits(course: Course, handout: Handout, bilingual: Handout, force: bool) -> list[Path]:
     """The edited files that this build would replace. Work on a notebook or a hint needs `force`."""
-    written = Written(course, handout.assignment)
+    written = BuildRecord(course, handout.assignment)
     in_library = written.edits_to_library(bilingual.library)
     in_release = written.edits_to_release(handout.files)
     if in_library and not force:
@@ -106,7 +106,7 @@ def _edits(course: Course, handout: Handout, bilingual: Handout, force: bool) ->
     return in_library + in_release
 
 
-def _answers_shipped(course: Course, handout: Handout) -> Iterator[str]:
+def answers_shipped(course: Course, handout: Handout) -> Iterator[str]:
     shipped = library_functions(handout.files)
     for other in course.assignments():
         asked = {

@@ -1,4 +1,4 @@
-"""Proof that a handout holds neither its own answers nor its hidden tests."""
+"""Check that a handout holds neither its own answers nor its hidden tests."""
 
 import json
 import re
@@ -11,12 +11,16 @@ from arena_grader.formats.files import Files
 # Anything shorter, such as `return x`, turns up by chance.
 SHORTEST_SECRET = 20
 
+_OPENING_MARKER = re.compile(r"(?i)#+\s*begin[\s_-]*(hid\w*[\s_-]*tests?|solutions?)")
+
 
 def refuse_leaks(course: Course, assignment: str, cells: list[Any], handout: Files) -> None:
-    texts = {name: _squeezed(_text_of(name, content)) for name, content in handout.items()}
+    """Raise ArenaError if a file of the handout holds an answer or hidden test of these cells."""
+    texts = {name: _without_spaces(_text_of(name, content)) for name, content in handout.items()}
     shipped = library_functions(handout)
     for cell in cells:
-        where = f"{assignment}, cell {cell.metadata.get('nbgrader', {}).get('grade_id') or cell.get('id')}"
+        label = cell.metadata.get("nbgrader", {}).get("grade_id") or cell.get("id")
+        where = f"{assignment}, cell {label}"
         for kind, secret in _secrets(course, cell.source):
             for name, text in texts.items():
                 if len(secret) >= SHORTEST_SECRET and secret in text:
@@ -30,7 +34,7 @@ def refuse_leaks(course: Course, assignment: str, cells: list[Any], handout: Fil
 
 
 def library_functions(handout: Files) -> dict[str, str]:
-    """The file of each function and method in the handout's reference answers."""
+    """Map each function and method of the handout's reference answers to its file."""
     return {
         function: name
         for name, content in handout.items()
@@ -40,20 +44,26 @@ def library_functions(handout: Files) -> dict[str, str]:
 
 
 def _secrets(course: Course, source: str) -> Iterator[tuple[str, str]]:
+    """Yield the kind and text of each part of a source cell that students must not see."""
     for region in regions.answers(course, source):
-        yield "answer", _squeezed(region.text)
+        yield "answer", _without_spaces(region.text)
     lines = source.split("\n")
     for region in regions.hidden_tests(course, source):
-        yield "hidden test", _squeezed(region.text)
+        yield "hidden test", _without_spaces(region.text)
         for _, node in regions.functions(source):
             if region.first < node.lineno <= region.last:
-                yield "hidden test", _squeezed("".join(lines[node.lineno - 1 : node.end_lineno]))
-    # nbgrader passes a misspelt marker through, and what it was meant to hide with it.
+                yield (
+                    "hidden test",
+                    _without_spaces("".join(lines[node.lineno - 1 : node.end_lineno])),
+                )
+    # nbgrader finds markers line by line, in Markdown too. It passes a misspelt one through,
+    # and with it what that was meant to hide.
     for line in lines:
-        if re.match(
-            r"\s*#+\s*begin[\s_-]*(hid\w*[\s_-]*tests?|solutions?)\s*$", line, re.IGNORECASE
-        ):
-            yield f"region marked {line.strip()!r}", _squeezed(source[source.index(line) :])[:60]
+        if _OPENING_MARKER.fullmatch(line.strip()):
+            yield (
+                f"region marked {line.strip()!r}",
+                _without_spaces(source[source.index(line) :])[:60],
+            )
 
 
 def _text_of(name: str, content: bytes) -> str:
@@ -62,5 +72,5 @@ def _text_of(name: str, content: bytes) -> str:
     return content.decode(errors="replace")
 
 
-def _squeezed(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return "".join(text.split())

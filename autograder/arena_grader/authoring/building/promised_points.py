@@ -1,4 +1,4 @@
-"""The points that a notebook promises in words, held against those of its cells."""
+"""Check that the points which a notebook's text promises are those that its cells give."""
 
 import ast
 import re
@@ -10,6 +10,7 @@ from arena_grader.course import ArenaError
 from lambda_arena.checks.points import points_in
 from lambda_arena.engine import statements
 
+# These read the prose of Markdown cells, such as "`heal` (15 points)" and "满分 100 分".
 _NUMBER = r"(\d+(?:\.\d+)?)"
 _POINTS = re.compile(rf"{_NUMBER} ?(?:(?:points?|pts?|marks?)\b|分(?![钟之母子数]))", re.IGNORECASE)
 _TOTAL = re.compile(
@@ -24,14 +25,16 @@ Promise = tuple[str | None, float]  # the target's name, or None for the total
 
 
 def refuse_wrong_points(assignment: str, notebooks: Mapping[str, Any]) -> None:
+    """Raise ArenaError if text or a progress table states other points than the graded cells."""
     whole = sum(map(_total, notebooks.values()))
-    slips = [slip for notebook in notebooks.values() for slip in _slips(notebook, whole)]
-    if slips:
-        listed = "; ".join(dict.fromkeys(slips))
+    mismatches = [each for notebook in notebooks.values() for each in _mismatches(notebook, whole)]
+    if mismatches:
+        listed = "; ".join(dict.fromkeys(mismatches))
         raise ArenaError(f"{assignment}, {listed}. Change the text or the cells' points")
 
 
-def _slips(notebook: Any, whole: float) -> Iterator[str]:
+def _mismatches(notebook: Any, whole: float) -> Iterator[str]:
+    """Describe each wrong promise. `whole` is the total of all the assignment's notebooks."""
     worth, total = points_in(notebook), _total(notebook)
     unnamed = total - sum(worth.values())  # a cell with no check may be any function's
     for cell in notebook["cells"] if worth else ():
@@ -53,6 +56,7 @@ def _total(notebook: Any) -> float:
 
 
 def _in_progress_table(source: str, worth: Mapping[str, float]) -> Iterator[Promise]:
+    """The points that a call such as `progress({"heal": 15})` states."""
     for statement in statements(source) if "progress" in source else ():
         for call in (node for node in ast.walk(statement.node) if isinstance(node, ast.Call)):
             given = [*call.args, *(keyword.value for keyword in call.keywords)]
@@ -62,7 +66,10 @@ def _in_progress_table(source: str, worth: Mapping[str, float]) -> Iterator[Prom
 
 
 def _in_text(source: str, worth: Mapping[str, float]) -> Iterator[Promise]:
+    """The points stated as a total, beside a function, in a heading or in a table."""
+
     def only_target(text: str) -> str | None:
+        """The graded function that the text names, if it names one and nothing else."""
         names = _CODE.findall(text)
         found = [t for t in worth if any(t == name or t.endswith(f".{name}") for name in names)]
         return found[0] if len(found) == len(names) == 1 else None
@@ -72,7 +79,7 @@ def _in_text(source: str, worth: Mapping[str, float]) -> Iterator[Promise]:
     for match in _WORTH.finditer(text):
         if target := only_target(match[0]):
             yield target, float(match[2])
-    column = None
+    column = None  # of the points, while the lines are those of a table
     for line in text.splitlines():
         row = line.strip().strip("|").split("|")
         if line.startswith("#") and (target := only_target(line)):

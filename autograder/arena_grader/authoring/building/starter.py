@@ -1,4 +1,4 @@
-"""A notebook as a plain .py file, for students who work in an editor."""
+"""The starter script: a handout as a plain .py file, for students who work in an editor."""
 
 import html
 import re
@@ -22,9 +22,16 @@ if __name__ == "__main__":
 # A cell with this tag is about using the notebook itself.
 NOTEBOOK_ONLY = "notebook-only"
 
+_TABLE_ROW = re.compile(r"(?m)^\|(.*)\|$")
+_TABLE_RULE = re.compile(r"(?m)^\|[-:| ]+\|\n")
+_MARKUP = re.compile(r"(?m)</?(details|summary|p|code)>|\*\*|^```\w*\n?")
+
 
 def starter_script(notebook: dict[str, Any], language: CourseLanguage = "both") -> str:
-    """The text as comments, the given code and the stubs. The hand-in check brings the tests."""
+    """Return the notebook's text as comments, with its given code and its stubs.
+
+    Tests are left out, because running the script runs the hand-in check, which has them.
+    """
     cells = [cell_from(cell) for cell in notebook["cells"]]
     last = max(
         (place for place, cell in enumerate(cells) if cell.nbgrader.get("grade")),
@@ -39,18 +46,9 @@ def starter_script(notebook: dict[str, Any], language: CourseLanguage = "both") 
 
 
 def _as_comment(markdown: str) -> str:
-    text = re.sub(
-        r"^\|(.*)\|$",
-        _table_row,
-        re.sub(r"^\|[-:| ]+\|\n", "", markdown, flags=re.MULTILINE),
-        flags=re.MULTILINE,
-    )
-    text = re.sub(
-        r"</?(details|summary|p|code)>|\*\*|^```\w*\n?",
-        "",
-        text.replace("<br>", "\n"),
-        flags=re.MULTILINE,
-    )
+    """Turn Markdown into wrapped comment lines without markup."""
+    text = _TABLE_ROW.sub(_table_row, _TABLE_RULE.sub("", markdown))
+    text = _MARKUP.sub("", text.replace("<br>", "\n"))
     lines = []
     for line in html.unescape(re.sub(r"\n{3,}", "\n\n", text)).strip().split("\n"):
         indent = " " * (len(line) - len(line.lstrip()))
@@ -64,6 +62,7 @@ def _as_comment(markdown: str) -> str:
 
 
 def _table_row(row: re.Match[str]) -> str:
+    """Keep a short row on one line, and indent a long row's last column below the others."""
     cells = [cell.strip() for cell in row[1].split("|")]
     if sum(map(len, cells)) < 90 and "<br>" not in row[1]:
         return " | ".join(cells)

@@ -1,4 +1,4 @@
-"""Notebooks and the guide in the course's one language."""
+"""Reduce bilingual notebooks and the students' guide to the course's one language."""
 
 import re
 from typing import Any
@@ -11,7 +11,10 @@ from lambda_arena.text import CourseLanguage
 
 
 def notebook_in(content: bytes, language: CourseLanguage) -> tuple[bytes, list[str]]:
-    """The notebook without outputs, and the cells that still hold the other language."""
+    """Return the notebook in this language, without outputs.
+
+    The second result describes each cell from which the other language could not be removed.
+    """
     if language == "both":
         return content, []
     notebook: Any = nbformat.reads(content.decode(), as_version=4)
@@ -29,7 +32,7 @@ def notebook_in(content: bytes, language: CourseLanguage) -> tuple[bytes, list[s
 
 
 def guide_in(guide: str, language: CourseLanguage) -> str:
-    """The students' guide is a title, and a section in each language."""
+    """Return the students' guide with only its title and this language's section."""
     if language == "both":
         return guide
     title, english, chinese = re.split(r"(?m)^## .*\n\n", guide)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena_grader.authoring.building.build import build
+from arena_grader.authoring.building.build_record import BuildRecord
 from arena_grader.authoring.building.handout import make_handout
-from arena_grader.authoring.building.written import Written
 from arena_grader.authoring.upgrading.beside import Kept, beside
 from arena_grader.authoring.upgrading.old_hints import OLD_HINTS, moved_hints
 from arena_grader.course import LIBRARY, ArenaError, Course
@@ -69,7 +69,7 @@ class _Plan:
 
     def mind_built_files(self, name: str) -> None:
         """Hold a problem back if its build would refuse: that would stop all its grading."""
-        folder, written = self.course.source / name, Written(self.course, name)
+        folder, written = self.course.source / name, BuildRecord(self.course, name)
         hints = self.ours.get(f"source/{name}/{HINTS_SOURCE}", b"")
         edits = written.edits_to_library({})
         notebooks = {path.name: b"" for path in folder.glob("*.ipynb")}

@@ -1,4 +1,4 @@
-"""A zip for Gradescope with the grader and one assignment, and no student in it."""
+"""Build Gradescope's autograder zip: the grader and one assignment, with no student's data."""
 
 import tempfile
 from importlib.metadata import version
@@ -19,7 +19,7 @@ SETTINGS = ("Arena", "ClearSolutions", "ClearHiddenTests")
 
 
 def write_bundle(course: Course, name: str) -> Path:
-    """Returns the path of Gradescope's autograder zip, which holds the answers."""
+    """Write the autograder zip for one assignment, and return its path. It holds the answers."""
     course.assignments(name)
     with connect(course) as db:
         built = load_assignment(

@@ -1,4 +1,4 @@
-"""Grade Gradescope's one submission."""
+"""What runs inside Gradescope: grade its one submission, and describe the result."""
 
 import tempfile
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ CLAIM = Text("claim", "要求")
 
 
 def run(root: Path) -> dict[str, Any]:
-    """From the autograder's folder, what goes in results.json."""
+    """Grade the submission in Gradescope's autograder folder. Returns results.json's content."""
     course = Course(root / "source" / "course", standalone=True)
     (name,) = course.assignments()
     with connect(course) as db:
@@ -77,6 +77,7 @@ def _without_hidden_tests(template: Template) -> Template:
 def _methods(
     assignment: Assignment, result: Result, points: dict[CellKey, float]
 ) -> Iterator[Method]:
+    """The marks and failures of each method that has automatic tests."""
     standing = Standing(
         {}, result.status, {key: score or 0 for key, score in result.scores.items()}
     )
@@ -92,6 +93,7 @@ def _methods(
 
 
 def _test(method: Method, scope: Text, visibility: str, language: CourseLanguage) -> dict[str, Any]:
+    """One method as an entry in the `tests` of results.json."""
     lines = []
     for failure in method.failures:
         details = failure.details

@@ -1,4 +1,4 @@
-"""The course as a static JupyterLite site."""
+"""Build the site's folder: JupyterLite, the problems and a front page."""
 
 import json
 import tomllib
@@ -8,20 +8,24 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena_grader.authoring.building.build import answers_shipped, build
+from arena_grader.authoring.building.handout import make_handout
 from arena_grader.course import ArenaError, Course
 from arena_grader.formats.files import Files, write_file, write_files
 from arena_grader.gradebook import built_assignments, connect
-from arena_grader.publish.site.lite import importable, lite_files, require_jupyterlite
+from arena_grader.publish.site.jupyterlite import importable, lite_files, require_jupyterlite
 from arena_grader.publish.site.problems import Problem, problem_from
-from arena_grader.reports.pages import render
+from arena_grader.reports.pages.rendering import render
 from lambda_arena.text import Text
 
-INDEX = "arena-site.json"  # what the page reads
-WRITTEN = ".arena-site"  # the files that a later build may remove
+INDEX = "arena-site.json"  # the problems' versions and the page's words, for browser/site.js
+WRITTEN = ".arena-site"  # lists the files that a later build may remove
 
 
 @dataclass
 class Site:
+    """What `write_site` wrote, and what the instructor should be warned of."""
+
     folder: Path
     assignments: list[str] = field(default_factory=list)
     size: int = 0  # in bytes
@@ -40,9 +44,10 @@ def write_site(
     assignments: Sequence[str] = (),
     runtime: Path | str | None = None,
 ) -> Site:
-    """With no assignment named, it holds those that ship no other's answer.
+    """Write the course as a static site into `folder`, by default site/.
 
-    `runtime` is a copy of npm's pyodide package, for a machine that cannot fetch it.
+    With no assignment named, it takes all but those that ship another's answer. `runtime` is a
+    copy of npm's pyodide package, for a machine that cannot fetch it.
     """
     require_jupyterlite()
     site = Site(Path(folder or course.root / "site").resolve())
@@ -56,25 +61,25 @@ def write_site(
         files[f"handouts/{problem.id}.zip"] = problem.archive
         if missing := sorted(problem.packages_needed() - importable(files)):
             site.missing_packages[problem.id] = missing
-    files["index.html"] = render("site", course.language, course=_name(course), problems=problems)
+    files["index.html"] = render(
+        "site", course.language, course=_course_title(course), problems=problems
+    )
     files[INDEX] = _index(course, problems)
     files[".nojekyll"] = b""  # or GitHub Pages leaves out names that start with _
     with suppress(OSError, ValueError, KeyError):
         before = json.loads((site.folder / INDEX).read_bytes())["problems"]
         site.withdrawn = [name for name in before if name not in site.assignments]
-    _replace(site.folder, files)
+    _replace_site(site.folder, files)
     site.size = sum(map(len, files.values()))
     return site
 
 
 def _problems(course: Course, named: list[str], site: Site) -> list[Problem]:
-    from arena_grader.authoring.building.build import _answers_shipped, build
-    from arena_grader.authoring.building.handout import make_handout
-
+    """Prepare each assignment's handout, and note in `site` what was built or left out."""
     problems = []
     for name in named or course.assignments():
         handout = make_handout(course, name)
-        if others := list(_answers_shipped(course, handout)):
+        if others := list(answers_shipped(course, handout)):
             (site.gives_away if named else site.left_out)[name] = others
         if name in site.left_out:
             continue
@@ -89,6 +94,7 @@ def _problems(course: Course, named: list[str], site: Site) -> list[Problem]:
 
 
 def _is_built(course: Course, name: str, handout: Files) -> bool:
+    """Whether `arena build` has released exactly this handout."""
     try:
         with zipfile.ZipFile(course.release / f"{name}.zip") as archive, connect(course) as db:
             released = {n.partition("/")[2]: archive.read(n) for n in archive.namelist()}
@@ -97,7 +103,7 @@ def _is_built(course: Course, name: str, handout: Files) -> bool:
         return False
 
 
-def _name(course: Course) -> str:
+def _course_title(course: Course) -> str:
     return course.id.replace("_", " ").title() if course.id.islower() else course.id
 
 
@@ -109,7 +115,7 @@ def _index(course: Course, problems: list[Problem]) -> bytes:
 
 
 def _refuse_other_folders(course: Course, folder: Path) -> None:
-    """All of the folder will be published, so it must hold nothing else of the course's."""
+    """Refuse a folder with other files in it, because all of it will be published."""
     steps = (course.source, course.release, course.submitted, course.autograded, course.feedback)
     if course.root.is_relative_to(folder) or any(map(folder.is_relative_to, steps)):
         raise ArenaError(
@@ -127,8 +133,8 @@ def _refuse_other_folders(course: Course, folder: Path) -> None:
             )
 
 
-def _replace(folder: Path, files: Files) -> None:
-    """Remove what only an earlier build wrote. Anything else, such as .git, is the user's."""
+def _replace_site(folder: Path, files: Files) -> None:
+    """Write the files, and remove an earlier build's. The user's own, such as .git, stay."""
     record = folder / WRITTEN
     before = set(record.read_text("utf-8").splitlines()) if record.exists() else set()
     before |= {

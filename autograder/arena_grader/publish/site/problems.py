@@ -1,7 +1,6 @@
-"""A handout as the site holds it, and what the front page says of it."""
+"""Turn a handout into a problem on the site: its notebooks, its other files and its deadline."""
 
 import json
-import re
 import sys
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,17 +12,17 @@ from arena_grader.formats.times import find_zone
 from arena_grader.gradebook import connect, find_assignment
 from arena_grader.gradebook.lateness import own_deadline
 from arena_grader.publish.site.runtime import sha256
+from arena_grader.reports.titles import headings
 from lambda_arena.handin.needs import imported
 from lambda_arena.text import Text
 from lambda_arena.text.bilingual import halves
 
 KERNELSPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
-_HEADING = re.compile(r"(?m)^#{1,6} +(.+?)[ #]*$")
 
 
 @dataclass
-class Page:
-    """One notebook."""
+class SiteNotebook:
+    """One notebook of a problem, with the title and points that the front page lists."""
 
     path: str  # in the site's files
     title: Text
@@ -33,15 +32,17 @@ class Page:
 
 @dataclass
 class Problem:
+    """One assignment as the site publishes it."""
+
     id: str
     due: datetime | None  # in the course's zone
-    pages: list[Page]
+    pages: list[SiteNotebook]
     support: Files  # what its code finds beside it, the library included
     own_files: Files  # those of them that the instructor wrote, which a student may open
 
     @property
     def contents(self) -> Files:
-        """What JupyterLite's file browser lists."""
+        """The files that JupyterLite's file browser lists."""
         notebooks = {
             page.path: json.dumps(page.notebook, ensure_ascii=False) for page in self.pages
         }
@@ -51,15 +52,18 @@ class Problem:
 
     @property
     def archive(self) -> bytes:
+        """The zip that the kernel unpacks, for the notebook's code to import from."""
         return zip_bytes(self.support)
 
     @property
     def versions(self) -> dict[str, str]:
+        """Each notebook's version by its path, from which the page notices a correction."""
         return {
             page.path: page.notebook["metadata"]["arena_site"]["version"] for page in self.pages
         }
 
     def packages_needed(self) -> set[str]:
+        """Return the modules it imports that are neither Python's own nor in the handout."""
         cells = [cell for page in self.pages for cell in page.notebook["cells"]]
         code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
         scripts = [each for name, each in self.own_files.items() if name.endswith(".py")]
@@ -69,6 +73,7 @@ class Problem:
 
 
 def problem_from(course: Course, assignment: str, handout: Files) -> Problem:
+    """Make a problem from the files of an assignment's handout."""
     names = [name for name in sorted(handout) if name.endswith(".ipynb") and "/" not in name]
     support = {name: content for name, content in handout.items() if name not in names}
     # The guide, the starter script and the environment file are for a student's own Python.
@@ -77,7 +82,7 @@ def problem_from(course: Course, assignment: str, handout: Files) -> Problem:
         for name, content in support.items()
         if not name.startswith(f"{LIBRARY}/") and (course.source / assignment / name).exists()
     }
-    pages = [_page(assignment, name, json.loads(handout[name])) for name in names]
+    pages = [_site_notebook(assignment, name, json.loads(handout[name])) for name in names]
     return Problem(assignment, _deadline(course, assignment), pages, support, own_files)
 
 
@@ -88,9 +93,10 @@ def _deadline(course: Course, assignment: str) -> datetime | None:
     return own_deadline(due, None).replace(tzinfo=UTC).astimezone(zone) if due else None
 
 
-def _page(assignment: str, name: str, notebook: dict[str, Any]) -> Page:
+def _site_notebook(assignment: str, name: str, notebook: dict[str, Any]) -> SiteNotebook:
+    """Set the browser's kernel, and add the `arena_site` metadata that the plug-in reads."""
     cells = notebook["cells"]
-    _label(cells)
+    _add_cell_ids(cells)
     # With each cell's first text on record, a later version can tell what the student changed.
     given = {cell["id"]: fingerprint(cell["source"]) for cell in cells}
     notebook["nbformat_minor"] = max(notebook["nbformat_minor"], 5)
@@ -102,14 +108,16 @@ def _page(assignment: str, name: str, notebook: dict[str, Any]) -> Page:
     }
     notebook["metadata"]["kernelspec"] = KERNELSPEC
     text = "\n".join(cell["source"] for cell in cells[:3] if cell["cell_type"] == "markdown")
-    heading = [*_HEADING.findall(text), name.removesuffix(".ipynb")][0]
+    heading = [*headings(text), name.removesuffix(".ipynb")][0]
     labels = [cell["metadata"].get("nbgrader", {}) for cell in cells]
     points = sum(float(label.get("points", 0)) for label in labels)
-    return Page(f"{assignment}/{name}", halves(heading) or Text(heading, ""), points, notebook)
+    return SiteNotebook(
+        f"{assignment}/{name}", halves(heading) or Text(heading, ""), points, notebook
+    )
 
 
-def _label(cells: list[dict[str, Any]]) -> None:
-    """Older notebooks have no ids. One made from the text outlasts changes to other cells."""
+def _add_cell_ids(cells: list[dict[str, Any]]) -> None:
+    """Give an id to each cell that has none. One made from its text outlasts other changes."""
     taken = {cell.get("id") for cell in cells}
     for cell in cells:
         cell["source"] = seed = "".join(cell["source"])
@@ -122,7 +130,7 @@ def _label(cells: list[dict[str, Any]]) -> None:
 
 
 def fingerprint(text: str) -> int:
-    """FNV-1a, as in browser/merging.js: a page without HTTPS has no SHA-256."""
+    """Hash the text with FNV-1a, as browser/merging.js does: plain HTTP offers no SHA-256."""
     value = 0x811C9DC5
     for letter in text:
         value = (value ^ ord(letter)) * 0x01000193 % 2**32

@@ -1,4 +1,4 @@
-"""The Python that runs in a browser: fetched once with the user's own clients, pinned and cached."""
+"""Fetch the browser's Python (Pyodide) and its wheels with npm and pip, verify and cache them."""
 
 import hashlib
 import os
@@ -9,7 +9,6 @@ import sys
 import tarfile
 import tempfile
 import urllib.request
-from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
 
@@ -36,11 +35,12 @@ _PARTS = (
 
 
 def cache_folder() -> Path:
+    """Return the user's folder for the downloads."""
     return user_cache_path("lambda-arena", appauthor=False) / "site"
 
 
 def pyodide_files(supplied: Path | None = None) -> Files:
-    """The core of Pyodide, from npm's package of it. `supplied` is a copy of that package."""
+    """Return Pyodide's core files from its npm package, or from a `supplied` copy of that."""
     cached = cache_folder() / PYODIDE_FILE
     if supplied or not cached.is_file() or sha256(cached.read_bytes()) != PYODIDE_SHA256:
         content = supplied.read_bytes() if supplied else _fetch_pyodide()
@@ -56,7 +56,7 @@ def pyodide_files(supplied: Path | None = None) -> Files:
 
 
 def wheel_files(listing: Path = WHEELS) -> Files:
-    """The wheels that this file pins, by file name."""
+    """Return the wheels that a requirements file pins, by file name."""
     pinned = set(re.findall(r"--hash=sha256:(\w+)", listing.read_text("utf-8")))
     if len(found := _wheels_in(cache_folder(), pinned)) == len(pinned):
         return found
@@ -75,6 +75,7 @@ def wheel_files(listing: Path = WHEELS) -> Files:
 
 
 def sha256(content: bytes) -> str:
+    """Return the content's SHA-256 in hexadecimal."""
     return hashlib.sha256(content).hexdigest()
 
 
@@ -90,7 +91,7 @@ def _fetch_pyodide() -> bytes:
             if not failure:
                 return Path(folder, PYODIDE_FILE).read_bytes()
         failure = f"npm pack failed: {failure}"
-    elif registry := _named_registry():
+    elif registry := os.getenv("NPM_CONFIG_REGISTRY") or os.getenv("npm_config_registry"):  # noqa: SIM112
         address = f"{registry.rstrip('/')}/pyodide/-/{PYODIDE_FILE}"
         try:
             with urllib.request.urlopen(address, timeout=60) as response:
@@ -106,19 +107,8 @@ def _fetch_pyodide() -> bytes:
     )
 
 
-def _named_registry() -> str:
-    """Where npm would look, if the user has said."""
-    for name, value in os.environ.items():
-        if name.lower() == "npm_config_registry" and value:
-            return value
-    with suppress(OSError):
-        settings = (Path.home() / ".npmrc").read_text("utf-8-sig", errors="replace")
-        return str(["", *re.findall(r"""(?m)^\s*registry\s*=\s*["']?([^\s"']+)""", settings)][-1])
-    return ""
-
-
 def _failure_of(command: list[str], folder: str) -> str:
-    """Run a registry's client. Returns its complaint, or nothing."""
+    """Run npm or pip. Returns its error message, which is empty on success."""
     try:
         done = subprocess.run(
             command,

@@ -1,4 +1,4 @@
-"""Show a site on this machine, as a plain static host would."""
+"""Serve a site on this machine, as a plain static host would."""
 
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +11,8 @@ USUAL_PORT = 8000
 
 
 class Handler(SimpleHTTPRequestHandler):
+    """Sends files with the right types, and logs nothing."""
+
     # Windows takes these from its registry, where other programs spoil them.
     extensions_map = {  # noqa: RUF012
         ".js": "text/javascript",
@@ -23,14 +25,19 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 class Server(ThreadingHTTPServer):
+    """A threaded server that stays quiet about dropped connections."""
+
     request_queue_size = 128  # a page asks for many files at once
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A browser hangs up on what it no longer wants."""
+        """Ignore the error: a browser hangs up on what it no longer wants."""
 
 
 def local_server(folder: Path, port: int | None = None) -> Server:
-    """Listening on 127.0.0.1. Browsers keep work by port, so the usual one comes first."""
+    """Return a server for the folder, listening on 127.0.0.1.
+
+    With no port given it tries the usual one first, because browsers keep work apart by port.
+    """
     try:
         address = ("127.0.0.1", USUAL_PORT if port is None else port)
         return Server(address, partial(Handler, directory=str(folder)))

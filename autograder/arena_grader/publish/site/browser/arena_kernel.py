@@ -1,6 +1,6 @@
-"""Runs in the browser's kernel, as the other half of kernels.js.
+"""Adapts the Python kernel in the browser. kernels.js is the page's half of this.
 
-It puts the handout within reach, makes Stop work on any host, and keeps a flood from the page.
+It unpacks the handout, makes Stop work on any host, and limits what a cell prints.
 """
 
 import builtins
@@ -25,7 +25,7 @@ from IPython.core.getipython import get_ipython
 from pyodide.code import run_js
 
 HANDOUTS = Path("/handouts")
-MOST_LETTERS = 50_000  # printed by one cell
+MOST_CHARACTERS = 50_000  # printed by one cell
 PROMPT_WRITES = 100  # after these, a cell's printing is gathered: the page is slow to take each
 SECONDS_TO_GATHER = 0.5
 SECONDS_TO_NAP = 0.1
@@ -54,7 +54,12 @@ _SIGNALS = """({
 
 
 class Stopper:
-    """Raises KeyboardInterrupt once the page has revoked the permit's address."""
+    """Raises KeyboardInterrupt in a running cell when the student presses Stop.
+
+    A busy kernel receives no message, and shared memory needs headers that static hosts do not
+    send. So the page gives each request a blob URL, the permit, and revokes it on Stop. The kernel
+    tries that URL four times a second.
+    """
 
     def __init__(self) -> None:
         self.words = ""
@@ -63,14 +68,16 @@ class Stopper:
         signal.signal(signal.SIGINT, self._interrupt)
 
     def watch(self, permit: str | None) -> None:
+        """Start polling this permit, or stop polling if it is None."""
         self._signals.next, self._signals.permit = js.Date.now() + 250, permit
 
-    def look(self) -> None:
+    def raise_if_stopped(self) -> None:
+        """Poll at once, for code that has been waiting outside Python."""
         if self._signals.permit and self._signals.isRevoked():
             self._interrupt(signal.SIGINT, sys._getframe())
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
-        """Only under a cell's code. In the event loop, it would leave the kernel busy for good."""
+        """Raise only below a cell's code: in the event loop it would leave the kernel busy."""
         while frame and frame.f_globals.get("__name__") != "__main__":
             frame = frame.f_back
         if frame:
@@ -83,15 +90,19 @@ class Stopper:
 
 
 class Printer:
+    """Batches and limits a cell's printing, so that an endless loop cannot freeze the page."""
+
     def __init__(self, send: Callable[[Any, str], None]) -> None:
         self._send = send
         self._held: list[tuple[Any, str]] = []
         self.begin("")
 
     def begin(self, too_much: str) -> None:
-        self._too_much, self._room, self._writes, self._due = too_much, MOST_LETTERS, 0, 0.0
+        """Start on a new cell. `too_much` is the message to show at the limit."""
+        self._too_much, self._room, self._writes, self._due = too_much, MOST_CHARACTERS, 0, 0.0
 
     def write(self, stream: Any, text: str) -> int:
+        """Queue text for a stream, dropping what is over the limit."""
         if self._room > 0:
             is_last = len(text) >= self._room
             ending = f"\n… {self._too_much}\n" if is_last else ""
@@ -102,11 +113,14 @@ class Printer:
         return len(text)
 
     def flush(self) -> None:
+        """Send the queued text to the page."""
         held, self._held, self._due = self._held, [], time.monotonic() + SECONDS_TO_GATHER
         for stream, writes in groupby(held, key=lambda each: each[0]):
             self._send(stream, "".join(text for _, text in writes))
 
-    def before(self, action: Callable[..., Any]) -> Callable[..., Any]:
+    def flushing_before(self, action: Callable[..., Any]) -> Callable[..., Any]:
+        """Wrap another kind of output, so that queued text appears before it."""
+
         def in_order(*arguments: Any, **named: Any) -> Any:
             self.flush()
             return action(*arguments, **named)
@@ -114,48 +128,60 @@ class Printer:
         return in_order
 
 
-class Additions:
+class KernelAdapter:
+    """Patches the kernel to set up each cell run and widget click with what the page sent."""
+
     def __init__(self, shell: Any) -> None:
         self._kernel = kernel = shell.kernel
         self._words: dict[str, str] = {}
         self._folder: Path | None = None
         self._run, kernel.run = kernel.run, self._run_cell
-        self._handle, kernel.comm_manager.comm_msg = kernel.comm_manager.comm_msg, self._take_click
+        self._handle, kernel.comm_manager.comm_msg = (
+            kernel.comm_manager.comm_msg,
+            self._handle_widget_message,
+        )
         self._stopper = Stopper()
-        self._sleep, vars(time)["sleep"] = time.sleep, self._sleep_lightly
+        self._sleep, vars(time)["sleep"] = time.sleep, self._interruptible_sleep
         streams = sys.modules["pyodide_kernel.display"].LiteStream
         self._printer = printer = Printer(streams.write)
         streams.write = lambda stream, text: printer.write(stream, text)
         for name in ("publish", "clear_output"):
-            setattr(shell.display_pub, name, printer.before(getattr(shell.display_pub, name)))
-        shell.displayhook.finish_displayhook = printer.before(shell.displayhook.finish_displayhook)
+            setattr(
+                shell.display_pub, name, printer.flushing_before(getattr(shell.display_pub, name))
+            )
+        shell.displayhook.finish_displayhook = printer.flushing_before(
+            shell.displayhook.finish_displayhook
+        )
 
     async def _run_cell(self, code: str) -> Any:
-        with self._serving():
+        with self._handling_request():
             reply = await self._run(code)
         if "ename" in reply:  # it comes as <class 'a.Name'>
             reply["ename"] = reply["ename"].strip("<'>").replace("'", ".").rpartition(".")[2]
         return reply
 
-    def _take_click(self, *arguments: Any) -> None:
-        with self._serving(), suppress(KeyboardInterrupt):
+    def _handle_widget_message(self, *arguments: Any) -> None:
+        with self._handling_request(), suppress(KeyboardInterrupt):
             self._handle(*arguments)
 
     @contextmanager
-    def _serving(self) -> Iterator[None]:
-        brief = json.loads(self._kernel.get_parent()["metadata"].pop("arena"))
-        self._words = brief["words"]
+    def _handling_request(self) -> Iterator[None]:
+        """Apply what kernels.js put into the request's metadata, and allow Stop meanwhile."""
+        page_state = json.loads(self._kernel.get_parent()["metadata"].pop("arena"))
+        self._words = page_state["words"]
         self._stopper.words = self._words["stopped"]
         self._printer.begin(self._words["flood"])
-        builtins.input = self._printer.before(self._ask if brief["canAsk"] else self._refuse_input)
-        if "problem" in brief and not self._folder:
-            self._unpack(brief["problem"], brief["handout"])
-        if "notebooks" in brief and self._folder:
+        builtins.input = self._printer.flushing_before(
+            self._ask if page_state["canAsk"] else self._refuse_input
+        )
+        if "problem" in page_state and not self._folder:
+            self._unpack(page_state["problem"], page_state["handout"])
+        if "notebooks" in page_state and self._folder:
             for earlier in self._folder.glob("*.ipynb"):
                 earlier.unlink()
-            for name, text in brief["notebooks"].items():
+            for name, text in page_state["notebooks"].items():
                 (self._folder / name).write_text(text, "utf-8")
-        self._stopper.watch(brief["permit"])
+        self._stopper.watch(page_state["permit"])
         try:
             yield
         finally:
@@ -163,7 +189,7 @@ class Additions:
             self._printer.flush()
 
     def _unpack(self, problem: str, address: str | None) -> None:
-        """Into memory: importing from the browser's storage would take a request for each file."""
+        """Unpack the handout into memory: the browser's storage takes a request for each file."""
         if not address:
             sys.stderr.write(self._words["unreachable"] + "\n")
             return
@@ -181,22 +207,23 @@ class Additions:
 
     def _ask(self, prompt: object = "") -> str:
         answer = (self._kernel.interpreter.input or self._refuse_input)(str(prompt))
-        self._stopper.look()
+        self._stopper.raise_if_stopped()
         return answer
 
     def _refuse_input(self, prompt: object = "") -> str:
         raise OSError(self._words["no_input"])
 
-    def _sleep_lightly(self, seconds: float) -> None:
+    def _interruptible_sleep(self, seconds: float) -> None:
         end = time.monotonic() + seconds
         self._printer.flush()
         self._sleep(min(seconds, SECONDS_TO_NAP))
         while (left := end - time.monotonic()) > 0:
-            self._stopper.look()
+            self._stopper.raise_if_stopped()
             self._sleep(min(left, SECONDS_TO_NAP))
-        self._stopper.look()
+        self._stopper.raise_if_stopped()
 
 
 def start() -> None:
-    Additions(get_ipython())
-    sys.modules["sitecustomize"].look_there_last()
+    """Adapt the kernel. Runs once, from PYTHONSTARTUP."""
+    KernelAdapter(get_ipython())
+    sys.modules["sitecustomize"].search_storage_last()

@@ -1,4 +1,4 @@
-// The bar above the notebook: the way back, where the work is, and Download.
+// The bar above the notebook: a link to the problems, a status line, Load and Download.
 const PATIENCE_MS = 8000;
 
 function element(tag, properties = {}, ...children) {
@@ -7,6 +7,7 @@ function element(tag, properties = {}, ...children) {
   return node;
 }
 
+/** The bar's elements, and the message that it shows for the current notebook. */
 export class Bar {
   #states = new Map(); // by panel: "starting", "running", or nothing to remark on
   #news = null;
@@ -37,11 +38,13 @@ export class Bar {
     this.#show();
   }
 
+  /** The notebook in front, or null. */
   get panel() {
     const widget = this.app.shell.currentWidget;
     return this.#states.has(widget) ? widget : null;
   }
 
+  /** Follow the state of this notebook's kernel. */
   watch(panel) {
     let timer, isUp;
     const set = (state) => {
@@ -62,7 +65,7 @@ export class Bar {
     });
   }
 
-  // News stays until it is dismissed.
+  /** Show a message of words.toml until it is dismissed. */
   tell(name, values) {
     this.#news = name && [name, values];
     this.#show();

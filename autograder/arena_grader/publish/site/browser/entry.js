@@ -1,4 +1,5 @@
-// What JupyterLab asks of a prebuilt extension, written out so that no bundler is needed.
+// Registers plugin.js as a prebuilt JupyterLab extension. A bundler would generate this file;
+// written by hand, the site needs none.
 (() => {
   const here = document.currentScript.src;
   let packages;

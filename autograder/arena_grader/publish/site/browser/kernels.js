@@ -1,13 +1,15 @@
-// The page's half of arena_kernel.py. What the kernel needs travels in each request's metadata.
+// Adapts JupyterLite's kernels: Stop, input(), Run All, and access to the handout.
+// arena_kernel.py is the kernel's half. What it needs travels in each request's metadata.
 
 const WORDS = ["flood", "no_input", "stopped", "unreachable"];
 
+/** Patch the kernel client and every kind of kernel, before any is started. */
 export function adaptKernels({ specs, client, serviceWorker, site, work }) {
-  // After a forced reload the worker is registered but deaf, and a kernel would wait for it forever.
+  // After a forced reload the worker is registered but gets no requests, and a kernel would wait for it forever.
   const hasWorker = () => Boolean(navigator.serviceWorker?.controller);
   Object.defineProperty(serviceWorker, "enabled", { get: hasWorker });
 
-  // A busy kernel hears no message, but it can see that this address has been revoked.
+  // Stop revokes a blob URL, the permit, which a busy kernel polls: see Stopper in arena_kernel.py.
   const permits = new Map();
   const interrupt = client.interrupt.bind(client);
   client.interrupt = (id) => {
@@ -17,7 +19,7 @@ export function adaptKernels({ specs, client, serviceWorker, site, work }) {
     return interrupt(id);
   };
 
-  // One that waits in input() sees nothing until it has an answer.
+  // A kernel that waits in input() cannot poll, so Stop also answers its question.
   const questions = new Map();
   serviceWorker.registerStdinHandler("kernel", (request) => {
     const id = client._getClientKernel(request.parent_header.session);
@@ -25,22 +27,23 @@ export function adaptKernels({ specs, client, serviceWorker, site, work }) {
     return Promise.race([client.handleStdin(request), stopped]);
   });
 
+  // The hand-in check reads files, so a click on its button also sends the notebooks.
   let handingIn = false;
   const noteClick = (event) => (handingIn ||= Boolean(event.target.closest?.(".la-hand_in button")));
   document.addEventListener("click", noteClick, true);
 
-  async function briefing(id, message) {
+  async function pageState(id, message) {
     const panel = [...work.panels].find((each) => each.sessionContext.session?.kernel?.id === id);
     const problem = panel && work.problemOf(panel);
     if (!permits.has(id)) permits.set(id, URL.createObjectURL(new Blob()));
     const words = WORDS.map((name) => [name, site.say(name).join("\n")]);
-    const brief = { words: Object.fromEntries(words), canAsk: hasWorker() || crossOriginIsolated };
-    if (site.has(problem)) Object.assign(brief, { problem, handout: await site.handout(problem) });
+    const state = { words: Object.fromEntries(words), canAsk: hasWorker() || crossOriginIsolated };
+    if (site.has(problem)) Object.assign(state, { problem, handout: await site.handout(problem) });
     if (handingIn && panel && message.content.data?.content?.event === "click") {
       handingIn = false;
-      brief.notebooks = await work.notebooksBeside(panel);
+      state.notebooks = await work.notebooksBeside(panel);
     }
-    return JSON.stringify({ ...brief, permit: permits.get(id) });
+    return JSON.stringify({ ...state, permit: permits.get(id) });
   }
 
   const adapted = (create) => async (options) => {
@@ -59,7 +62,7 @@ export function adaptKernels({ specs, client, serviceWorker, site, work }) {
       const { msg_type: kind, msg_id: request } = message.header;
       if (kind === "execute_request" && !message.content.stop_on_error) carryOn.add(request);
       if (kind === "execute_request" || kind === "comm_msg") {
-        message.metadata = { ...message.metadata, arena: await briefing(options.id, message) };
+        message.metadata = { ...message.metadata, arena: await pageState(options.id, message) };
       }
       return handle(message);
     };

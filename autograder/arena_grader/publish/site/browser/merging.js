@@ -11,7 +11,10 @@ const textOf = (cell) => [cell.source].flat().join("");
 const labelOf = (cell) => cell.metadata?.nbgrader ?? {};
 const isLocked = (cell) => !labelOf(cell).solution && (labelOf(cell).locked || labelOf(cell).grade);
 
-// `note` introduces the new starting code of an answer that the student has already written.
+/**
+ * Return the published notebook `fresh` with the answers and own cells of the student's, `mine`.
+ * `note` introduces the new starting code of an answer that the student has already written.
+ */
 export function merge(mine, fresh, note) {
   const given = mine.metadata?.arena_site?.given;
   const twins = pair(mine.cells, fresh.cells);
@@ -47,8 +50,10 @@ export function merge(mine, fresh, note) {
   return { ...fresh, cells: [...followers.get(null), ...ours] };
 }
 
-// Whether the two share an answer cell, or have none to tell by. A download that has lost its
-// answer cells is known by its checks.
+/**
+ * Whether `mine` is a copy of the notebook `fresh`: they share an answer cell, or there is none.
+ * A download that has lost its answer cells is recognised by its checks.
+ */
 export function isVersionOf(mine, fresh) {
   const isDownload = mine.metadata?.arena_site?.problem === fresh.metadata.arena_site?.problem;
   const tells = (cell) => labelOf(cell).solution || (isDownload && labelOf(cell).grade);
@@ -56,7 +61,7 @@ export function isVersionOf(mine, fresh) {
   return !telling.length || pair(mine.cells, telling).size > 0;
 }
 
-// For each of the student's cells, the one of ours that it is: by both marks, or else by either.
+// Map the student's cells to the published ones: by cell id and grade id, either one, or text.
 function pair(mine, fresh) {
   const byId = (a, b) => a.id === b.id;
   const byLabel = (a, b) => labelOf(a).grade_id && labelOf(a).grade_id === labelOf(b).grade_id;

@@ -1,9 +1,10 @@
-// Makes JupyterLite a place to do one course's problems.
+// The site's JupyterLab plug-in, which connects the other modules of this folder.
 import { Bar } from "./bar.js";
 import { adaptKernels } from "./kernels.js";
 import { Site } from "./site.js";
 import { Work } from "./work.js";
 
+/** Return the plug-in. `shared` loads JupyterLab's own copy of one of its packages. */
 export async function makePlugin(shared) {
   const [{ PageConfig }, { Widget }, { ILabShell }, services, { IServiceWorkerManager }] =
     await Promise.all(

@@ -1,7 +1,10 @@
-// What `arena site` published. A browser's cache must never hide a correction.
+// Reads what `arena site` published: the problems, their files and the page's words.
+
+/** The published site. It has the fields of arena-site.json: `course`, `problems` and `words`. */
 export class Site {
   #handouts = new Map();
 
+  /** Read the site at this address. */
   static async load(url) {
     const site = Object.assign(new Site(), { url });
     Object.assign(site, await (await site.fetch("arena-site.json")).json());
@@ -11,6 +14,7 @@ export class Site {
     return site;
   }
 
+  /** Fetch one of its files, past the cache, which must never hide a correction. */
   async fetch(path) {
     const address = this.url + path.split("/").map(encodeURIComponent).join("/");
     const response = await fetch(address, { cache: "no-cache" });
@@ -18,11 +22,12 @@ export class Site {
     return response;
   }
 
+  /** The notebook at this path, as it is published now. */
   async notebook(path) {
     return (await this.fetch(`files/${path}`)).json();
   }
 
-  // An address for the problem's zip that lasts as long as the page, or null if it is out of reach.
+  /** A blob URL of the problem's zip, or null if it cannot be fetched. */
   handout(id) {
     if (!this.#handouts.has(id)) {
       const fetching = this.fetch(`handouts/${id}.zip`).then((response) => response.blob());
@@ -32,11 +37,12 @@ export class Site {
     return this.#handouts.get(id);
   }
 
+  /** Whether this problem is on the site. */
   has(id) {
     return Object.hasOwn(this.problems, id);
   }
 
-  // A line for each of the course's languages.
+  /** A message of words.toml with its values filled in: one line for each language. */
   say(name, values = {}) {
     return this.words[name].map((line) => line.replace(/{(\w+)}/g, (_, key) => values[key]));
   }

@@ -7,7 +7,9 @@ import sys
 from typing import Any
 
 
-class Skipped:
+class EmptyStorageFinder:
+    """A path hook that finds no module in the browser's storage, without looking."""
+
     def __init__(self, folder: str) -> None:
         if not folder.startswith("/drive"):
             raise ImportError(folder)
@@ -16,10 +18,11 @@ class Skipped:
         return None
 
 
-def look_there_last() -> None:
-    sys.path_hooks.remove(Skipped)
+def search_storage_last() -> None:
+    """Allow imports from the storage again, after every other place."""
+    sys.path_hooks.remove(EmptyStorageFinder)
     sys.path_importer_cache.clear()
     sys.path[:] = [*filter(None, sys.path), ""]
 
 
-sys.path_hooks.insert(0, Skipped)
+sys.path_hooks.insert(0, EmptyStorageFinder)

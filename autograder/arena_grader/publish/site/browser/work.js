@@ -5,6 +5,7 @@ const SAVE_AFTER_MS = 400;
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const nameOf = (path) => path.split("/").pop();
 
+/** The open notebooks and their copies in the browser's storage. */
 export class Work {
   tell = () => {};
   panels = new Set();
@@ -14,6 +15,7 @@ export class Work {
     this.site = site;
   }
 
+  /** Save this notebook soon after each change. */
   watch(panel) {
     const { context } = panel;
     this.panels.add(panel);
@@ -38,6 +40,7 @@ export class Work {
     });
   }
 
+  /** Save the notebook now, and tell the student if that fails. */
   async save({ context }) {
     if (context.isDisposed) return;
     try {
@@ -50,13 +53,14 @@ export class Work {
     }
   }
 
-  // By its own mark, its folder or its name. A new notebook outside any folder has none.
+  /** The id of the notebook's problem, by its metadata, folder or name, if it has one. */
   problemOf({ context }) {
     const mark = context.model.getMetadata("arena_site")?.problem;
     const named = Object.keys(this.site.problems).filter((id) => context.path.includes(id));
     return mark ?? named.find((id) => context.path.startsWith(`${id}/`)) ?? named[0];
   }
 
+  /** Bring each stored notebook up to its published version. */
   async takeCorrections() {
     for (const [id, versions] of Object.entries(this.site.problems)) {
       // A stored folder keeps its work in sight after the problem has left the site.
@@ -78,6 +82,7 @@ export class Work {
     this.tell("corrected", { name: nameOf(path) });
   }
 
+  /** Give the student the notebook as a file. */
   async download(panel) {
     this.save(panel);
     const notebook = panel.context.model.toJSON();
@@ -91,7 +96,7 @@ export class Work {
     this.tell("downloaded", { name });
   }
 
-  // Put a downloaded notebook in the open one's place.
+  /** Put a downloaded notebook in the open one's place. */
   async load(panel, file) {
     const { context } = panel;
     const present = context.model.toJSON();
@@ -112,7 +117,7 @@ export class Work {
     await this.save(panel);
   }
 
-  // For the hand-in check: this notebook as Download would give it, and the problem's others.
+  /** For the hand-in check: the text of this notebook and the problem's others, by name. */
   async notebooksBeside(panel) {
     const notebooks = {};
     const paths = Object.keys(this.site.problems[this.problemOf(panel)] ?? {});

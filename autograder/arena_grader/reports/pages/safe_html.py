@@ -1,4 +1,4 @@
-"""A student's markdown and outputs as inert HTML: no script, no link, and only embedded pictures."""
+"""Render users' Markdown and cell outputs as HTML with no script, link or remote picture."""
 
 import base64
 import re
@@ -36,6 +36,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 def markdown(source: str, attachments: dict[str, Any], language: CourseLanguage) -> Markup:
+    """Render Markdown, with the pictures in `attachments`. Very long text is shown as typed."""
     attachments = dict(attachments)
 
     def attach(found: re.Match[str]) -> str:
@@ -56,6 +57,7 @@ def markdown(source: str, attachments: dict[str, Any], language: CourseLanguage)
 
 
 def output(shown: Output, language: CourseLanguage) -> Markup:
+    """Render one output of a code cell, as a picture, Markdown or plain text."""
     data = shown.get("data")
     if not isinstance(data, dict):
         data = {"text/plain": shown.get("text")}
@@ -70,7 +72,7 @@ def output(shown: Output, language: CourseLanguage) -> Markup:
 
 
 def _picture(bundle: object, label: str, language: CourseLanguage) -> Markup:
-    """Its own first bytes decide whether it is a picture, whatever type it claims."""
+    """Embed the bundle's picture, or say that it cannot be shown. Its bytes decide its type."""
     for encoded in bundle.values() if isinstance(bundle, dict) else ():
         try:
             content = base64.b64decode(as_source(encoded))
@@ -86,7 +88,11 @@ def _picture(bundle: object, label: str, language: CourseLanguage) -> Markup:
 
 
 class _Renderer(HTMLRenderer):
-    """Returns plain strings: mistune joins them to its own tags, which Markup would escape."""
+    """mistune's renderer, limited to harmless tags.
+
+    Its methods return plain strings: mistune joins them to its own tags, which Markup would
+    escape.
+    """
 
     def __init__(self, source: str, attachments: dict[str, Any], language: CourseLanguage) -> None:
         super().__init__(escape=True)

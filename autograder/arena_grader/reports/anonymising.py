@@ -1,4 +1,8 @@
-"""A student's function, retold in the problem's own words, so that it can name nobody."""
+"""Anonymise a student's function, so that it can be shown to the class.
+
+Any name, string or long number could identify its author. So only those that the problem itself
+uses are kept, and the rest become placeholders such as `name1`.
+"""
 
 import ast
 import builtins
@@ -18,7 +22,7 @@ _PUNCTUATION = re.compile(r"[ \n.,:;!?()-]{0,3}")
 
 
 class Vocabulary:
-    """The names and values in a problem's handout and model answer. Hidden tests add none."""
+    """The names and values that are safe to show: Python's, the handout's and the model answer's."""
 
     def __init__(self, template: Template) -> None:
         self.names = set(_PYTHONS_NAMES)
@@ -40,19 +44,23 @@ class Vocabulary:
                     self.printing.add(name)
 
 
-def anonymous(function: ast.AST, vocabulary: Vocabulary, is_about_printing: bool = False) -> str:
-    """The function's code without comments or asides, and with stand-ins for the student's words."""
+def anonymised(function: ast.AST, vocabulary: Vocabulary, is_about_printing: bool = False) -> str:
+    """Return the function's code with placeholders, and without comments or debug prints.
+
+    With `is_about_printing`, the prints that could be its result stay. Code that cannot be
+    rewritten gives an empty string.
+    """
     try:
         # Parsed trees are cached, so this changes a copy.
         copy = ast.parse(ast.unparse(function)).body[0]
-        _drop_asides(copy, is_about_printing)
-        return ast.unparse(_Reteller(vocabulary).visit(copy))
+        _drop_docstrings_and_debug_prints(copy, is_about_printing)
+        return ast.unparse(_Anonymiser(vocabulary).visit(copy))
     except (RecursionError, SyntaxError, ValueError):
         return ""
 
 
 def _identifiers(node: ast.AST) -> Iterator[tuple[str, list[str]]]:
-    """Every field that holds text, so that no kind of node is overlooked."""
+    """Yield each field of the node that holds names. Going by type overlooks no kind of node."""
     if not isinstance(node, ast.Constant):
         for field, value in ast.iter_fields(node):
             if isinstance(value, str):
@@ -68,7 +76,7 @@ def _is_print(node: ast.AST) -> bool:
     return False
 
 
-def _drop_asides(function: ast.AST, is_about_printing: bool) -> None:
+def _drop_docstrings_and_debug_prints(function: ast.AST, is_about_printing: bool) -> None:
     for node in ast.walk(function):
         for field in ("body", "orelse", "finalbody"):
             block = getattr(node, field, None)
@@ -88,13 +96,15 @@ def _drop_asides(function: ast.AST, is_about_printing: bool) -> None:
             setattr(node, field, kept)
 
 
-class _Reteller(ast.NodeTransformer):
+class _Anonymiser(ast.NodeTransformer):
+    """Replaces each name and value that is not in the vocabulary with a numbered placeholder."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._known = vocabulary
-        self._stand_ins: dict[str, dict[str, str]] = {"name": {}, "text": {}, "NUMBER": {}}
+        self._placeholders: dict[str, dict[str, str]] = {"name": {}, "text": {}, "NUMBER": {}}
 
-    def _stand_in(self, kind: str, original: str) -> str:
-        given = self._stand_ins[kind]
+    def _placeholder(self, kind: str, original: str) -> str:
+        given = self._placeholders[kind]
         if original not in given:
             number = 1
             while (word := f"{kind}{number}") in self._known.names or word in given.values():
@@ -104,7 +114,7 @@ class _Reteller(ast.NodeTransformer):
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         for field, names in _identifiers(node):
-            new = [n if n in self._known.names else self._stand_in("name", n) for n in names]
+            new = [n if n in self._known.names else self._placeholder("name", n) for n in names]
             setattr(node, field, new if isinstance(getattr(node, field), list) else new[0])
         return super().generic_visit(node)
 
@@ -115,7 +125,7 @@ class _Reteller(ast.NodeTransformer):
         if isinstance(value, str) and _PUNCTUATION.fullmatch(value):
             return node
         if isinstance(value, str | bytes):
-            return ast.Constant(self._stand_in("text", written))
+            return ast.Constant(self._placeholder("text", written))
         if len(written.removeprefix("0")) <= LONGEST_NUMBER:
             return node
-        return ast.Name(self._stand_in("NUMBER", written))
+        return ast.Name(self._placeholder("NUMBER", written))

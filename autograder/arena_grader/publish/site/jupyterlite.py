@@ -1,4 +1,4 @@
-"""JupyterLite with a Python of its own, so that a page asks no other host for anything."""
+"""Build JupyterLite with its own copy of Python, so that a page asks no other host for anything."""
 
 import io
 import json
@@ -25,15 +25,27 @@ PLUG_IN = "lambda-arena"
 PYODIDE = "static/pyodide"
 
 _BROWSER = Path(__file__).with_name("browser")
-_SETTINGS = {
-    "@jupyterlab/notebook-extension:tracker": {
-        "codeCellConfig": {"lineNumbers": True}  # hints name lines
+_KERNEL_ENVIRONMENT = {"PYTHONSTARTUP": "/lib/python3.14/site-packages/arena_startup.py"}
+_CONFIG = {
+    "settingsOverrides": {
+        "@jupyterlab/notebook-extension:tracker": {
+            "codeCellConfig": {"lineNumbers": True}  # hints name lines
+        },
+        "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
     },
-    "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+    # The layout is kept in memory, so that a link opens one problem and not whatever was open last.
+    "enableMemoryStorage": True,
+    "workspacesStorageDrivers": ["memoryStorageDriver"],
+    "contentsStorageDrivers": ["asyncStorage"],  # work goes to IndexedDB, never to memory
+    "disabledExtensions": [
+        "@jupyterlab/logconsole-extension",
+        "@jupyterlite/application-extension:share-file",  # its link carries no work
+    ],
 }
 
 
 def require_jupyterlite() -> None:
+    """Raise ArenaError unless the pinned versions of JupyterLite are installed."""
     for name, wanted in VERSIONS.items():
         try:
             found = f"found {metadata.version(name)}"
@@ -48,42 +60,58 @@ def require_jupyterlite() -> None:
 
 
 def lite_files(
-    contents: Files,
-    runtime: Path | None = None,
-    imports: Set[str] = frozenset(),
-    bare: bool = False,
+    contents: Files, runtime: Path | None = None, imports: Set[str] = frozenset()
 ) -> Files:
-    """A whole site that offers `contents`, with those of `imports` that a browser can have.
+    """Return the files of a JupyterLite with our plug-in, whose file browser lists `contents`.
 
-    A `bare` one has nothing of ours, for comparison.
+    `imports` are the modules that the problems use: those that we have a wheel for are added.
     """
-    python, wheels = pyodide_files(runtime), wheel_files()
+    wheels = wheel_files()
     for module in imports & WHEELS_BY_IMPORT.keys():
         wheels |= wheel_files(WHEELS_BY_IMPORT[module])
-    extensions = {f"{KERNEL}/{name}": each for name, each in _kernel_extension().items()}
     widgets = wheels.pop(next(name for name in wheels if name.startswith("jupyterlab_widgets")))
-    wheels |= {
+    wheels["arena_kernel-1-py3-none-any.whl"] = _kernel_additions_wheel()
+    python = pyodide_files(runtime)
+    python["python_stdlib.zip"] = _with_sitecustomize(python["python_stdlib.zip"])
+    extensions = _extension_in(widgets) | _plug_in()
+    return assemble(contents, python, wheels, extensions, _CONFIG, _KERNEL_ENVIRONMENT)
+
+
+def assemble(
+    contents: Files,
+    python: Files,
+    wheels: Files,
+    extensions: Files,
+    config: dict[str, Any],
+    environment: dict[str, str],
+) -> Files:
+    """Build a JupyterLite that loads this Pyodide and these wheels from its own folder."""
+    kernel = {f"{KERNEL}/{name}": content for name, content in _kernel_extension().items()}
+    wheels = wheels | {
         name.rpartition("/")[2]: content
-        for name, content in extensions.items()
+        for name, content in kernel.items()
         if name.endswith(".whl") and "widgetsnbextension" not in name
     }
-    if bare:
-        wheels = {name: each for name, each in wheels.items() if not name.startswith("ipywidgets")}
-    else:
-        extensions |= _extension_in(widgets) | _plug_in()
-        wheels["arena_kernel-1-py3-none-any.whl"] = _kernel_additions()
-        python["python_stdlib.zip"] = _customised(python["python_stdlib.zip"])
-    lock = _lock(json.loads(python.pop("pyodide-lock.json"))["info"], wheels)
+    lock = _pyodide_lock(json.loads(python["pyodide-lock.json"])["info"], wheels)
+    python = python | wheels | {"pyodide-lock.json": json.dumps(lock).encode()}
     # Many hosts send .mjs with a type that browsers refuse to run.
     python["pyodide.js"] = python.pop("pyodide.mjs").replace(b".asm.mjs", b".asm.js")
     python["pyodide.asm.js"] = python.pop("pyodide.asm.mjs")
-    python |= wheels | {"pyodide-lock.json": json.dumps(lock).encode()}
-    site = _build(contents, extensions, _config(list(lock["packages"]), bare))
+    kernel_settings = {
+        "pyodideUrl": f"./{PYODIDE}/pyodide.js",
+        "disablePyPIFallback": True,
+        "loadPyodideOptions": {"packages": list(lock["packages"]), "env": environment},
+    }
+    config = config | {
+        "exposeAppInBrowser": True,
+        "litePluginSettings": {f"{KERNEL}:kernel": kernel_settings},
+    }
+    site = _run_jupyter_lite_build(contents, kernel | extensions, config)
     return site | {f"{PYODIDE}/{name}": content for name, content in python.items()}
 
 
 def importable(site: Files) -> set[str]:
-    """The modules that a notebook can import there, beyond Python's own."""
+    """Return the modules that a notebook on this site can import, besides the standard library."""
     packages = json.loads(site[f"{PYODIDE}/pyodide-lock.json"])["packages"]
     return {name for package in packages.values() for name in package["imports"]}
 
@@ -98,13 +126,14 @@ def _kernel_extension() -> Files:
 
 
 def _extension_in(wheel: bytes) -> Files:
+    """The JupyterLab extension that a wheel carries."""
     with zipfile.ZipFile(io.BytesIO(wheel)) as archive:
         paths = {name.partition("/labextensions/")[2]: name for name in archive.namelist()}
         return {path: archive.read(name) for path, name in paths.items() if path}
 
 
 def _plug_in() -> Files:
-    """A prebuilt JupyterLab extension. A folder named for its content is never stale in a cache."""
+    """browser/ as a JupyterLab extension, in a folder named by its hash to defeat stale caches."""
     files = {name: each for name, each in read_files(_BROWSER).items() if not name.endswith(".py")}
     folder = sha256(zip_bytes(files))[:12]
     build = {"load": f"{folder}/entry.js", "extension": "./extension"}
@@ -114,7 +143,7 @@ def _plug_in() -> Files:
     }
 
 
-def _kernel_additions() -> bytes:
+def _kernel_additions_wheel() -> bytes:
     return zip_bytes(
         {
             "arena_kernel.py": (_BROWSER / "arena_kernel.py").read_bytes(),
@@ -124,14 +153,14 @@ def _kernel_additions() -> bytes:
     )
 
 
-def _customised(standard_library: bytes) -> bytes:
+def _with_sitecustomize(standard_library: bytes) -> bytes:
     name, content = "sitecustomize.py", io.BytesIO(standard_library)
     with zipfile.ZipFile(content, "a") as archive:
         archive.writestr(zipfile.ZipInfo(name), (_BROWSER / name).read_bytes())
     return content.getvalue()
 
 
-def _lock(info: dict[str, str], wheels: Files) -> dict[str, Any]:
+def _pyodide_lock(info: dict[str, str], wheels: Files) -> dict[str, Any]:
     """Pyodide's list of packages, with only those that the site holds."""
     packages = {}
     for file, content in sorted(wheels.items()):
@@ -152,31 +181,7 @@ def _lock(info: dict[str, str], wheels: Files) -> dict[str, Any]:
     return {"info": info, "packages": packages}
 
 
-def _config(packages: list[str], bare: bool) -> dict[str, Any]:
-    options: dict[str, Any] = {"packages": packages}
-    kernel = {
-        "pyodideUrl": f"./{PYODIDE}/pyodide.js",
-        "disablePyPIFallback": True,
-        "loadPyodideOptions": options,
-    }
-    config = {"exposeAppInBrowser": True, "litePluginSettings": {f"{KERNEL}:kernel": kernel}}
-    if bare:
-        return config
-    options["env"] = {"PYTHONSTARTUP": "/lib/python3.14/site-packages/arena_startup.py"}
-    return config | {
-        "settingsOverrides": _SETTINGS,
-        # A link opens one problem, not also whatever was open last time. Work never goes to memory.
-        "enableMemoryStorage": True,
-        "workspacesStorageDrivers": ["memoryStorageDriver"],
-        "contentsStorageDrivers": ["asyncStorage"],
-        "disabledExtensions": [
-            "@jupyterlab/logconsole-extension",
-            "@jupyterlite/application-extension:share-file",  # its link carries no work
-        ],
-    }
-
-
-def _build(contents: Files, extensions: Files, config: dict[str, Any]) -> Files:
+def _run_jupyter_lite_build(contents: Files, extensions: Files, config: dict[str, Any]) -> Files:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         write_files(folder / "files", contents)

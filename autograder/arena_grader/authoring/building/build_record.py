@@ -1,4 +1,4 @@
-"""What the last build wrote for an assignment, and what a person has changed there since."""
+"""Remember what a build wrote, so that the next one does not overwrite a person's edits."""
 
 import hashlib
 import json
@@ -17,7 +17,9 @@ from lambda_arena.handin.given import GIVEN_FILE, Given
 _DERIVED = {f"{LIBRARY}/{GIVEN_FILE}", f"{LIBRARY}/handin/blanks.json"}
 
 
-class Written:
+class BuildRecord:
+    """The digest of each file that the last build of one assignment wrote."""
+
     def __init__(self, course: Course, assignment: str) -> None:
         self._assignment = assignment
         self._staged = course.source / assignment / LIBRARY
@@ -26,22 +28,26 @@ class Written:
         self._record = json.loads(self._path.read_text()) if self._path.exists() else {}
 
     def record(self, handout: Files) -> None:
+        """Store the digests of a handout that has just been written."""
         digests = {name: _digest(name, content) for name, content in handout.items()}
         write_file(self._path, json.dumps(digests).encode())
 
     def edits_to_library(self, fresh: Files) -> list[Path]:
-        """In the copy beside the source. `fresh` is the library that would replace it."""
+        """List the edited files in the library's copy beside the source.
+
+        `fresh` is the library that would replace that copy.
+        """
         present = {f"{LIBRARY}/{n}": content for n, content in read_files(self._staged).items()}
         wanted = {f"{LIBRARY}/{name}": content for name, content in fresh.items()}
         return [self._staged.parent / name for name in self._edited(present, wanted)]
 
     def edits_to_release(self, handout: Files) -> list[Path]:
-        """Of the files that this handout would replace."""
+        """List the edited files in release/ that this handout would replace."""
         edited = self._edited(read_files(self._release), handout)
         return [self._release / n for n in edited if n in handout or n.startswith(f"{LIBRARY}/")]
 
     def leftovers(self, handout: Files) -> list[Path]:
-        """What an earlier handout had and this one has not, such as a file that is now hidden."""
+        """List the unedited files that the last handout had and this one has not."""
         present = read_files(self._release, skip=LIBRARY)
         return [
             self._release / name
@@ -58,10 +64,11 @@ class Written:
         return [
             name
             for name, content in present.items()
-            if name not in unchanged and not self._is_ours(name, content, fresh.get(name))
+            if name not in unchanged and not self._is_generated(name, content, fresh.get(name))
         ]
 
-    def _is_ours(self, name: str, content: bytes, fresh: bytes | None) -> bool:
+    def _is_generated(self, name: str, content: bytes, fresh: bytes | None) -> bool:
+        """Whether the last build, this build or an earlier release wrote this content."""
         if _digest(name, content) in (self._record.get(name), fresh and _digest(name, fresh)):
             return True
         if name.endswith(".ipynb"):
@@ -71,6 +78,7 @@ class Written:
 
 
 def _digest(name: str, content: bytes) -> str:
+    """A digest that ignores a notebook's outputs and metadata, which running it changes."""
     if name.endswith(".ipynb"):
         with suppress(ValueError, LookupError, TypeError):
             sources = ["".join(cell["source"]).strip() for cell in json.loads(content)["cells"]]
@@ -79,7 +87,7 @@ def _digest(name: str, content: bytes) -> str:
 
 
 def _is_unanswered(notebook: bytes) -> bool:
-    """With no record, as in a fresh clone, nbgrader's checksums still show an answer."""
+    """Whether every answer cell still has nbgrader's checksum, which needs no record of ours."""
     try:
         cells = nbformat.reads(notebook.decode(), as_version=4).cells
     except (ValueError, KeyError):
