@@ -1,4 +1,4 @@
-"""Views for lectures: what code does, without its source."""
+"""Tables and traces for lectures, which show what code does without showing its source."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from lambda_arena.guard.patching import profiled
 
 
 class Table:
-    """Rows under a heading. The cells at `marked`, as (row, column), stand out."""
+    """A table for a notebook. The cells at `marked`, as (row, column), are highlighted."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class Table:
 
 
 class Watch:
-    """Call it to see some objects' attributes, with those that changed since the last call lit."""
+    """Call it to get a table of some objects' attributes, with recent changes highlighted."""
 
     def __init__(self, **objects: object) -> None:
         self._objects = objects

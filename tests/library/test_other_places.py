@@ -36,7 +36,7 @@ for panel, moves in [
     assert panel.stage.value != opening
     panel.buttons["language"].click()
     assert not panel.message.value, panel.message.value
-    assert bytes(panel.picture.value).startswith({picture!r})
+    assert bytes(panel.picture.value).startswith(b"<svg")
 display(panels.hand_in())
 panels.replay(Character=Character)._repr_html_()
 """
@@ -52,15 +52,12 @@ def outputs_of(code, *path):
     return [(message["msg_type"], message["content"]) for message in messages]
 
 
-@pytest.mark.parametrize(
-    ("version", "prelude", "picture"),
-    [(7, "", b"\x89PNG"), (8, "sys.modules['matplotlib'] = None", b"<svg")],
-)
-def test_every_panel_plays(tmp_path, version, prelude, picture):
+@pytest.mark.parametrize(("version", "prelude"), [(7, ""), (8, "sys.modules['matplotlib'] = None")])
+def test_every_panel_plays(tmp_path, version, prelude):
     if version == 7:
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", tmp_path]
         subprocess.run([*pip, "ipywidgets==7.7.1", "ipython-genutils==0.2.0"], check=True)
-    sent = outputs_of(PLAY.format(version=version, prelude=prelude, picture=picture), str(tmp_path))
+    sent = outputs_of(PLAY.format(version=version, prelude=prelude), str(tmp_path))
     assert not [content for kind, content in sent if kind in ("error", "stream")]
     opened = {content["comm_id"] for kind, content in sent if kind == "comm_open"}
     views = [

@@ -1,4 +1,4 @@
-"""Play a student's code, and name the method at fault when it cannot be played."""
+"""Run a student's code in a game, and name the method at fault if it breaks the game's contract."""
 
 import dis
 import re
@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from reprlib import repr as brief
 from types import FrameType
-from typing import Any
+from typing import Any, TypeGuard
 
 from lambda_arena.checks.cells import left_behind
 from lambda_arena.diagnosis import Trail, diagnose
@@ -36,13 +36,18 @@ class Contract:
 
     results: Mapping[str, str | None]  # the kind that each must return; None: anything will do
     kinds: Mapping[str, Callable[[Any], bool]]  # a test of each kind, by the name of its label
-    spoilt_attributes: Callable[[Any], Iterable[str]] = lambda _: ()  # of a method's objects
+    invalid_attributes: Callable[[Any], Iterable[str]] = lambda _: ()  # of a method's objects
     takes: Mapping[str, str] = field(default_factory=dict)  # the kind of its first argument
     audits: Mapping[str, Audit] = field(default_factory=dict)
 
 
+def is_whole_number(value: object) -> TypeGuard[int]:
+    """Whether this is an int of any class, such as an IntEnum member, other than True or False."""
+    return isinstance(value, int) and not isinstance(value, bool)
+
+
 class BrokenCode(BaseException):
-    """The student's code cannot be played. It passes through their `except Exception`."""
+    """The student's code cannot be played. As a BaseException, it passes their `except Exception`."""
 
     def __init__(self, reason: Text, place: Text | None = None, hint: Text | None = None) -> None:
         super().__init__(reason.en)
@@ -53,7 +58,11 @@ class BrokenCode(BaseException):
 
 @contextmanager
 def playing(*contracts: Contract) -> Iterator[Printed]:
-    """Raise whatever goes wrong here as BrokenCode. With no contract given, every game's holds."""
+    """Supervise a block that calls student code, and yield what it prints.
+
+    An error, an endless loop or a broken contract is raised as BrokenCode. With no contract given,
+    every game's contract holds.
+    """
     referee = _Referee(contracts or _every_contract())
     watch = None if under_grading() else referee.watch  # a grader wants only a replay's numbers
     try:
@@ -119,7 +128,7 @@ class _Referee:
             fault = label("bad_result", method=method, value=brief(value), wanted=label(kind))
             place = Place(frame.f_code, frame.f_lineno)
         for owner in () if fault else _objects_of(frame):
-            for attribute in contract.spoilt_attributes(owner):
+            for attribute in contract.invalid_attributes(owner):
                 left = brief(getattr(owner, attribute))
                 fault = label("bad_state", method=method, attribute=attribute, value=left)
                 place = self._trail.origin(None, f"self.{attribute}", False)
@@ -147,7 +156,7 @@ class _Referee:
         return BrokenCode(label("raised", method=method, error=describe(error)[:200]), place)
 
     def add_evidence(self, broken: BrokenCode, error: BaseException | None) -> BrokenCode:
-        """Only about the method that is blamed: in a game, all the others have run too."""
+        """Add a hint if the diagnosis is about the blamed method, and not another one that ran."""
         finding = diagnose(self._trail, error)
         if finding and finding.place.code.co_name in (
             *re.findall(r"\w+", broken.reason.en),
@@ -158,7 +167,7 @@ class _Referee:
 
 
 def _returns(frame: FrameType) -> bool:
-    """A profile hook hears of a return when an exception is on its way out too."""
+    """Whether the frame really returns: a profile hook also gets "return" for an exception."""
     return dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN")
 
 

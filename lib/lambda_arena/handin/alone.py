@@ -1,12 +1,11 @@
-"""Run cells on the student's machine as the grader will: away from all their other files."""
+"""Run the hand-in check's cells in a new kernel, in a folder without the student's other files."""
 
 import os
 import tempfile
 from collections.abc import Generator, Mapping
 from pathlib import Path
 
-from lambda_arena.engine.run.environment import font_files, grading_environment
-from lambda_arena.engine.run.running import Job
+from lambda_arena.engine import Job, font_files, grading_environment
 from lambda_arena.guard.limits import handout_limits
 from lambda_arena.guard.outputs import Output
 from lambda_arena.handin import fence
@@ -16,7 +15,7 @@ from lambda_arena.handin.given import HANDOUT_FOLDER, LIBRARY_FOLDER
 def session_alone(
     files: Mapping[str, bytes], jobs: list[Job]
 ) -> Generator[list[Output], None, None]:
-    """With `files` bound, a Session that has just those. They include the library."""
+    """Yield each job's outputs from a new kernel that has only `files`, the library included."""
     from lambda_arena.engine.run.kernel import kernel_session
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
@@ -29,7 +28,8 @@ def session_alone(
             path.write_bytes(content)
         startup = library / "startup.py"
         startup.write_text(
-            f"__import__({fence.__name__!r}, fromlist=['put_up']).put_up({str(HANDOUT_FOLDER)!a})"
+            f"__import__({fence.__name__!r}, fromlist=['*'])"
+            f".restrict_this_process({str(HANDOUT_FOLDER)!a})"
         )
         environment = grading_environment(scratch)
         # An editor puts the student's own folders on this path. Only installed packages may stay.

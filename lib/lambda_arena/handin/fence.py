@@ -20,13 +20,16 @@ _WRITING = ("os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate")
 _NETWORK = ("socket.connect", "socket.bind", "socket.sendto", "socket.getaddrinfo")
 
 
-def put_up(home: str) -> None:
-    """Call this in the scratch folder. `home` is the student's, which the grader will not have."""
+def restrict_this_process(home: str) -> None:
+    """Limit memory, files and network as the grader will. Call it in the scratch folder.
+
+    `home` is the student's folder, which the grader will not have.
+    """
     import multiprocessing.synchronize
 
     _cap_resources()
     multiprocessing.synchronize.SemLock.__init__ = _refuse_lock  # type: ignore[method-assign]
-    sys.addaudithook(_Fence(Path(home)).judge)
+    sys.addaudithook(_AccessAudit(Path(home)).judge)
 
 
 def _cap_resources() -> None:
@@ -51,7 +54,7 @@ def _refuse_lock(*_: object, **__: object) -> NoReturn:
     raise PermissionError(errno.EACCES, str(label("no_multiprocessing")))
 
 
-class _Fence:
+class _AccessAudit:
     def __init__(self, home: Path) -> None:
         self._scratch = Path.cwd().resolve()
         roots = (*_SYSTEM, *_FONTS, sys.prefix, sys.base_prefix, *filter(None, sys.path))

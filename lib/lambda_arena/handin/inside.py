@@ -1,6 +1,7 @@
-"""Run cells from a clean start inside this very Python, for a browser, which can start no other.
+"""Run the hand-in check's cells in the notebook's own kernel, since a browser can start no other.
 
-While a cell runs, it has names, a folder, a `random` and a copy of the library of its own.
+To imitate a clean start, each cell runs with separate globals, a scratch folder, and freshly
+imported copies of `random` and the library. The notebook's own are put back after each cell.
 """
 
 import ast
@@ -16,7 +17,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from lambda_arena.engine.run.running import Job, Stopped
+from lambda_arena.engine import Job, Stopped
 from lambda_arena.guard.capture import captured
 from lambda_arena.guard.clock import EndlessLoop, time_limit
 from lambda_arena.guard.limits import handout_limits
@@ -30,18 +31,18 @@ from lambda_arena.text.labels import label
 def session_inside(
     files: Mapping[str, bytes], jobs: list[Job]
 ) -> Generator[list[Output], None, None]:
-    """With `files` bound, a Session that has just those. It needs a running IPython."""
+    """Yield each job's outputs, run in this IPython from a folder that has only `files`."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for name, content in files.items():
             if not name.startswith(f"{LIBRARY_FOLDER.name}/"):
                 Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(scratch, name).write_bytes(content)
-        guest = _Guest(scratch)
+        namespace = _CleanNamespace(scratch)
         for job in jobs:
-            yield guest.run(job)
+            yield namespace.run(job)
 
 
-class _Guest:
+class _CleanNamespace:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._shell = sys.modules["IPython"].get_ipython()
@@ -64,7 +65,7 @@ class _Guest:
         outputs = self._outputs = []
         limits = handout_limits().plus(job.spare_seconds)
         with (
-            self._moved_in(),
+            self._in_place_of_the_notebook(),
             replaced_attributes(self._shell.display_pub, publish=self._keep, clear_output=_ignore),
             captured(),
         ):
@@ -86,7 +87,7 @@ class _Guest:
         self._outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
 
     def _execute(self, cell: str) -> object:
-        """Returns the value of its last expression."""
+        """Run a cell, and return the value of its last expression."""
         self._history.append(cell)
         vars(self._main).update(_ih=self._history, _i=self._history[-2])
         source, name = self._shell.transform_cell(cell), f"<cell {len(self._history)}>"
@@ -103,8 +104,8 @@ class _Guest:
         return value
 
     @contextmanager
-    def _moved_in(self) -> Iterator[None]:
-        hosts, host_builtins = self._swap(self._modules), vars(builtins).copy()
+    def _in_place_of_the_notebook(self) -> Iterator[None]:
+        notebook_modules, notebook_builtins = self._swap(self._modules), vars(builtins).copy()
         vars(builtins).update(self._builtins)
         try:
             with (
@@ -121,13 +122,13 @@ class _Guest:
                     self._urandom = os.urandom
         finally:
             self._builtins = vars(builtins).copy()
-            vars(builtins).update(host_builtins)
-            for name in self._builtins.keys() - host_builtins.keys():
+            vars(builtins).update(notebook_builtins)
+            for name in self._builtins.keys() - notebook_builtins.keys():
                 delattr(builtins, name)
-            self._modules = self._swap(hosts)
+            self._modules = self._swap(notebook_modules)
 
     def _swap(self, modules: dict[str, ModuleType]) -> dict[str, ModuleType]:
-        """Put these in the place of the modules that host and guest do not share, and return those."""
+        """Put these into sys.modules, and return the notebook's or check's own that they replace."""
         homes = (*self._homes, f"{self._folder}{os.sep}")
         taken = {
             name: sys.modules.pop(name)
@@ -149,7 +150,7 @@ def _user_names(shell: Any, names: dict[str, Any]) -> Iterator[None]:
 
 
 def _finish(waiting: Any) -> object:
-    """A click's handler cannot give way to the event loop, so only what need not wait can finish."""
+    """Run a coroutine that never has to wait: a click's handler cannot yield to the event loop."""
     try:
         while waiting.send(None) is None:
             pass

@@ -5,9 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lambda_arena.engine.read.finding import may_be_work, may_hide_a_notebook
-from lambda_arena.engine.read.reading import Unreadable, Work, is_notebook, read_work
-from lambda_arena.engine.read.template import Template
+from lambda_arena.engine import (
+    Template,
+    Unreadable,
+    Work,
+    is_notebook,
+    may_be_work,
+    may_hide_a_notebook,
+    read_work,
+)
 
 MOST_FILES = 50
 
@@ -30,13 +36,15 @@ class OpenNotebook:
 
 
 @dataclass
-class Saved:
+class SavedFile:
+    """A file of the student's that belongs to this problem."""
+
     path: Path
     work: Work | None  # None if it cannot be read
     has_answers: bool
 
 
-def saved_versions(template: Template, folders: Iterable[Path]) -> list[Saved]:
+def saved_versions(template: Template, folders: Iterable[Path]) -> list[SavedFile]:
     """This problem's files in these folders and just below them, the newest first."""
     paths = {
         path
@@ -53,15 +61,15 @@ def saved_versions(template: Template, folders: Iterable[Path]) -> list[Saved]:
             work = read_work(path)
         except (Unreadable, OSError):
             if template.name in path.name:
-                versions.append(Saved(path, None, has_answers=True))
+                versions.append(SavedFile(path, None, has_answers=True))
             continue
         if template.recognises(work):
-            versions.append(Saved(path, work, has_answers=not template.is_untouched(work)))
+            versions.append(SavedFile(path, work, has_answers=not template.is_untouched(work)))
     return versions
 
 
-def pick(versions: list[Saved], notebook: OpenNotebook | None) -> Path | None:
-    """The open notebook's file or, in a terminal, the newest that has answers."""
+def pick_file(versions: list[SavedFile], notebook: OpenNotebook | None) -> Path | None:
+    """Choose the open notebook's file or, in a terminal, the newest that has answers."""
     notebooks = [each for each in versions if ".ipynb" in each.path.name.lower()]
     if notebook:
         token = notebook.token.encode()

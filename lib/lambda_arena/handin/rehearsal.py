@@ -6,19 +6,25 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from lambda_arena.engine import notes
-from lambda_arena.engine.read.finding import find_work
-from lambda_arena.engine.read.reading import Unreadable, Work, cell_from, read_work
-from lambda_arena.engine.read.template import Slot, Template
-from lambda_arena.engine.repair.attempts import mark
-from lambda_arena.engine.score import Marked
+from lambda_arena.engine import (
+    Marked,
+    Slot,
+    Template,
+    Unreadable,
+    Work,
+    cell_from,
+    find_work,
+    mark,
+    notes,
+    read_work,
+)
 from lambda_arena.guard.browser import IN_BROWSER
 from lambda_arena.guard.outputs import error_of
 from lambda_arena.handin.alone import session_alone
+from lambda_arena.handin.dependencies import extra_packages, own_files
 from lambda_arena.handin.given import HANDOUT_FOLDER, Given
 from lambda_arena.handin.inside import session_inside
-from lambda_arena.handin.needs import extra_packages, own_files
-from lambda_arena.handin.picking import OpenNotebook, Saved, pick, saved_versions
+from lambda_arena.handin.picking import OpenNotebook, SavedFile, pick_file, saved_versions
 from lambda_arena.text import Text, listed
 from lambda_arena.text.labels import label
 
@@ -28,14 +34,18 @@ BLANKS = Path(__file__).with_name("blanks.json")
 
 @dataclass
 class Rehearsal:
+    """The result of a hand-in check."""
+
     findings: list[tuple[str, Text, str]] = field(default_factory=list)  # a mark, words, and detail
     ready: bool = True
     files: list[str] = field(default_factory=list)  # to hand in
 
     def note(self, words: Text) -> None:
+        """Add a remark that does not stand in the way of handing in."""
         self.findings.append(("·", words, ""))
 
     def fault(self, words: Text, detail: str = "") -> None:
+        """Add something that the student must mend first."""
         self.findings.append(("✗", words, detail))
         self.ready = False
 
@@ -73,7 +83,7 @@ def _rehearse_all(file: Path | None, notebook: OpenNotebook | None, rehearsal: R
         versions = [
             each for each in saved_versions(template, folders) if each.path.name not in siblings
         ]
-        path = file or pick(versions, notebook) or HANDOUT_FOLDER / f"{template.name}.ipynb"
+        path = file or pick_file(versions, notebook) or HANDOUT_FOLDER / f"{template.name}.ipynb"
         if not path.is_file():
             rehearsal.fault(label("no_file", name=path.name))
             continue
@@ -119,7 +129,7 @@ def _read(template: Template, path: Path, rehearsal: Rehearsal) -> Work:
     return find_work(template, [path.name], lambda _: read_work(path)).work
 
 
-def _mention_others(others: list[Saved], rehearsal: Rehearsal) -> None:
+def _mention_others(others: list[SavedFile], rehearsal: Rehearsal) -> None:
     if answered := listed([_shown(each.path) for each in others if each.has_answers]):
         rehearsal.note(label("other_versions", others=answered))
     elif blank := [_shown(each.path) for each in others if each.path.suffix == ".ipynb"]:

@@ -1,4 +1,4 @@
-"""What all panels share: the frame, languages, undo, and never a dead button."""
+"""The base classes of all panels: the frame, languages, undo, and reporting broken code."""
 
 import sys
 from abc import abstractmethod
@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 import ipywidgets as widgets
 
 from lambda_arena.checks.playing import BrokenCode, Contract, playing
-from lambda_arena.plots import has_matplotlib
+from lambda_arena.plots.choosing import has_matplotlib
 from lambda_arena.text import Language, Text, as_html, course_language, first_language
 from lambda_arena.text.labels import label, say
 
@@ -44,6 +44,7 @@ class Frame:
         self._close_earlier_runs()
 
     def close(self) -> None:
+        """Close every widget of the panel, which removes it from the page and frees it."""
         waiting = [self.widget]
         while waiting:
             widget = waiting.pop()
@@ -73,7 +74,7 @@ class Frame:
 
 
 class Panel(Frame, Generic[Game]):
-    """A game on show. A move is played on a copy, which is kept only if the move works."""
+    """A playable game. Each move is made on a copy, which is kept only if the move works."""
 
     contracts: tuple[Contract, ...] = ()
 
@@ -94,7 +95,7 @@ class Panel(Frame, Generic[Game]):
         self.seed.remove_class("la-setting")
         self.stage = widgets.HTML()
         self.message = widgets.HTML()
-        self.picture = widgets.Image(format="png" if has_matplotlib() else "svg+xml")
+        self.picture = widgets.Image(format="svg+xml")
         tools = [
             self.button("undo", "undo", self.undo, "small"),
             self.button("restart", "redo", self.restart, "small"),
@@ -105,23 +106,26 @@ class Panel(Frame, Generic[Game]):
         self.widget.children += (row([self._heading, self.seed, *tools]),)
 
     @abstractmethod
-    def new_game(self) -> Game: ...
+    def new_game(self) -> Game:
+        """Start a game from the present settings."""
 
     @abstractmethod
     def show(self) -> None:
-        """Put `self.game` on the stage. It is None while the student's code cannot start one."""
+        """Draw `self.game`, which is None while the student's code cannot start one."""
 
     @abstractmethod
     def still(self) -> bytes:
-        """A PNG for where there is no kernel. It needs matplotlib."""
+        """A PNG of the panel, to show where there is no kernel. It needs matplotlib."""
 
     def open(self, *parts: Any) -> None:
+        """Add these widgets below the title row, and start the first game."""
         self.widget.children += parts
         self.restart()
 
     def button(
         self, name: str, icon: str, action: Callable[[], None], *kinds: str, captioned: bool = True
     ) -> Any:
+        """Make a button with the CSS classes `kinds`. If `captioned`, it shows the label `name`."""
         button = self.buttons[name] = styled(widgets.Button(icon=icon), name, *kinds)
         button.on_click(lambda _: action())
         if captioned:
@@ -129,17 +133,18 @@ class Panel(Frame, Generic[Game]):
         return button
 
     def setting(self, name: str, control: Any) -> Any:
-        """A control that restarts the game when it changes."""
+        """Caption a control with the label `name`, and make a change of it restart the game."""
         control.observe(lambda _: None if self._adjusting else self.restart(), "value")
         self._settings.append(control)
         self._captions.append((control, name))
         return styled(control, "setting")
 
     def say(self, name: str, **values: object) -> str:
+        """The label of this name, in the panel's language."""
         return say(name, self.language, **values)
 
     def restart(self) -> None:
-        """Begin a new game. One that was under way stays an Undo away."""
+        """Begin a new game. Undo brings back one that was under way."""
         under_way = self.game is not None and self.game is not self._opening
         if under_way:
             self._remember()
@@ -150,9 +155,11 @@ class Panel(Frame, Generic[Game]):
             self._show_notes()
 
     def warn(self, note: Text) -> None:
+        """Add a line to the message under the game."""
         self._notes.append(note)
 
     def play(self, move: Move[Game] | None) -> None:
+        """Make a move, starting a game first if there is none, and show the result or the error."""
         self._notes = []
         try:
             with playing(*self.contracts):
@@ -173,9 +180,11 @@ class Panel(Frame, Generic[Game]):
         self._render()
 
     def copy_of(self, game: Game) -> Game:
+        """A copy of the game that a move may change."""
         return deepcopy(game)
 
     def undo(self) -> None:
+        """Take back the last move or restart."""
         if self._past:
             (self.game, self._begun_with), self._notes = self._past.pop(), []
             with self.adjusting():
@@ -186,6 +195,7 @@ class Panel(Frame, Generic[Game]):
         self._render()
 
     def switch_language(self) -> None:
+        """Change between English and Chinese."""
         self.language = "zh" if self.language == "en" else "en"
         self._render()
 
@@ -237,11 +247,13 @@ def mark(widget: Any, kind: str, on: bool) -> None:
 
 
 def focus(widget: Any) -> None:
+    """Give a widget the keyboard's focus."""
     if hasattr(widget, "focus"):  # not in ipywidgets 7
         widget.focus()
 
 
 def row(children: Iterable[Any], *kinds: str) -> Any:
+    """Lay widgets side by side, with the CSS classes `kinds`."""
     return styled(widgets.HBox(list(children)), "row", *kinds)
 
 
@@ -254,5 +266,5 @@ def reword(dropdown: Any, names: list[str]) -> None:
 
 
 def chooser(count: int, chosen: int = 0) -> Any:
-    """A dropdown whose choices `reword` will name."""
+    """A dropdown of `count` choices, which `reword` then names."""
     return widgets.Dropdown(options=[(str(index), index) for index in range(count)], value=chosen)

@@ -14,6 +14,8 @@ from lambda_arena.text.labels import label
 
 
 class HandInPanel(Frame):
+    """A button that runs the hand-in check, and the check's findings."""
+
     title = "hand_in"
 
     def __init__(self) -> None:

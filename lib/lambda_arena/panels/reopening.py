@@ -8,6 +8,8 @@ ADVICE = Messages("panels/reopening.toml")
 
 
 class NotRunYet(NameError):
+    """A NameError that shows as advice on what to run."""
+
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of the frames."""
         return ADVICE.NEW_KERNEL.format(name=self.name).shown()

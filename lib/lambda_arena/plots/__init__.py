@@ -1,13 +1,10 @@
-"""What any game's plots are made of, and the class tree. The games' own are aliases here.
+"""Plots for notebooks: the class tree, the games' plots as aliases, and the canvas for them all.
 
-Matplotlib is imported only when a plot is drawn. While grading, none is. Where it is not
-installed, as in a browser, the games' plots are SVG pictures of the same data.
+Matplotlib is imported only when a plot is drawn, and no plot is drawn while grading.
 """
 
 from __future__ import annotations
 
-from functools import cache
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from lambda_arena.aliases import ALIASES
@@ -21,14 +18,9 @@ if TYPE_CHECKING:
 __getattr__ = ALIASES.forwarder(__name__)
 
 
-@cache
-def has_matplotlib() -> bool:
-    return find_spec("matplotlib") is not None
-
-
 @unless_grading
 def class_tree(*classes: type, ax: Axes | None = None) -> Figure:
-    """These classes and their ancestors, each with the methods that it defines itself."""
+    """Draw these classes and their ancestors, each with the methods that it defines itself."""
     from lambda_arena.plots.classes import ClassTree
 
     return ClassTree(ax, classes).figure

@@ -11,10 +11,10 @@ from lambda_arena.plots.drawing import SIDE_COLOURS, Drawing
 
 
 class ClassTree(Drawing):
-    size = (9.0, 4.0)
+    """One box for each class and ancestor. A star marks a method that overrides another."""
 
     def __init__(self, ax: Axes | None, classes: Sequence[type]) -> None:
-        super().__init__(ax, "en")
+        super().__init__(ax, "en", (900, 400))
         self._family = list(
             dict.fromkeys(each for leaf in classes for each in leaf.__mro__[-2::-1])
         )
@@ -35,7 +35,7 @@ class ClassTree(Drawing):
         return [each for each in self._family if each.__base__ is parent]
 
     def _place(self, node: type, depth: int) -> float:
-        """A leaf takes the next column, and a parent stands over its children."""
+        """Return the class's column: the next free one, or the middle of its children's."""
         columns = [self._place(child, depth + 1) for child in self._children(node)]
         if not columns:
             self._leaves += 1

@@ -1,39 +1,54 @@
-"""Plots as SVG, for where there is no matplotlib. The viewer's fonts draw any letter."""
+"""The canvas that makes SVG. It needs no library, and the viewer's fonts draw any letter."""
 
 import base64
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import count
 
-from lambda_arena.plots.style import LIGHT_INK, NIGHT, SIDE_COLOURS
-from lambda_arena.text import Language, first_language
-from lambda_arena.text.labels import label, translate
+from lambda_arena.plots.canvas import (
+    LIGHT_INK,
+    NIGHT,
+    SIDE_COLOURS,
+    SIZE,
+    Canvas,
+    Marker,
+    Pen,
+    Point,
+    Size,
+)
+from lambda_arena.text import Language
 
-Points = Iterable[tuple[float, float]]
-
-SIZE = (700, 320)
-LETTER = 12  # the font's size
-_LEFT, _BELOW, _EDGE, _ROW, _KEY = 52, 38, 12, 17, 26
+FONT_SIZE = 12
+_LEFT, _BELOW, _EDGE, _LEGEND_ROW, _LEGEND_KEY = 52, 38, 12, 17, 26
+_DASHES = {"-": "none", "--": "7 4", ":": "2 3"}
+_MARKERS = {
+    "*": "M0-7 1.8-2.4 6.7-2.2 2.9.9 4.1 5.7 0 3-4.1 5.7-2.9.9-6.7-2.2-1.8-2.4z",
+    "P": "M-1.7-5h3.4v3.3H5v3.4H1.7V5h-3.4V1.7H-5v-3.4h3.3z",
+    "D": "M0-5 5 0 0 5-5 0z",
+    "^": "M0-5 5 4H-5z",
+}
 
 
 @dataclass(frozen=True)
 class Picture:
-    """Shows itself in a notebook, on the panels' night sky."""
+    """A finished SVG plot, which shows itself in a notebook."""
 
     width: float
     height: float
     shapes: str
 
     def on_night(self) -> str:
+        """The SVG document, with the panels' dark background."""
         size = f'width="{self.width}" height="{self.height}"'
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {self.width} {self.height}" '
-            f'font-family="system-ui, sans-serif" font-size="{LETTER}" fill="{LIGHT_INK}">'
+            f'font-family="system-ui, sans-serif" font-size="{FONT_SIZE}" fill="{LIGHT_INK}">'
             f'<rect {size} rx="12" fill="{NIGHT}"/>{self.shapes}</svg>'
         )
 
     def as_img(self, description: str = "") -> str:
+        """An HTML `img` element that holds the picture."""
         data = base64.b64encode(self.on_night().encode()).decode()
         return f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">'
 
@@ -45,117 +60,139 @@ class Picture:
 
 
 def side_by_side(left: Picture, right: Picture) -> Picture:
+    """Join two pictures into one."""
     shapes = f'{left.shapes}<g transform="translate({left.width})">{right.shapes}</g>'
     return Picture(left.width + right.width, max(left.height, right.height), shapes)
 
 
-def text(x: float, y: float, words: str, anchor: str = "middle") -> str:
-    shown = "".join(letter if letter.isprintable() else " " for letter in words)
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(shown)}</text>'
+class SvgCanvas(Canvas):
+    """Lines, areas and marks wait for `finish`, since the legend's height decides their room."""
 
-
-def width_of(words: str) -> float:
-    """Roughly: the font is not known."""
-    return sum(LETTER * (0.58 if letter.isascii() else 1) for letter in words)
-
-
-def side_stroke(side: int) -> str:
-    dashes = ' stroke-dasharray="7 4"' if side else ""
-    return f'stroke="{SIDE_COLOURS[side]}" stroke-width="2.5"{dashes}'
-
-
-class Chart:
-    """Two axes from zero, with a legend above them. What is given a name is in the legend."""
-
-    def __init__(
-        self,
-        axes: tuple[str, str],
-        limits: tuple[float, float],
-        language: Language | None,
-        size: tuple[int, int] = SIZE,
-        bottom: float = 0,
-    ) -> None:
-        self.right, self.top, self.bottom = max(limits[0], 1), max(limits[1], 1), bottom
-        self._axes, self._language, self._size = axes, language, size
-        self._layers: list[tuple[str, list[tuple[float, float]], str]] = []
+    def __init__(self, language: Language | None, size: Size = SIZE) -> None:
+        super().__init__(language)
+        self._size = size
+        self._low, self._high = (0.0, 0.0), (1.0, 1.0)
+        self._left, self._top, self._right, self._floor = 0, 0, *size  # of the data, in pixels
+        self._axis_labels: list[str] = []
+        self._shapes: list[str] = []
+        self._waiting: list[tuple[str, Sequence[Point], str]] = []
         self._legend: list[tuple[str, str]] = []
-        self._ceiling = 0.0
 
-    def say(self, name: str, **values: object) -> str:
-        return " · ".join(dict.fromkeys(label(name, **values).shown(self._language)))
+    def extent(self, low: Point, high: Point) -> None:
+        self._low, self._high = low, high
 
-    def names(self, names: Sequence[str]) -> list[str]:
-        language = self._language or first_language()
-        return [
-            translate(str(name), language)[:24] or self.say(plain)
-            for name, plain in zip(names, ("player", "foe"), strict=True)
-        ]
+    def frame(self, x: str, y: str) -> None:
+        self._axis_labels = [self.say(x), self.say(y)]
+        self._left, self._right, self._floor = _LEFT, self._size[0] - _EDGE, self._size[1] - _BELOW
 
-    def line(self, points: Points, stroke: str, name: str) -> None:
-        self._layers.append(("polyline", list(points), f'fill="none" {stroke}'))
-        self._legend.append((f'<path d="M-10 0h20" {stroke}/>', name))
+    def line(self, points: Sequence[Point], pen: Pen, name: str) -> None:
+        self._waiting.append(("polyline", points, f'fill="none" {_stroke(pen)}'))
+        self._legend.append((f'<path d="M-10 0h20" {_stroke(pen)}/>', name))
 
-    def area(self, corners: Points, colour: str, name: str) -> None:
+    def area(self, corners: Sequence[Point], colour: str, name: str) -> None:
         fill = f'fill="{colour}" opacity=".25"'
-        self._layers.insert(0, ("polygon", list(corners), fill))
+        self._waiting.insert(0, ("polygon", corners, fill))
         if name:
             self._legend.append((f'<path d="M-10-5h20v10h-20z" {fill}/>', name))
 
-    def marks(self, points: Points, shape: str, name: str) -> None:
-        self._layers.append(("marks", list(points), shape))
-        self._legend.append((f'<path d="{shape}"/>', name))
+    def marks(self, points: Sequence[Point], marker: Marker, name: str) -> None:
+        self._waiting.append(("marks", points, _MARKERS[marker]))
+        self._legend.append((f'<path d="{_MARKERS[marker]}"/>', name))
 
-    def picture(self) -> Picture:
-        parts = [*self._lay_out_legend(), *self._frame()]  # the legend's rows decide the frame
-        for kind, points, look in self._layers:
-            places = ["{:.1f},{:.1f}".format(*self._place(*point)) for point in points]
+    def arrow(self, start: Point, tip: Point, pen: Pen) -> None:
+        tail, head = complex(*self._pixel(start)), complex(*self._pixel(tip))
+        back = (tail - head) / abs(tail - head) * (7 + 2 * pen.width)
+        points = [tail, head + back, head + back * (1 + 0.45j), head, head + back * (1 - 0.45j)]
+        at = [f"{point.real:.1f},{point.imag:.1f}" for point in points]
+        self._shapes.append(
+            f'<path d="M{at[0]} {at[1]}" {_stroke(pen)}/>'
+            f'<path d="M{" ".join(at[2:])}z" fill="{pen.colour}"/>'
+        )
+
+    def disc(self, centre: Point, radius: float, words: str) -> None:
+        (x, y), lines = self._pixel(centre), words.split("\n")
+        edge, _ = self._pixel((centre[0] + radius, centre[1]))
+        self._shapes.append(
+            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{edge - x:.1f}" fill="{SIDE_COLOURS[0]}" '
+            f'fill-opacity=".2" stroke="{SIDE_COLOURS[0]}" stroke-width="2"/>'
+        )
+        top = y + 10 - 7 * len(lines)
+        self._shapes += [_text(x, top + 14 * row, line) for row, line in enumerate(lines)]
+
+    def badge(self, centre: Point, words: str) -> None:
+        (x, y), width = self._pixel(centre), _width_of(words) + 12
+        self._shapes.append(
+            f'<rect x="{x - width / 2:.1f}" y="{y - 10:.1f}" width="{width:.1f}" height="20" '
+            f'rx="5" fill="{SIDE_COLOURS[1]}"/><g fill="black">{_text(x, y + 4, words)}</g>'
+        )
+
+    def finish(self) -> Picture:
+        parts = [*self._legend_rows(), *self._grid()] if self._axis_labels else []
+        for kind, points, look in self._waiting:
+            places = ["{:.1f},{:.1f}".format(*self._pixel(point)) for point in points]
             if kind == "marks":
                 parts += [f'<path transform="translate({at})" d="{look}"/>' for at in places]
             else:
                 parts.append(f'<{kind} points="{" ".join(places)}" {look}/>')
-        return Picture(*self._size, "".join(parts))
+        return Picture(*self._size, "".join(parts + self._shapes))
 
-    def _place(self, x: float, y: float) -> tuple[float, float]:
-        width, height = self._size
-        share = (y - self.bottom) / (self.top - self.bottom)
-        floor = height - _BELOW
-        return _LEFT + x / self.right * (width - _LEFT - _EDGE), floor - share * (
-            floor - self._ceiling
+    def _pixel(self, point: Point) -> Point:
+        across, up = (
+            (value - low) / (high - low)
+            for value, low, high in zip(point, self._low, self._high, strict=True)
         )
+        width, height = self._right - self._left, self._floor - self._top
+        return self._left + across * width, self._floor - up * height
 
-    def _lay_out_legend(self) -> list[str]:
+    def _legend_rows(self) -> list[str]:
         parts, x, y = [], float(_EDGE), _EDGE + 2
         for key, name in self._legend:
-            width = _KEY + width_of(name) + 12
+            width = _LEGEND_KEY + _width_of(name) + 12
             if x > _EDGE and x + width > self._size[0]:
-                x, y = _EDGE, y + _ROW
+                x, y = _EDGE, y + _LEGEND_ROW
             parts.append(f'<g transform="translate({x + 10:.1f} {y})">{key}</g>')
-            parts.append(text(x + _KEY - 2, y + 4, name, "start"))
+            parts.append(_text(x + _LEGEND_KEY - 2, y + 4, name, "start"))
             x += width
-        self._ceiling = y + _ROW + 2
+        self._top = y + _LEGEND_ROW
         return parts
 
-    def _frame(self) -> list[str]:
-        (left, floor), (right, _) = self._place(0, self.bottom), self._place(self.right, 0)
-        parts, grid = [], ""
-        for value in _ticks(0, self.right):
-            x = self._place(value, 0)[0]
-            grid += f"M{x:.1f} {floor}V{self._ceiling}"
-            parts.append(text(x, floor + 15, str(value)))
-        for value in _ticks(self.bottom, self.top):
-            y = self._place(0, value)[1]
-            grid += f"M{left} {y:.1f}H{right}"
-            parts.append(text(left - 6, y + 4, str(value), "end"))
-        across, up = map(self.say, self._axes)
+    def _grid(self) -> list[str]:
+        parts, lines = [], ""
+        for value in _ticks(self._low[0], self._high[0]):
+            x, _ = self._pixel((value, 0))
+            lines += f"M{x:.1f} {self._floor}V{self._top}"
+            parts.append(_text(x, self._floor + 15, str(value)))
+        for value in _ticks(self._low[1], self._high[1]):
+            _, y = self._pixel((0, value))
+            lines += f"M{self._left} {y:.1f}H{self._right}"
+            parts.append(_text(self._left - 6, y + 4, str(value), "end"))
+        across, up = self._axis_labels
         return [
-            f'<path d="{grid}" stroke="{LIGHT_INK}" opacity=".14"/>',
+            f'<path d="{lines}" stroke="{LIGHT_INK}" opacity=".14"/>',
             *parts,
-            text((left + right) / 2, floor + 31, across),
-            f'<g transform="rotate(-90)">{text(-(floor + self._ceiling) / 2, 16, up)}</g>',
+            _text((self._left + self._right) / 2, self._floor + 31, across),
+            f'<g transform="rotate(-90)">{_text(-(self._floor + self._top) / 2, 16, up)}</g>',
         ]
+
+
+def _stroke(pen: Pen) -> str:
+    return (
+        f'stroke="{pen.colour}" stroke-width="{1.25 * pen.width}" '
+        f'stroke-dasharray="{_DASHES[pen.dashes]}" opacity="{pen.opacity}"'
+    )
+
+
+def _text(x: float, y: float, words: str, anchor: str = "middle") -> str:
+    shown = "".join(letter if letter.isprintable() else " " for letter in words)
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(shown)}</text>'
+
+
+def _width_of(words: str) -> float:
+    """An estimate in pixels, since the font is not known."""
+    return sum(FONT_SIZE * (0.58 if letter.isascii() else 1) for letter in words)
 
 
 def _ticks(low: float, high: float) -> range:
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    step = next(step for step in steps if high - low <= 6 * step)
+    step = next(step for step in steps if high - low <= 7 * step)
     return range(-int(-low // step) * step, int(high) + 1, step)

@@ -15,12 +15,15 @@ class Character:
         self.buffs: list[Buff] = []
 
     def is_alive(self) -> bool:
+        """Whether any HP are left."""
         return self.current_hp > 0
 
     def get_attack(self) -> int:
+        """The attack, with every buff counted."""
         return self.base_attack + sum(buff.attack_bonus for buff in self.buffs)
 
     def get_defense(self) -> int:
+        """The defense, with every buff counted."""
         return self.base_defense + sum(buff.defense_bonus for buff in self.buffs)
 
     def take_damage(self, damage: int) -> int:
@@ -40,6 +43,7 @@ class Character:
         self.buffs = [buff for buff in self.buffs if not buff.decrease_duration()]
 
     def basic_attack(self, target: "Character") -> str:
+        """Hit the target, and return a line that describes it."""
         lost = target.take_damage(self.get_attack())
         return f"{self.name} attacks {target.name} for {lost} damage!"
 

@@ -42,6 +42,7 @@ class TA(Enemy):
         self.rng = rng
 
     def choose_action(self, player: Character) -> str:
+        """Cast the buff if it is not active, or else attack."""
         if all(buff.name != self.own_buff.name for buff in self.buffs):
             self.buffs.append(self.own_buff.copy())
             return f"{self.name} casts {self.own_buff.name}!"

@@ -19,26 +19,32 @@ class Player(Character):
         self.equipped_armor: Armor | None = None
 
     def equip_weapon(self, weapon: Weapon) -> None:
+        """Hold this weapon in place of any other."""
         self.equipped_weapon = weapon
 
     def equip_armor(self, armor: Armor) -> None:
+        """Wear this armor in place of any other."""
         self.equipped_armor = armor
 
     def get_attack(self) -> int:
+        """The attack, with buffs and weapon."""
         weapon = self.equipped_weapon
         return super().get_attack() + (weapon.attack_bonus if weapon else 0)
 
     def get_defense(self) -> int:
+        """The defense, with buffs and armor."""
         armor = self.equipped_armor
         return super().get_defense() + (armor.defense_bonus if armor else 0)
 
     def spend_gold(self, amount: int) -> bool:
+        """Pay if there is enough gold, and return whether there was."""
         if amount > self.gold:
             return False
         self.gold -= amount
         return True
 
     def use_potion(self) -> str | None:
+        """Drink a potion and return a line that describes it, or None if there is none."""
         if self.potions <= 0:
             return None
         self.potions -= 1
@@ -68,6 +74,7 @@ class Boss(Enemy):
         self.in_frenzy = False
 
     def choose_action(self, player: Character) -> str:
+        """Play one turn of the present phase, and return a line that describes it."""
         if self.in_frenzy:
             return self.magic_attack(player)
         if self.current_hp * 100 < self.max_hp * FRENZY_PERCENT:

@@ -9,14 +9,17 @@ COMPUTER_SCORE = 0
 
 
 def choice_to_number(choice: str) -> int:
+    """The number of the weapon with this name."""
     return WEAPONS.index(choice)
 
 
 def number_to_choice(number: int) -> str:
+    """The name of the weapon with this number."""
     return WEAPONS[number]
 
 
 def random_computer_choice(rng: random.Random | None = None) -> str:
+    """A weapon's name, each as likely as the others."""
     return (rng or random).choice(WEAPONS)
 
 

@@ -18,6 +18,8 @@ STANCES = {"attack_up": Buff("Focus", 8, 0, 3), "defense_up": Buff("Guard", 0, 8
 
 
 class Fighter(Protocol):
+    """What a battle needs of a character. `reference.character.Character` explains each method."""
+
     name: str
     max_hp: int
     current_hp: int
@@ -38,6 +40,8 @@ Strategy = Callable[[Any, Any], Action]
 
 
 class BuffState(TypedDict):
+    """A buff at one moment."""
+
     name: str
     attack_bonus: int
     defense_bonus: int
@@ -45,6 +49,8 @@ class BuffState(TypedDict):
 
 
 class State(TypedDict):
+    """A fighter's numbers at one moment."""
+
     hp: int
     max_hp: int
     attack: int
@@ -53,6 +59,8 @@ class State(TypedDict):
 
 
 class Turn(TypedDict):
+    """The record of one fighter's move."""
+
     actor: int  # 0 is the player, 1 the foe
     action: Action  # what was chosen
     effect: Effect  # what was seen to happen
@@ -64,6 +72,8 @@ class Turn(TypedDict):
 
 
 class History(TypedDict):
+    """The record of a whole fight, as plain data."""
+
     names: list[str]
     start: list[State]
     turns: list[Turn]
@@ -95,7 +105,7 @@ def always(action: Action) -> Strategy:
 
 
 def own_choice(me: Fighter, foe: Fighter) -> Action:
-    """Let an enemy play itself. A plain character attacks."""
+    """The strategy that leaves the move to `choose_action`, or attacks if there is none."""
     return "auto" if hasattr(me, "choose_action") else "attack"
 
 
@@ -121,6 +131,7 @@ class Battle:
 
     @property
     def actor(self) -> int:
+        """Whose turn it is: 0 for the player, 1 for the foe."""
         return len(self.history["turns"]) % 2
 
     def step(self, strategy: Strategy) -> Turn:

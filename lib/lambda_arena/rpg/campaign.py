@@ -40,20 +40,21 @@ Ware = Weapon | Armor | Literal["potion", "rest"]
 
 @dataclass(frozen=True)
 class Cast:
-    """The classes that play."""
+    """The classes that a campaign makes its player, Boss and TAs from."""
 
     player: Callable[[str], Any]
     boss: Callable[[], Any]
     ta: Callable[[str, int, Buff, Random], Any]
 
     def foe(self, stage: int, rng: Random) -> Any:
+        """Make the opponent for a stage, counted from 0."""
         if stage == len(TAS):
             return self.boss()
         name, buff = TAS[stage]
         return teach(TRICKS[stage], self.ta(name, stage + 1, buff, rng), buff)
 
     def veteran(self, name: str, level: int, weapon: Weapon | None, armor: Armor | None) -> Any:
-        """A player who has earned this level and wears this gear."""
+        """Make a player who has earned this level and wears this gear."""
         player = self.player(name)
         for passed in range(1, level):
             player.add_experience(passed * XP_A_LEVEL)
@@ -66,6 +67,8 @@ class Cast:
 
 @dataclass(frozen=True)
 class Spoils:
+    """The rewards of one victory."""
+
     gold: int
     experience: int
     potion: bool
@@ -73,10 +76,13 @@ class Spoils:
 
 
 def price_of(ware: Ware) -> int:
+    """What the shop asks for this, in gold."""
     return PRICES[ware] if isinstance(ware, str) else ware.price
 
 
 class Campaign:
+    """One player's way through the six fights, with a visit to the shop before each."""
+
     def __init__(self, cast: Cast, rng: Random, name: str = "Student") -> None:
         self.cast = cast
         self.rng = rng
@@ -89,14 +95,16 @@ class Campaign:
 
     @property
     def over(self) -> bool:
+        """Whether the Boss is beaten, or a fight was lost or drawn."""
         return self.battle.history["outcome"] is not None
 
     @property
     def won(self) -> bool:
+        """Whether the Boss is beaten."""
         return self.stage == STAGES
 
     def needless(self, ware: Ware) -> Literal["owned", "worse", "rested"] | None:
-        """Why the shop will not sell this: it would do the player no good."""
+        """Why this would do the player no good, or None if it would."""
         player = self.player
         if isinstance(ware, Weapon) and player.equipped_weapon:
             gain = ware.attack_bonus - player.equipped_weapon.attack_bonus
@@ -111,6 +119,7 @@ class Campaign:
         return "worse" if gain < 0 else None
 
     def buy(self, ware: Ware) -> bool:
+        """Buy something that is useful and affordable, and return whether it was bought."""
         if not self.shopping:
             raise ValueError("the shop is shut during a fight")
         if self.needless(ware) or not self.player.spend_gold(price_of(ware)):
@@ -128,9 +137,11 @@ class Campaign:
         return True
 
     def leave_shop(self) -> None:
+        """Begin the next fight."""
         self.shopping = False
 
     def play(self, action: Action) -> None:
+        """Play one exchange. After a victory, collect the rewards and open the shop."""
         self.leave_shop()
         self.battle.exchange(action)
         if self.battle.history["outcome"] == "won":

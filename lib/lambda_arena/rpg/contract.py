@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from lambda_arena.checks.playing import Audit, Contract
+from lambda_arena.checks.playing import Audit, Contract, is_whole_number
 from lambda_arena.text import Text
 from lambda_arena.text.labels import label
 
 
 def _is_amount(value: object) -> bool:
-    return type(value) is int and 0 <= value < 10**9
+    return is_whole_number(value) and 0 <= value < 10**9
 
 
-def _spoilt_attributes(fighter: Any) -> Iterator[str]:
+def _invalid_attributes(fighter: Any) -> Iterator[str]:
     for name in ("max_hp", "current_hp", "gold", "potions", "level"):
         if not _is_amount(getattr(fighter, name, 0)):
             yield name
@@ -60,13 +60,13 @@ CONTRACT = Contract(
         "spend_gold": "a_bool",
     },
     kinds={
-        "a_number": lambda value: type(value) is int and abs(value) < 10**9,
+        "a_number": lambda value: is_whole_number(value) and abs(value) < 10**9,
         "an_amount": _is_amount,
         "a_line": lambda value: isinstance(value, str),
         "a_line_or_none": lambda value: isinstance(value, str | None),
         "a_bool": lambda value: type(value) is bool,
     },
-    spoilt_attributes=_spoilt_attributes,
+    invalid_attributes=_invalid_attributes,
     takes={"take_damage": "a_number", "heal": "a_number"},
     audits={
         "take_damage": _reports_hp_of(0, -1),

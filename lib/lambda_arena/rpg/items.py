@@ -19,6 +19,7 @@ class Buff:
         return self.duration <= 0
 
     def copy(self) -> "Buff":
+        """A separate buff with the same numbers."""
         return Buff(self.name, self.attack_bonus, self.defense_bonus, self.duration)
 
     def __str__(self) -> str:
@@ -39,6 +40,8 @@ class Equipment:
 
 
 class Weapon(Equipment):
+    """Equipment that adds to attack."""
+
     def __init__(self, name: str, attack_bonus: int, price: int = 0) -> None:
         super().__init__(name, price)
         self.attack_bonus = attack_bonus
@@ -48,6 +51,8 @@ class Weapon(Equipment):
 
 
 class Armor(Equipment):
+    """Equipment that adds to defense."""
+
     def __init__(self, name: str, defense_bonus: int, price: int = 0) -> None:
         super().__init__(name, price)
         self.defense_bonus = defense_bonus

@@ -1,4 +1,4 @@
-"""Stage props for the role-playing problems' checks. None of them holds a rule that is graded."""
+"""Stand-ins and helpers for the checks of the role-playing problems. None holds a graded rule."""
 
 from typing import Any
 

@@ -1,7 +1,7 @@
 """What `arena build` records from a problem's model answer: the replays, and the rules' numbers."""
 
+import ast
 import json
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, cast
@@ -52,14 +52,22 @@ def record(namespace: Mapping[str, Any]) -> dict[str, str]:
         for name in ("Character", "Player", "Boss")
         if hasattr(namespace.get(name), "basic_attack")
     }
-    source = Path(rules.__file__).read_text("utf-8")
+    measured = {}
     if classes.keys() >= {"Player", "Boss"}:
         measured = {"FRENZY_PERCENT": _frenzy_percent(classes), "XP_A_LEVEL": _xp_a_level(classes)}
-        for name, value in measured.items():
-            source = re.sub(rf"(?m)^{name} = \d+", f"{name} = {value}", source)
     fights = [_fight(kept["title"], classes) or kept for kept in recordings()]
     lines = ",\n".join(json.dumps(each, separators=(",", ":")) for each in fights)
-    return {"rpg/rules.py": source, "rpg/replay.json": f"[\n{lines}\n]\n"}
+    return {"rpg/rules.py": _rules_with(measured), "rpg/replay.json": f"[\n{lines}\n]\n"}
+
+
+def _rules_with(values: Mapping[str, object]) -> str:
+    """The source of rules.py, with these constants given new values."""
+    source = Path(rules.__file__).read_text("utf-8")
+    for node in ast.parse(source).body:
+        match node:
+            case ast.Assign([ast.Name(name)]) if name in values:
+                source = source.replace(ast.unparse(node), f"{name} = {values[name]!r}")
+    return source
 
 
 def _fight(title: str, classes: Classes) -> Recording | None:

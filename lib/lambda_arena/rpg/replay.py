@@ -1,4 +1,4 @@
-"""Replay recorded reference fights with a student's classes, and find where they part."""
+"""Replay recorded fights with a student's classes, and find the first difference."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -31,12 +31,16 @@ Difference = tuple[str, str | Text, object, object]  # the call, what differs, e
 
 
 class Entrant(TypedDict, total=False):
+    """How to make one fighter of a recording."""
+
     kind: str  # the class's name
     arguments: list[Any]
     gear: list[int]  # the weapon's bonus and the armor's
 
 
 class Recording(TypedDict):
+    """A fight that the model answer played."""
+
     title: str
     entrants: list[Entrant]
     history: History
@@ -44,6 +48,8 @@ class Recording(TypedDict):
 
 @dataclass
 class Replay:
+    """The result of replaying one recording."""
+
     reference: History
     yours: History | None  # None if the fighters could not even be made
     parted_at: int | None  # the turn, from 1; 0 is before the first

@@ -21,7 +21,7 @@ def at_random(rng: Random) -> Strategy:
 
 
 def in_order(actions: Iterable[Action]) -> Strategy:
-    """Play these actions, over and over."""
+    """The strategy that plays these actions, over and over."""
     upcoming = cycle(actions)
     return lambda me, foe: next(upcoming)
 
@@ -61,6 +61,7 @@ def thoughtful(me: Any, foe: Any) -> Action:
 
 
 def buy_nothing(campaign: Campaign) -> None:
+    """Walk past the shop."""
     pass
 
 

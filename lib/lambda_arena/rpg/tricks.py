@@ -19,7 +19,7 @@ def buff_named(name: str, fighter: Any) -> Any:
 
 
 class Trick:
-    """Mixed in ahead of a TA's class. One who is foiled loses a turn, and the trick for two more."""
+    """A mixin for a TA's class. A TA whose trick is foiled loses a turn, and the trick for two more."""
 
     trick: str  # names its portrait and its label
     signature: Buff
@@ -29,20 +29,25 @@ class Trick:
     hp_just_lost = 0
 
     def foiled(self: Any, player: Any) -> bool:
+        """Whether the player's last move was the answer to this trick."""
         return False
 
     def play_trick(self: Any, player: Any) -> str:
+        """Play a turn with the trick, and return its line."""
         return str(self.usual_turn(player))
 
     def usual_turn(self: Any, player: Any) -> str:
+        """Play a turn as the TA's own class would."""
         return str(super().choose_action(player))  # type: ignore[misc]
 
     def take_damage(self: Any, damage: int) -> int:
+        """Take a hit, and remember it for the coming turn."""
         self.was_hit = True
         self.hp_just_lost = super().take_damage(damage)  # type: ignore[misc]
         return int(self.hp_just_lost)
 
     def choose_action(self: Any, player: Any) -> str:
+        """Play the trick, unless it is foiled now or was lately."""
         move = self._move_of(player)
         self.repeated, self.last_move = move == self.last_move, move
         if buff_named(SHAKEN.name, self):
@@ -56,7 +61,7 @@ class Trick:
         return str(line)
 
     def _move_of(self, player: Any) -> Action:
-        """What the player has just done, read from its traces."""
+        """The player's last move, inferred from the hit or the buff that it left."""
         if self.was_hit:
             tired = buff_named("Exhaustion", player)
             return "magic" if tired and tired.duration > 1 else "attack"

@@ -1,4 +1,4 @@
-"""One line that holds both languages: `English · 中文`, or `A sentence. 一句话。`"""
+"""Split a line that holds both languages: `English · 中文`, or `A sentence. 一句话。`"""
 
 import re
 
@@ -13,10 +13,12 @@ _CHINESE_ENDING = re.compile("[。？！：][*_”）]*$")
 
 
 def has_chinese(words: str) -> bool:
+    """Whether there is a Chinese character outside code, formulas and links."""
     return bool(_CHINESE.search(_prose(words)))
 
 
 def has_english(words: str) -> bool:
+    """Whether there are three English words in a row outside code, formulas and links."""
     return bool(_ENGLISH_PROSE.search(_prose(words)))
 
 

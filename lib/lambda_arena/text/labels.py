@@ -18,5 +18,5 @@ def say(name: str, language: Language, /, **values: object) -> str:
 
 
 def translate(name: str, language: Language) -> str:
-    """The name of a thing in a game. One that a student made up stays as it is."""
+    """The name of a weapon, fighter or buff in this language. An unknown name stays as it is."""
     return NAMES[name].say(language) if name in NAMES else name

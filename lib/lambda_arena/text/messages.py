@@ -66,7 +66,7 @@ class Messages(Mapping[str, Text]):
 
 
 def read_ahead() -> None:
-    """Read what the loaded modules may say, so that each fork of this process need not."""
+    """Load the message files now, so that each fork of this process need not."""
     for messages in _made:
         len(messages)
 

@@ -1,4 +1,4 @@
-"""The known mistakes, by name: the checks' own, and then the problem's."""
+"""The hints for known mistakes, by name. A problem's own hints override the library's."""
 
 import json
 import re
@@ -14,7 +14,7 @@ _LIBRARY = Path(__file__).parents[1]
 
 
 def read_hints(path: Path) -> Entries:
-    """An author's file. Raises ValueError, which says what is wrong with it."""
+    """Read an author's hints.toml. Raises ValueError, which says what is wrong with it."""
     hints: Entries = {}
     for name, entry in tomllib.loads(path.read_text(encoding="utf-8-sig")).items():
         entry = {"en": entry} if isinstance(entry, str) else entry
@@ -32,7 +32,7 @@ def read_hints(path: Path) -> Entries:
 
 
 def kit_hints() -> list[Entries]:
-    """Those of each problem that came with this package, in a wheel or a checkout."""
+    """The hints of each problem that came with this package, in a wheel or a checkout."""
     folders = _LIBRARY.parent / "arena_grader" / "kit", _LIBRARY.parents[1]
     kit = next((folder for folder in folders if (folder / "docs" / "student.md").exists()), None)
     return (

@@ -15,6 +15,7 @@ LANGUAGE_FILE = "text/language.json"
 
 
 def checked_language(value: object) -> CourseLanguage:
+    """The value, if it is a valid language setting. Raises ValueError if not."""
     choices: tuple[CourseLanguage, ...] = ("en", "zh", "both")
     for choice in choices:
         if value == choice:
@@ -24,7 +25,7 @@ def checked_language(value: object) -> CourseLanguage:
 
 @cache
 def course_language() -> CourseLanguage:
-    """What came with this handout, or else what the course folder around the notebook says."""
+    """The language that this handout was built in, or else that of the enclosing course folder."""
     shipped = Path(__file__).parents[1] / LANGUAGE_FILE
     if shipped.exists():
         return checked_language(json.loads(shipped.read_bytes()))
@@ -36,7 +37,7 @@ def course_language() -> CourseLanguage:
 
 
 def first_language() -> Language:
-    """For what shows one language at a time, such as a plot or a panel."""
+    """The language that a panel or plot starts in: English, unless the course is in Chinese."""
     return "zh" if course_language() == "zh" else "en"
 
 

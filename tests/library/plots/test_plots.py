@@ -47,3 +47,18 @@ def test_no_missing_glyph_or_font_warning(monkeypatch, caplog, chinese_font, nam
     ]
     assert all(figure._repr_png_() for figure in figures)
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
+
+
+def test_the_released_drawings_can_be_updated():
+    from lambda_arena.plots.hp import HpCurve
+    from lambda_arena.plots.weapons import ScoreCurve, WeaponWheel
+
+    history = boss_fight()
+    curve = HpCurve(None, "en", history | {"turns": []})
+    curve.update(history)
+    assert list(curve.ax.lines[0].get_ydata()) == hp_series(history, 0)
+    score, wheel = ScoreCurve(None, "en"), WeaponWheel(None, "en")
+    score.update([play_round(rpsls.choice_result, "rock", "paper")])
+    assert [list(line.get_ydata()) for line in score.ax.lines] == [[0, 0], [0, 1]]
+    wheel.update(("rock", "paper"))
+    assert wheel.ax.texts[-1].get_text() == "covers"

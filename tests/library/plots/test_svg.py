@@ -6,22 +6,23 @@ import numpy as np
 import pytest
 
 from lambda_arena import plots
+from lambda_arena.plots import choosing
 from lambda_arena.reference import rpsls
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
 from lambda_arena.rpg import strategies
 from lambda_arena.rpg.battle import fight, hp_series
 from lambda_arena.rpg.campaign import ARMORS, WEAPONS, Cast
-from lambda_arena.rpg.plots import facts
+from lambda_arena.rpg.plots.curves import percentiles
 from lambda_arena.rpsls.match import play_round
 
 
 @pytest.fixture(autouse=True)
 def no_matplotlib(monkeypatch):
-    monkeypatch.setattr(plots, "find_spec", lambda _: None)
-    plots.has_matplotlib.cache_clear()
+    monkeypatch.setattr(choosing, "find_spec", lambda _: None)
+    choosing.has_matplotlib.cache_clear()
     yield
-    plots.has_matplotlib.cache_clear()
+    choosing.has_matplotlib.cache_clear()
 
 
 def boss_fight(name="Student", level=4):
@@ -64,7 +65,7 @@ def test_a_name_stays_text(name):
 def test_the_band_holds_the_middle_80_percent():
     fights = [boss_fight(level=level) for level in range(1, 7)]
     last = [hp_series(history, 1)[-1] for history in fights]
-    assert [each[-1] for each in facts.spread(fights, 1)] == pytest.approx(
+    assert [each[-1] for each in percentiles(fights, 1)] == pytest.approx(
         np.percentile(last, [10, 50, 90])
     )
 

@@ -1,4 +1,4 @@
-"""Work that was done in a one-language handout, as if done in the bilingual one."""
+"""Make work from a one-language handout match the bilingual source that it is graded against."""
 
 from dataclasses import replace
 from functools import cache
@@ -8,7 +8,7 @@ from lambda_arena.engine import Template, Work
 
 
 def as_bilingual(template: Template, work: Work) -> Work:
-    """Give our cells that the student left alone both their languages, so that they are known."""
+    """Put both languages back into each handed-out cell that the student did not edit."""
     given = {
         (slot.cell.kind, words): slot
         for slot in template.slots

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from arena_grader.course.languages.markdown import is_markdown_in, markdown_in
+from lambda_arena.diagnosis.slips.compiling import error_in
 from lambda_arena.text import Language
 from lambda_arena.text.bilingual import has_chinese, has_english, line_in
 
@@ -20,6 +21,7 @@ _LITERAL = re.compile(r"""([rRuU]?(?:"{3}|'{3}|"|'))(.*?)("{3}|'{3}|"|')""", re.
 
 
 def code_in(source: str, language: Language) -> str:
+    """The code with its comments, docstrings and hints in one language."""
     lines = source.split("\n")
     for comment in _comments(source):
         row, column = comment.start
@@ -40,6 +42,7 @@ def code_in(source: str, language: Language) -> str:
 
 
 def is_code_in(source: str, language: Language) -> bool:
+    """Whether the code's comments, docstrings and hints are free of the other language."""
     if language == "en":
         return not any(map(has_chinese, source.split("\n")))
     words = [comment.string for comment in _comments(source)]
@@ -74,7 +77,7 @@ def _comments(source: str) -> list[tokenize.TokenInfo]:
 def _words(source: str) -> set[ast.expr]:
     """The docstrings, and the strings and pairs of strings that a check gives as its words."""
     try:
-        tree = ast.parse(re.sub(r"(?m)^( *)[%!]", r"\1#", source))  # IPython's magics
+        tree = ast.parse(_magics_as_comments(source))
     except SyntaxError:
         return set()
     places: list[ast.expr] = []
@@ -92,6 +95,18 @@ def _words(source: str) -> set[ast.expr]:
                     places += node.args[_FIRST_WORDS[name] : 3 if name == "true" else None]
                     places += [each.value for each in node.keywords if each.arg in names]
     return {words for place in places for words in _literals(place)}
+
+
+def _magics_as_comments(source: str) -> str:
+    """Turn IPython's `%` and `!` lines into comments, leaving every other letter in its place."""
+    if not error_in(source):
+        return source
+    lines = source.split("\n")
+    for row, line in enumerate(lines):
+        code = line.lstrip(" ")
+        if code.startswith(("%", "!")):
+            lines[row] = line.replace(code[0], "#", 1)
+    return "\n".join(lines)
 
 
 def _literals(node: ast.expr) -> Iterator[ast.expr]:

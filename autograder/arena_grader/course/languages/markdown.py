@@ -15,6 +15,7 @@ _TAGS = r"</?(?:details|summary|p|div|li|td|th|h\d)\b[^<>]*>"
 
 
 def markdown_in(text: str, language: Language) -> str:
+    """The text in one language. Words that have no translation are kept."""
     parts, place = [], 0
     for fence in _FENCE.finditer(text):
         parts += [_paragraphs_in(text[place : fence.start()], language), _fence_in(fence, language)]
@@ -23,6 +24,7 @@ def markdown_in(text: str, language: Language) -> str:
 
 
 def is_markdown_in(text: str, language: Language) -> bool:
+    """Whether the text is free of the other language."""
     has_other = has_chinese if language == "en" else has_english
     fences = "".join(fence[0].replace("`", "") for fence in _FENCE.finditer(text))
     if language == "en" and has_chinese(fences):
@@ -58,7 +60,7 @@ def _line(line: str) -> Text:
 
 
 def _passage(passage: str) -> Text:
-    """A line, a table's cell, or what stands between two tags."""
+    """Split a line, a table's cell, or what stands between two tags."""
     lead = _lead(passage)
     both = _paired(passage.removeprefix(lead).split("<br>"), _piece, "<br>")
     return Text(lead + both.en, lead + both.zh.removeprefix(lead))

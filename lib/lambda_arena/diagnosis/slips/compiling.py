@@ -36,7 +36,7 @@ def error_in(source: str) -> SyntaxError | None:
 
 
 def without_magics(source: str) -> str:
-    """The cell's Python, with each line where it was."""
+    """The cell without IPython's magics and shell commands. Every line keeps its number."""
     source = source.replace("\r\n", "\n").replace("\r", "\n")
     if not _CLASS_SLID_IN.match(source):
         source = textwrap.dedent(source)

@@ -1,4 +1,4 @@
-"""The classes and functions of code that does not parse, judged by how its lines look."""
+"""Find the classes and functions in code with syntax errors, which `ast` and `tokenize` reject."""
 
 import keyword
 import re
@@ -26,6 +26,8 @@ _CARRIES_ON = re.compile(r"[)\]}]|(else|elif|except|finally)\b")
 
 @dataclass
 class Part:
+    """A run of lines that is one statement or definition, with its syntax error if it has one."""
+
     kind: Literal["class", "function", "other"]  # of a class, only its first line
     start: int
     end: int
@@ -34,8 +36,8 @@ class Part:
     head: int = 0  # the line of `def` or `class`
 
 
-def plain(line: str) -> str:
-    """The line as it looks on the screen."""
+def as_it_looks(line: str) -> str:
+    """The line without invisible characters, and with full-width ones made ASCII."""
     if not line.isascii() or "\0" in line:
         line = "".join(c for c in line if c.isprintable() or c.isspace())
         line = unicodedata.normalize("NFKC", line)
@@ -43,7 +45,7 @@ def plain(line: str) -> str:
 
 
 def block_error(lines: list[str], indent: str) -> SyntaxError | None:
-    """Compile the lines as they would stand at this indentation."""
+    """The syntax error in these lines, if any, when they stand at this indentation."""
     if not indent:
         return error_in("\n".join(lines))
     error = error_in("\n".join(["class _:", f"{indent}pass", *lines]))
@@ -55,14 +57,16 @@ def block_error(lines: list[str], indent: str) -> SyntaxError | None:
 
 
 class Outline:
+    """Divides source into parts by indentation and keywords, and compiles each part alone."""
+
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
-        looks = [plain(line[:LONGEST_HEAD]) for line in lines]
+        looks = [as_it_looks(line[:LONGEST_HEAD]) for line in lines]
         self._depth = [len(line) - len(line.lstrip()) for line in looks]
         self._code = [re.sub(r"(^|\s+)#[^'\"]*$|^#.*", "", line.lstrip()) for line in looks]
 
     def parts(self) -> Iterator[Part]:
-        """They cover every line, in order."""
+        """The parts in order. Every line is in exactly one."""
         start, indent = 0, ""  # the indentation is that of the methods, while in a class
         while start < len(self._lines):
             part = self._part_at(start, indent)
@@ -181,7 +185,7 @@ class Outline:
         return next((index for index in range(start, len(self._lines)) if self._code[index]), None)
 
     def _is_in_class(self, index: int, indent: str) -> bool:
-        """A line at the margin is, if more methods follow it."""
+        """Whether this line belongs to the class. An unindented one does if more methods follow."""
         if not indent or self._depth[index]:
             return bool(indent)
         for each in range(index + 1, len(self._lines)):

@@ -22,14 +22,18 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 @dataclass(frozen=True)
 class Slip:
+    """One syntax error, with advice for the student."""
+
     line: int  # from 1
     advice: Text
     words: Text  # the place, the line's text and the advice
     defines: str  # the name of the function, class or variable that it is in
 
 
-def word(error: SyntaxError, lines: list[str], start: int, end: int, defines: str = "") -> Slip:
-    """`error` counts its lines from `start`, and is about lines[start:end]."""
+def explain_error(
+    error: SyntaxError, lines: list[str], start: int, end: int, defines: str = ""
+) -> Slip:
+    """Advice on a syntax error in lines[start:end]. `error` counts its lines from `start`."""
     index = min(start + max(error.lineno or 1, 1), end) - 1
     column = error.offset or 0
     if odd := _odd_character(error, lines, index, range(start, end)):

@@ -1,11 +1,10 @@
-"""The game's panels. Each is handed the classes that play, and loads its widgets when it is made."""
+"""The role-playing game's panels. Each imports ipywidgets only when it is called."""
 
 from collections.abc import Callable
 from typing import Any
 
 from lambda_arena.checks.tally import any_wrong
 from lambda_arena.guard.grading import under_grading, unless_grading
-from lambda_arena.plots import has_matplotlib
 from lambda_arena.text import Language
 
 Class = Callable[..., Any]
@@ -18,7 +17,7 @@ def duel(
     seed: int = 0,
     language: Language | None = None,
 ) -> Any:
-    """Two of one Character class, with adjustable stats."""
+    """Show a duel between two objects of one Character class, with adjustable stats."""
     from lambda_arena.rpg.panels.fights import DuelPanel
 
     return DuelPanel(character, names, seed, language)
@@ -33,7 +32,7 @@ def arena(
     seed: int = 0,
     language: Language | None = None,
 ) -> Any:
-    """A Player against any TA or the Boss, with a choice of level and gear."""
+    """Show a fight of a Player against any TA or the Boss, with a choice of level and gear."""
     from lambda_arena.rpg.campaign import Cast
     from lambda_arena.rpg.panels.fights import ArenaPanel
 
@@ -49,7 +48,7 @@ def campaign(
     seed: int = 0,
     language: Language | None = None,
 ) -> Any:
-    """Five TAs, the shop, and the Boss."""
+    """Show the campaign: five TAs, the shop, and the Boss."""
     from lambda_arena.rpg.campaign import Cast
     from lambda_arena.rpg.panels.quest import CampaignPanel
 
@@ -57,13 +56,9 @@ def campaign(
 
 
 def replay(**classes: Class) -> Any:
-    """Recorded fights, replayed with these classes: `replay(Character=Character)`."""
+    """Compare these classes with recorded fights, as in `replay(Character=Character)`."""
     if under_grading() and not any_wrong():
         return None
     from lambda_arena.rpg.panels.replays import CurveData, ReplayView
 
-    if not under_grading() and not has_matplotlib():
-        from lambda_arena.rpg.panels.replays_svg import SvgReplayView
-
-        return SvgReplayView(classes)
     return (CurveData if under_grading() else ReplayView)(classes)

@@ -11,14 +11,13 @@ import ipywidgets as widgets
 
 from lambda_arena.checks.playing import BrokenCode, playing
 from lambda_arena.panels.panel import Game, Panel, chooser, mark, reword, row, styled
-from lambda_arena.plots import has_matplotlib
+from lambda_arena.plots.svg import SvgCanvas
 from lambda_arena.rpg.battle import PLAYER_ACTIONS, Action, Battle, History, State, latest, state_of
 from lambda_arena.rpg.campaign import ARMORS, STAGES, TAS, WEAPONS, Cast
 from lambda_arena.rpg.contract import CONTRACT
 from lambda_arena.rpg.items import Armor, Weapon
 from lambda_arena.rpg.panels import scene
-from lambda_arena.rpg.plots import hp_svg
-from lambda_arena.rpg.plots.facts import BOSS_NAME
+from lambda_arena.rpg.plots.curves import BOSS_NAME, draw_curve
 from lambda_arena.rpg.tricks import TRICKS
 from lambda_arena.text import Language, Text
 from lambda_arena.text.labels import label, say, translate
@@ -35,6 +34,8 @@ ICONS = {
 
 
 class FightPanel(Panel[Game]):
+    """A panel with two fighters, a button for each action, a log and an HP curve."""
+
     contracts = (CONTRACT,)
     actions: Sequence[Action] = PLAYER_ACTIONS
 
@@ -44,23 +45,26 @@ class FightPanel(Panel[Game]):
         moves = [self.button(name, ICONS[name], partial(self.act, name)) for name in self.actions]
         self.action_row = row(moves, "moves")
         self.foot = row([self.log, self.picture], "foot")
-        self._curve: tuple[object, Any, Any] | None = None
 
     @abstractmethod
-    def battle_of(self, game: Game) -> Battle: ...
+    def battle_of(self, game: Game) -> Battle:
+        """The battle that is being fought in this game."""
 
     @abstractmethod
-    def sprites(self) -> Sequence[str]: ...
+    def sprites(self) -> Sequence[str]:
+        """The names of the two fighters' portraits."""
 
     def exchange(self, game: Game, action: Action) -> None:
+        """Play the player's action and the foe's reply."""
         self.battle_of(game).exchange(action)
 
     @property
     def history(self) -> History | None:
+        """The record of the present fight, if there is one."""
         return None if self.game is None else self.battle_of(self.game).history
 
     def objection(self, game: Game, action: Action) -> Text | None:
-        """Why this move cannot be played now."""
+        """Why this action cannot be played now, or None if it can."""
         battle = self.battle_of(game)
         if battle.history["outcome"]:
             return label("over")
@@ -69,6 +73,8 @@ class FightPanel(Panel[Game]):
         return None
 
     def act(self, action: Action) -> None:
+        """Handle a press of an action's button."""
+
         def move(game: Game) -> Text | None:
             if objection := self.objection(game, action):
                 return objection
@@ -77,8 +83,8 @@ class FightPanel(Panel[Game]):
 
         self.play(move)
 
-    def show_fight(self, told: History | None, banner: str = "", heading: str = "") -> None:
-        """Stage the present fight. The log and the curve are about `told`."""
+    def show_fight(self, logged: History | None, banner: str = "", heading: str = "") -> None:
+        """Draw the present fight, with the log and the curve of the fight `logged`."""
         game = self.game
         if game is None:
             self.stage.value = scene.stage(None, self.sprites(), self.language)
@@ -98,26 +104,13 @@ class FightPanel(Panel[Game]):
         for name in self.actions:
             # Dimmed, not disabled: a disabled button would drop the keyboard's focus.
             mark(self.buttons[name], "dim", game is not None and bool(self.objection(game, name)))
-        self.foot.layout.display = None if told else "none"
-        if told:
-            self.log.value = scene.log(told, self.language)
-            self.picture.value = self._draw(told)
-
-    def _draw(self, history: History) -> bytes:
-        effects = [*self.actions, "buff"]
-        if not has_matplotlib():
-            return hp_svg.curve(history, self.language, effects).on_night().encode()
-        from lambda_arena.panels.pictures import LivePicture
-        from lambda_arena.rpg.plots.hp import HpCurve
-
-        subject = (self.language, history["names"], [state["max_hp"] for state in history["start"]])
-        if self._curve is None or self._curve[0] != subject:
-            picture = LivePicture(4.6, 2.3)
-            curve = HpCurve(picture.axes(0.1, 0.15, 0.88, 0.67), self.language, history, effects)
-            self._curve = (subject, picture, curve)
-        _, picture, curve = self._curve
-        curve.update(history)
-        return bytes(picture.png([curve]))
+        self.foot.layout.display = None if logged else "none"
+        if logged:
+            self.log.value = scene.log(logged, self.language)
+            curve = draw_curve(
+                SvgCanvas(self.language, (400, 210)), logged, [*self.actions, "buff"]
+            )
+            self.picture.value = curve.on_night().encode()
 
     def still(self) -> bytes:
         from lambda_arena.rpg.panels.poster import poster
@@ -126,6 +119,8 @@ class FightPanel(Panel[Game]):
 
 
 class DuelPanel(FightPanel[tuple[Battle, Random]]):
+    """Two characters of one class, whose stats are set with sliders."""
+
     title = "duel"
     actions = ("attack", "magic", "heal", "attack_up", "defense_up")
 
@@ -173,6 +168,8 @@ class DuelPanel(FightPanel[tuple[Battle, Random]]):
 
 
 class ArenaPanel(FightPanel[Battle]):
+    """One fight of the campaign, with a free choice of level, gear and opponent."""
+
     title = "arena"
 
     def __init__(self, cast: Cast, name: str, seed: int, language: Language | None) -> None:
@@ -227,7 +224,7 @@ def sprites_at(stage: int) -> Sequence[str]:
 
 
 def gear_name(gear: Weapon | Armor, language: Language) -> str:
-    """Such as "Ruler ATK +8"."""
+    """The gear's name and bonus, such as "Ruler ATK +8"."""
     stat, bonus = (
         ("atk", gear.attack_bonus) if isinstance(gear, Weapon) else ("def", gear.defense_bonus)
     )

@@ -33,4 +33,4 @@ def poster(
             ax.barh(11, 32, height=2, left=middle - 16, color=SIDE_COLOURS[side])
             ax.text(middle, 6, f"{name}  {state['hp']} / {state['max_hp']}", size=9, **style)
     ax.set(xlim=(0, 144), ylim=(0, 44))
-    return picture.png([drawing])
+    return picture.png()

@@ -21,6 +21,8 @@ WARES.update({"buy-potion": "potion", "buy-rest": "rest"})
 
 
 class CampaignPanel(FightPanel[Campaign]):
+    """The whole campaign, with the shop between fights."""
+
     title = "campaign"
 
     def __init__(self, cast: Cast, name: str, seed: int, language: Language | None) -> None:

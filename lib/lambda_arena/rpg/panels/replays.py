@@ -1,17 +1,19 @@
 """Replays, shown to a student or left as numbers for their feedback."""
 
-import base64
 from collections.abc import Callable
 from typing import Any
 
-from lambda_arena.rpg import plots
-from lambda_arena.rpg.battle import History, hp_series
+from lambda_arena.plots.svg import SvgCanvas
+from lambda_arena.rpg.battle import hp_series
+from lambda_arena.rpg.plots.curves import draw_comparison
 from lambda_arena.rpg.replay import CURVES_MIME, Replay, replay_all
 from lambda_arena.text import as_html, first_language
 from lambda_arena.text.labels import say
 
 
 class ReplayView:
+    """Shows, for each recorded fight, where the student's classes first differ from it."""
+
     def __init__(self, classes: dict[str, Callable[..., Any]]) -> None:
         self.replays = replay_all(**classes)
 
@@ -28,31 +30,21 @@ class ReplayView:
         return list(told.values())
 
     def _repr_html_(self) -> str:
-        parts = []
+        parts, language = [], first_language()
         for replay in self._distinct():
             mark = "✓" if replay.parted_at is None else "✗"
             words = "<br>".join(map(as_html, replay.verdict.shown()))
             parts.append(f"<p><b>{mark}</b> {words}</p>")
             if replay.yours and replay.yours["turns"]:
-                parts.append(_curves(replay.reference, replay.yours, replay.parted_at))
+                canvas = SvgCanvas(language)
+                curves = draw_comparison(canvas, replay.reference, replay.yours, replay.parted_at)
+                parts.append(f"<p>{curves.as_img(say('hp_curves', language))}</p>")
         return "".join(parts)
 
 
-def _curves(reference: History, yours: History, parted_at: int | None) -> str:
-    """On the panels' night sky, which suits a light theme and a dark one."""
-    from lambda_arena.plots.drawing import NIGHT, Drawing, NotebookFigure
-
-    figure = NotebookFigure(figsize=Drawing.size, layout="constrained", facecolor=NIGHT)
-    ax = figure.add_subplot(facecolor=NIGHT)
-    plots.hp_comparison(reference, yours, parted_at, ax, first_language())
-    picture = base64.b64encode(figure._repr_png_()).decode()
-    return (
-        f'<p><img alt="{say("hp_curves", first_language())}" style="border-radius: 12px" '
-        f'src="data:image/png;base64,{picture}"></p>'
-    )
-
-
 class CurveData(ReplayView):
+    """While grading, stores the replays' HP as numbers, for the feedback page to draw."""
+
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         curves = [
             {

@@ -26,7 +26,10 @@ def stage(
     states: Sequence[State] = (),
     trick: str = "",
 ) -> str:
-    """`banner` and `purse` are text; `heading` is our own HTML. `states` default to the latest."""
+    """The HTML of two fighters with their stats, and a banner below them.
+
+    `banner` and `purse` are text, and `heading` is our own HTML. `states` default to the latest.
+    """
     if history is None:
         figures = (
             f'<div class="la-fighter la-side{side}">{svg(name)}</div>'
@@ -61,7 +64,7 @@ def stage(
 
 
 def purse(player: Any, language: Language) -> str:
-    """What a player has earned. A plain character has none of it."""
+    """A line with a player's level, experience, gold and potions. Empty for a plain character."""
     held = {
         word: getattr(player, name) for word, name in _HOLDINGS.items() if hasattr(player, name)
     }
@@ -112,7 +115,7 @@ def _bonuses(buff: BuffState, language: Language) -> str:
 
 
 def log(history: History, language: Language) -> str:
-    """The latest turns, newest first."""
+    """The HTML of the latest turns, newest first, with each number explained."""
     entries, turns = "", history["turns"]
     for number in range(len(turns), max(len(turns) - LOGGED_TURNS, 0), -1):
         turn = turns[number - 1]

@@ -1,4 +1,4 @@
-"""The game's panel. It is handed the functions that play, and loads its widgets when it is made."""
+"""The five-weapon game's panel. It imports ipywidgets only when it is called."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +14,7 @@ def rpsls(
     seed: int = 0,
     language: Language | None = None,
 ) -> Any:
-    """Five weapons, against chance or against an opponent that learns."""
+    """Show a match that these functions play, against chance or an opponent that learns."""
     from lambda_arena.rpsls.panels.weapons import WeaponsPanel
 
     return WeaponsPanel(choice_result, random_computer_choice, seed, language)

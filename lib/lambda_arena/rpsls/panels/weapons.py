@@ -5,14 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from html import escape
 from random import Random
-from typing import Any
 
-from lambda_arena.checks.playing import BrokenCode
+from lambda_arena.checks.playing import BrokenCode, is_whole_number
 from lambda_arena.guard.capture import captured
 from lambda_arena.guard.patching import seeded_random
 from lambda_arena.panels.panel import Panel, chooser, reword, row
-from lambda_arena.plots import has_matplotlib
-from lambda_arena.plots.svg import side_by_side
+from lambda_arena.plots.svg import SvgCanvas, side_by_side
 from lambda_arena.rpsls.contract import CONTRACT
 from lambda_arena.rpsls.match import (
     VERBS,
@@ -23,7 +21,7 @@ from lambda_arena.rpsls.match import (
     play_round,
     rightful_winner,
 )
-from lambda_arena.rpsls.plots import weapons_svg
+from lambda_arena.rpsls.plots.figures import draw_score, draw_wheel
 from lambda_arena.text import Language
 from lambda_arena.text.labels import label, translate
 
@@ -32,12 +30,16 @@ RIGHT_POINTS = {"human": (1, 0), "computer": (0, 1), "tie": (0, 0)}
 
 @dataclass
 class Match:
+    """The rounds that were played so far."""
+
     rounds: list[Round] = field(default_factory=list)
     printed: str = ""
     seed: int = 0
 
 
 class WeaponsPanel(Panel[Match]):
+    """A button for each weapon, the last round's result, and the running score."""
+
     title = "rpsls"
     contracts = (CONTRACT,)
 
@@ -46,7 +48,6 @@ class WeaponsPanel(Panel[Match]):
     ) -> None:
         super().__init__(seed, language)
         self._judge, self._draw = judge, draw
-        self._pictures: dict[Language, tuple[Any, Any, Any]] = {}
         self.opponent = self.setting("opponent", chooser(2))
         throws = row(
             self.button(
@@ -85,7 +86,7 @@ class WeaponsPanel(Panel[Match]):
             ("HUMAN_SCORE", result["human_points"]),
             ("COMPUTER_SCORE", result["computer_points"]),
         ):
-            if type(points) is not int:
+            if not is_whole_number(points):
                 raise BrokenCode(
                     label("bad_state", method="choice_result", attribute=name, value=repr(points))
                 )
@@ -120,7 +121,10 @@ class WeaponsPanel(Panel[Match]):
             f'<div class="la-stage">{throws}<div class="la-banner" role="status">{self._banner(last)}</div>'
             f'<div class="la-note">{escape(printed)}</div></div>'
         )
-        self.picture.value = self._paint(game.rounds)
+        lit = (last["human"], last["computer"]) if last else None
+        wheel = draw_wheel(SvgCanvas(self.language, (304, 288)), lit)
+        scores = draw_score(SvgCanvas(self.language, (476, 288)), game.rounds)
+        self.picture.value = side_by_side(wheel, scores).on_night().encode()
 
     def _banner(self, last: Round | None) -> str:
         if last is None:
@@ -133,23 +137,12 @@ class WeaponsPanel(Panel[Match]):
             return f"{reason.capitalize()} · {outcome}"
         return outcome
 
-    def _paint(self, rounds: list[Round]) -> bytes:
-        lit = (rounds[-1]["human"], rounds[-1]["computer"]) if rounds else None
-        if not has_matplotlib():
-            parts = weapons_svg.wheel(lit, self.language), weapons_svg.score(rounds, self.language)
-            return side_by_side(*parts).on_night().encode()
-        from lambda_arena.panels.pictures import LivePicture
-        from lambda_arena.rpsls.plots.weapons import ScoreCurve, WeaponWheel
-
-        if self.language not in self._pictures:
-            picture = LivePicture(8, 2.8, dpi=130)
-            wheel = WeaponWheel(picture.axes(0, 0, 0.42, 1), self.language)
-            score = ScoreCurve(picture.axes(0.49, 0.14, 0.49, 0.74), self.language)
-            self._pictures[self.language] = picture, wheel, score
-        picture, wheel, score = self._pictures[self.language]
-        wheel.update(lit)
-        score.update(rounds)
-        return bytes(picture.png([wheel, score]))
-
     def still(self) -> bytes:
-        return bytes(self.picture.value)
+        from lambda_arena.panels.pictures import LivePicture
+        from lambda_arena.plots.drawing import Drawing
+
+        picture = LivePicture(7.2, 2.8, dpi=100)
+        drawing = Drawing(picture.axes(0, 0.1, 1, 0.9), self.language)
+        draw_wheel(drawing, None)
+        picture.figure.text(0.5, 0.04, drawing.say("still"), ha="center", size=9, **drawing.text)
+        return picture.png()

@@ -1,4 +1,4 @@
-"""What a student's code needs that will not be handed in with it."""
+"""Find the files and packages that a student's code needs, but the grader will not have."""
 
 import ast
 import glob
@@ -7,9 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from lambda_arena.engine.read.statements import statements
-from lambda_arena.engine.read.template import Template
-from lambda_arena.engine.score import Marked
+from lambda_arena.engine import Marked, Template, statements
 from lambda_arena.guard.outputs import error_of
 
 _MODULE = re.compile(r"No module named '([\w.]+)'")
@@ -33,7 +31,7 @@ def own_files(marked: Marked, home: Path) -> list[str]:
 
 
 def extra_packages(template: Template, marked: Marked) -> list[str]:
-    """What the answers import from beyond Python itself and the handout's own cells."""
+    """The packages that the answers import, other than Python's and those the handout imports."""
     answers = [entry.source for entry in marked.entries if entry.slot and entry.slot.is_answer]
     given = [slot.shown for slot in template.slots if slot.cell.kind == "code"]
     return sorted(imported(answers) - imported(given) - sys.stdlib_module_names - {"IPython"})

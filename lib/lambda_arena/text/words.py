@@ -1,0 +1,51 @@
+"""A message in both languages, and helpers to show one."""
+
+from html import escape
+from typing import NamedTuple
+
+from lambda_arena.text.setting import CourseLanguage, Language, course_language
+
+
+class Text(NamedTuple):
+    """One message in English and in Chinese."""
+
+    en: str
+    zh: str
+
+    def format(self, **values: object) -> "Text":
+        """Fill in the placeholders. A value that is itself a Text goes in in the matching language."""
+
+        def filled(language: Language) -> str:
+            words = {k: v.say(language) if isinstance(v, Text) else v for k, v in values.items()}
+            return self.say(language).format(**words)
+
+        return Text(filled("en"), filled("zh"))
+
+    def say(self, language: Language) -> str:
+        """The words in one language."""
+        return self.zh if language == "zh" else self.en
+
+    def shown(self, language: CourseLanguage | None = None) -> list[str]:
+        """The words in each of the course's languages. Words in only one are never dropped."""
+        language = language or course_language()
+        if language != "both" and self.say(language):
+            return [self.say(language)]
+        return [words for words in self if words]
+
+    def __str__(self) -> str:
+        return " ".join(self.shown()).strip()
+
+
+def as_html(words: str) -> str:
+    """Escape words for a notebook's output, and set `backticked` parts as code."""
+    # JupyterLab would read a pair of dollar signs as mathematics.
+    parts = escape(words).replace("$", "<span>$</span>").split("`")
+    return "".join(
+        f"<code>{part}</code>" if index % 2 else part for index, part in enumerate(parts)
+    )
+
+
+def listed(names: list[str]) -> str:
+    """The first three different names, and a count of the rest: `a, b, c (+2)`."""
+    unique = list(dict.fromkeys(names))
+    return ", ".join(unique[:3]) + (f" (+{len(unique) - 3})" if len(unique) > 3 else "")
