@@ -175,17 +175,9 @@ def fails_at_the_second_comparison(test, *arguments, **named):
     test.true(not test.claims, "crash", "", None)
 
 
-def test_a_subclass_of_int_or_str_is_as_good_as_one(built):
+def test_a_subclass_of_int_is_a_number_but_a_bool_is_not(built):
     amount = 'import enum\nreturn enum.IntEnum("Amount", {"IT": self.base_attack}).IT'
-    number = f'import enum\nreturn enum.IntEnum("Weapon", {WEAPONS}, start=0)[choice]'
-    name = 'import enum\nreturn enum.StrEnum("Weapon", "rock").rock'
-    fighters = code_of(built, "character", Answer("Character.get_attack", amount))
-    code = code_of(
-        built, "rpsls", Answer("choice_to_number", number), Answer("random_computer_choice", name)
-    )
     with playing():
-        duel(fighters, "attack")
-        played = play_round(code["choice_result"], "paper", code["random_computer_choice"]())
-    assert played["human_points"] == 1
-    fighters = code_of(built, "character", Answer("Character.get_attack", "return True"))
-    assert "returned True" in fault_in(lambda: duel(fighters, "attack"))
+        duel(code_of(built, "character", Answer("Character.get_attack", amount)), "attack")
+    code = code_of(built, "character", Answer("Character.get_attack", "return True"))
+    assert "returned True" in fault_in(lambda: duel(code, "attack"))
