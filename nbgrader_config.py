@@ -27,6 +27,7 @@ c.Arena.language = "both"
 # c.Arena.late_policy = {"grace_minutes": 15, "percent_per_day": 10}
 c.AssignLatePenalties.plugin_class = "arena_grader.stock.LatePolicy"
 
-# Formgrader's Generate and Generate Feedback do what `arena build` and `arena feedback` do.
+# Formgrader's buttons do what `arena build`, `arena grade` and `arena feedback` do.
 c.GenerateAssignment.exporter_class = "arena_grader.api.formgrader.Handouts"
+c.Autograde.exporter_class = "arena_grader.api.formgrader.Grades"
 c.GenerateFeedback.exporter_class = "arena_grader.api.formgrader.FeedbackPages"

@@ -138,7 +138,9 @@ def main() -> None:
             for what, body in LOOPS.items():
                 print(f"one submission, {what:26}{cpu_for_one(ours, name, body):6.2f} s of CPU")
             return
-        stock = timed(theirs, "nbgrader", "autograde", name)[0]
+        # The course's config would have that command grade as ours does.
+        own_grader = "--Autograde.exporter_class=nbconvert.NotebookExporter"
+        stock = timed(theirs, "nbgrader", "autograde", name, own_grader)[0]
         show("nbgrader autograde", stock, f"{stock / graded:.1f} times ours")
         if scores(ours, name) != scores(theirs, name):
             raise SystemExit("the scores differ")

@@ -12,6 +12,7 @@ from arena_grader.course.synthetic import solve
 from arena_grader.formats.files import read_files
 from handouts import Unzipped
 from helpers import (
+    STOCK,
     arena,
     cell_of,
     configure,
@@ -129,7 +130,7 @@ def test_grades_and_pages(taught, built, tmp_path):
 def test_stock_nbgrader_grades_it(taught, tmp_path):
     course = copy_course(taught, tmp_path)
     submit(course, "right", "character", answered(course))
-    nbgrader("autograde", "character", cwd=course.root)
+    nbgrader("autograde", "character", STOCK, cwd=course.root)
     assert sql(course, "SELECT sum(auto_score) FROM grade") == [(100,)]
 
 

@@ -12,7 +12,7 @@ import pytest
 from arena_grader import api
 from arena_grader.course.synthetic import Answer, solve
 from arena_grader.formats.files import read_files
-from helpers import REPO, activated, arena, edit_source, exported, mistake, score, submit
+from helpers import REPO, STOCK, activated, arena, edit_source, exported, mistake, score, submit
 
 # It prints what it can find of the hidden file, and fails a visible check so that this is shown.
 SPY = """
@@ -90,7 +90,7 @@ def test_the_example_is_graded_without_giving_its_hidden_file_away(example):
 def test_stock_nbgrader_grades_the_example_too(example, tmp_path):
     course = api.Course(shutil.copytree(example[0].root, tmp_path / "course"))
     submit(course, "stock", "rain", solve(course, "rain"))
-    command = [sys.executable, "-m", "nbgrader", "autograde", "rain", "--student", "stock"]
+    command = [sys.executable, "-m", "nbgrader", "autograde", "rain", STOCK, "--student", "stock"]
     subprocess.run(command, cwd=course.root, env=activated(), check=True, capture_output=True)
     graded = (course.autograded / "stock/rain/rain.ipynb").read_text("utf-8")
     assert graded.count("Passed") >= 8 and '"error"' not in graded

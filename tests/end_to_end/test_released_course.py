@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import shutil
 import tarfile
 from pathlib import Path
@@ -12,7 +13,17 @@ from arena_grader.course import Course
 from arena_grader.course.kit import kit_files
 from arena_grader.formats.files import read_files
 from forgeries import FORGERIES, grade_forgeries
-from helpers import POINTS, arena, copy_course, edit_source, exported, score, sql, thorough
+from helpers import (
+    POINTS,
+    arena,
+    configure,
+    copy_course,
+    edit_source,
+    exported,
+    score,
+    sql,
+    thorough,
+)
 
 RELEASED = Path(__file__).with_name("released")
 ENTERED_BY_PEOPLE = [
@@ -159,6 +170,7 @@ def test_an_upgrade_takes_what_is_unedited_and_leaves_the_grades(tmp_path):
     assert sql(course, "SELECT * FROM grade") == grades
     assert exported(course, "character") == export
 
+    assert Course(course.root).setting("Autograde", "exporter_class", "") or "c.Autograde." in said
     assert "Rebuilt" not in upgrade()
     assert read_files(course.root) == after
     assert "unchanged" not in arena("grade", "character", "--course", course.root)
@@ -196,3 +208,42 @@ def test_an_upgrade_of_format_2_keeps_the_edited_problem_and_every_grade(tmp_pat
     assert [(score(row), row["status"]) for row in now] == [
         (score(row), row["status"]) for row in export
     ]
+
+
+def test_an_edited_config_is_told_the_line_that_it_lacks(tmp_path):
+    course = configure(unpack(tmp_path, "2"), "c.Arena.timezone = 'Asia/Tokyo'")
+    *_, advice, line = arena("upgrade", "--dry-run", "--course", course.root).splitlines()
+    assert advice.endswith("add this to nbgrader_config.py:")
+    assert line.strip().encode() in kit_files()["nbgrader_config.py"]
+    assert "c.Autograde." in line
+
+
+def test_an_upgrade_that_is_killed_again_and_again_is_finished(tmp_path, monkeypatch):
+    course = unpack(tmp_path, "1")
+    for name in ("character", "player_boss"):
+        shutil.rmtree(course.source / name)
+    whole, export = copy_course(course, tmp_path / "whole"), exported(course, "rpsls")
+    arena("upgrade", "--course", whole.root)
+    rename = Path.replace
+
+    # Among the new sources, in the staged library, in the handout, and just before its zip.
+    for place, skipped in [
+        ("/course/", 2),
+        ("source/rpsls/lambda_arena/", 9),
+        ("release/rpsls/", 9),
+        ("release/rpsls.zip", 0),
+    ]:
+        writes = itertools.count()
+
+        def dying(draft, path, place=place, skipped=skipped, writes=writes):
+            if place in path.as_posix() and next(writes) == skipped:
+                raise SystemExit("killed")
+            return rename(draft, path)
+
+        with monkeypatch.context() as patch, pytest.raises(SystemExit, match="killed"):
+            patch.setattr(Path, "replace", dying)
+            arena("upgrade", "--course", course.root)
+    assert "Rebuilt rpsls" in arena("upgrade", "--course", course.root)
+    for part in ("source", "release", "notebooks"):
+        assert read_files(course.root / part) == read_files(whole.root / part)
+    assert exported(course, "rpsls") == export

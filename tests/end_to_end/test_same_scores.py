@@ -8,6 +8,7 @@ import plain_course
 from arena_grader.course.synthetic import synthetic_work
 from helpers import (
     POINTS,
+    STOCK,
     arena,
     cell_of,
     copy_course,
@@ -41,7 +42,7 @@ def test_our_three_problems(course, tmp_path):
             submit(course, f"s{number}", assignment, work)
     stock = copy_course(course, tmp_path / "stock")
     arena("grade", "--course", course.root)
-    nbgrader("autograde", "*", cwd=stock.root)
+    nbgrader("autograde", "*", STOCK, cwd=stock.root)
     assert gradebook(course) == gradebook(stock)
     assert len({row["score"] for row in exported(course, "rpsls").values()}) == 3
 

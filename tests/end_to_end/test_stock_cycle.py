@@ -8,9 +8,10 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
+from arena_grader import api
 from arena_grader.course.synthetic import solve, unfinished
 from arena_grader.formats.files import read_files
-from helpers import arena, edit_source, nbgrader, submit
+from helpers import STOCK, arena, edit_source, exported, nbgrader, submit
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def test_the_whole_cycle(course, tmp_path):
     nbgrader("submit", "character", cwd=home)
 
     nbgrader("collect", "character", cwd=course.root)
-    nbgrader("autograde", "character", cwd=course.root)
+    nbgrader("autograde", "character", STOCK, cwd=course.root)
     nbgrader("export", cwd=course.root)
     with (course.root / "grades.csv").open() as file:
         (row,) = [row for row in csv.DictReader(file) if row["assignment"] == "character"]
@@ -81,3 +82,26 @@ def test_generate_feedback_writes_our_pages_for_those_asked_for(course, formgrad
     submit(course, "cy", "character", b"")
     assert "run `arena grade` first" in formgrader.generate_feedback("character")["log"]
     assert read_files(course.feedback) == pages
+
+
+def test_the_autograde_button_repairs_and_a_stock_regrade_takes_the_notes_away(course, formgrader):
+    work = solve(course, "rpsls")
+    answer = next(c for c in work["cells"] if "def choice_to_number" in c["source"])
+    answer["source"] += "\n\ndef broken(:\n    pass"
+    work["metadata"]["kernelspec"]["language"] = "R"
+    submit(course, "ada", "rpsls", work)
+    submit(course, "bo", "rpsls", solve(course, "rpsls"))
+    said = formgrader.autograde("rpsls", "ada")
+    assert "ada (repaired): 100 of 100" in said["log"]
+    assert [folder.name for folder in course.autograded.iterdir()] == ["ada"]
+    assert "(1 unchanged)" in arena("grade", "--course", course.root)
+    ours = exported(course, "rpsls")
+    assert ours["ada"]["notes"]
+
+    nbgrader("autograde", "rpsls", "--student", "ada", "--force", STOCK, cwd=course.root)
+    row = exported(course, "rpsls")["ada"]
+    assert (row["status"], row["notes"]) == ("graded", "")
+    assert float(row["score"]) < 100
+    assert "nbgrader graded ada again" in api.export(course).remarks[0]
+    arena("grade", "--course", course.root)
+    assert exported(course, "rpsls") == ours

@@ -20,6 +20,8 @@ from lambda_arena.checks import CheckFailed
 
 REPO = Path(__file__).parents[2]
 POINTS = {"character": 100, "player_boss": 150, "rpsls": 100}
+# Without it, our course's config has `nbgrader autograde` grade as `arena grade` does.
+STOCK = "--Autograde.exporter_class=nbconvert.NotebookExporter"
 
 
 def arena(*words, fails=False):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena_grader import api
 from arena_grader.cli.options import add_flag
-from arena_grader.course import ArenaError, Course
+from arena_grader.course import CONFIG_NAME, ArenaError, Course
 
 MOST_DIFF_LINES = 16
 
@@ -55,5 +55,8 @@ def run(args: Namespace) -> None:
         print("No grade has changed. The next `arena grade` uses the new checks.")
     elif not (done.added or done.replaced or done.kept or done.rebuilt or done.not_rebuilt):
         print("The course is up to date.")
+    if done.missing_settings:
+        print(f"For Formgrader's buttons to do what `arena` does, add this to {CONFIG_NAME}:")
+        print(*(f"    {line}" for line in done.missing_settings), sep="\n")
     if done.not_rebuilt and not dry_run:
         raise ArenaError(f"the upgrade of {', '.join(done.not_rebuilt)} needs you")

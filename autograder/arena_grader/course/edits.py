@@ -37,11 +37,12 @@ def content_digest(content: bytes) -> str:
 
 def released_digests(name: str) -> set[str]:
     """`name` is a path in a course, or starts with lambda_arena/."""
-    return {files[name] for files in _released().values() if name in files}
+    return {files[name] for files in releases().values() if name in files}
 
 
 @cache
-def _released() -> dict[str, dict[str, str]]:
+def releases() -> dict[str, dict[str, str]]:
+    """Return each earlier release's digests by path, the oldest release first."""
     return dict(json.loads(RELEASED_FILE.read_bytes()))
 
 

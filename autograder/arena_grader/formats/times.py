@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from arena_grader.formats.errors import ArenaError
 
 EXAMPLE = '"2026-10-24 23:59 Asia/Shanghai"'
+# Within these, no change of zone and no extension can overflow a `datetime`.
+YEARS = range(1970, 9999)
 
 # Abbreviations with one common meaning, by a place that uses them. CST, IST and BST have several.
 _ABBREVIATED = {
@@ -79,7 +81,10 @@ def read_clock(text: str) -> tuple[datetime, str]:
     parts = _CLOCK_AND_ZONE.fullmatch(text[: offset.start()] if offset else text)
     if not parts:
         raise ArenaError(f"{text!r} needs a date and a time of day, as in {EXAMPLE}")
-    return _read_local(parts[1]), parts[2] + (offset[1] if offset else "")
+    local = _read_local(parts[1])
+    if local.year not in YEARS:
+        raise ArenaError(f"{text!r} is out of range: the year must be {YEARS[0]} to {YEARS[-1]}")
+    return local, parts[2] + (offset[1] if offset else "")
 
 
 def _in_zone(local: datetime, zone_name: str) -> datetime:

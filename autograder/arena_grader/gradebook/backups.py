@@ -2,7 +2,8 @@
 
 import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -103,9 +104,18 @@ def _is_whole(db: sqlite3.Connection, path: Path) -> bool:
     return bool(verdict == "ok" and path.stat().st_size % page_size == 0)
 
 
-def is_damage(error: sqlite3.Error) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+@contextmanager
+def explained_errors(course: Course) -> Iterator[None]:
+    """Turn a failure of SQLite in the block into an `ArenaError` that gives the way on."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise way_back(course, DAMAGED) from None
+        may_be_full = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+        advice = ": see that the disk has room, and run the command again" if may_be_full else ""
+        raise ArenaError(f"{course.gradebook}: {error}{advice}") from None
 
 
 class GradebookLost(ArenaError):
@@ -135,13 +145,8 @@ def is_begun(course: Course) -> bool:
     tables, fault = set(), "is missing"
     if course.gradebook.is_file():
         fault = "is empty"
-        try:
-            with closing(sqlite3.connect(course.gradebook, timeout=30)) as db:
-                tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-        except sqlite3.Error as error:
-            if is_damage(error):
-                raise way_back(course, DAMAGED) from None
-            raise ArenaError(f"{course.gradebook}: {error}") from None
+        with explained_errors(course), closing(sqlite3.connect(course.gradebook, timeout=30)) as db:
+            tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
     if "assignment" not in tables:
         if backups(course) or subfolders(course.autograded):
             raise way_back(course, fault)

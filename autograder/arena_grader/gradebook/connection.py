@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from arena_grader.course import ArenaError, Course
-from arena_grader.gradebook.backups import DAMAGED, back_up, is_begun, is_damage, way_back
+from arena_grader.gradebook.backups import back_up, explained_errors, is_begun
 
 Database = sqlite3.Connection
 
@@ -55,18 +55,27 @@ def connect(course: Course, is_new: bool = False) -> Iterator[sqlite3.Connection
     """A connection on which `with db:` is one transaction. Backups are taken on both sides of it."""
     if not (is_new or is_begun(course)):
         raise ArenaError(f"there is no {course.gradebook.name} yet: run `arena build`")
-    try:
+    with explained_errors(course), closing(sqlite3.connect(course.gradebook, timeout=30)) as db:
+        _prepare(db)
+        back_up(course, db)
+        yield db
+        if db.total_changes and not db.in_transaction:
+            back_up(course, db)  # or losing the gradebook would lose this change
+
+
+@contextmanager
+def copy_in_memory(course: Course) -> Iterator[sqlite3.Connection]:
+    """Open a throwaway copy of the gradebook, for a command that must write nothing."""
+    with explained_errors(course), closing(sqlite3.connect(":memory:")) as copy:
         with closing(sqlite3.connect(course.gradebook, timeout=30)) as db:
-            db.row_factory = sqlite3.Row
-            db.executescript(f"BEGIN; {_OWN_TABLES} COMMIT;")
-            back_up(course, db)
-            yield db
-            if db.total_changes and not db.in_transaction:
-                back_up(course, db)  # or losing the gradebook would lose this change
-    except sqlite3.Error as error:
-        if is_damage(error):
-            raise way_back(course, DAMAGED) from None
-        raise ArenaError(f"{course.gradebook}: {error}") from None
+            db.backup(copy)
+        _prepare(copy)
+        yield copy
+
+
+def _prepare(db: sqlite3.Connection) -> None:
+    db.row_factory = sqlite3.Row
+    db.executescript(f"BEGIN; {_OWN_TABLES} COMMIT;")
 
 
 def find_assignment(db: sqlite3.Connection, name: str) -> sqlite3.Row:

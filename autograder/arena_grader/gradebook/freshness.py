@@ -44,10 +44,44 @@ def fingerprints(db: sqlite3.Connection, assignment: str) -> dict[str, str]:
     return dict(rows.fetchall())
 
 
+def regraded_by_nbgrader(course: Course, db: sqlite3.Connection, name: str) -> list[str]:
+    """Return the students whom we graded, and stock `nbgrader autograde` then graded again."""
+    rows = db.execute(
+        "SELECT DISTINCT student FROM arena_result r JOIN assignment a ON a.name = r.assignment "
+        "JOIN submitted_assignment s ON (s.assignment_id, s.student_id) = (a.id, r.student) "
+        "JOIN submitted_notebook n ON n.assignment_id = s.id "
+        "JOIN grade ON grade.notebook_id = n.id WHERE a.name = ? AND auto_score NOT NULL",
+        (name,),
+    )
+    return [
+        student
+        for (student,) in rows
+        if any(map(_is_nbgraders, (course.autograded / student / name).glob("*.ipynb")))
+    ]
+
+
+def _is_nbgraders(notebook: Path) -> bool:
+    # nbgrader leaves no trace in the gradebook. But it indents its JSON, as no release of ours has.
+    with notebook.open("rb") as file:
+        return file.read(2) in (b"{\n", b"{\r")
+
+
+def forget_overwritten_notes(course: Course, db: sqlite3.Connection, name: str) -> None:
+    """Drop the status and notes of each grading of ours whose scores nbgrader has replaced."""
+    with db:
+        db.executemany(
+            "UPDATE arena_result SET status = 'graded', "
+            "notes = json_remove(notes, '$.repairs', '$.troubles', '$.remarks') "
+            "WHERE assignment = ? AND student = ? AND notes LIKE '%\"repairs\"%'",
+            [(name, student) for student in regraded_by_nbgrader(course, db, name)],
+        )
+
+
 def current_standings(
     course: Course, db: sqlite3.Connection, name: str, built: Assignment | None = None
 ) -> list[Standing]:
     """The standings, unless they are stale. Pass the assignment if it is loaded already."""
+    forget_overwritten_notes(course, db, name)
     everyone = enrolled(db, name)
     graded = {row.id for row in everyone if row.status != "missing"}
     rows = db.execute("SELECT student, fingerprint FROM arena_result WHERE assignment = ?", (name,))

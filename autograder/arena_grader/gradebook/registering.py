@@ -13,7 +13,7 @@ from typing import Any
 
 from arena_grader.course import ArenaError, Course, stock
 from arena_grader.gradebook import built_assignments, connect
-from arena_grader.gradebook.backups import is_begun
+from arena_grader.gradebook.backups import explained_errors, is_begun
 from arena_grader.gradebook.changes import keep_scores
 from arena_grader.gradebook.creating import create_gradebook
 from arena_grader.gradebook.lateness import apply_penalties
@@ -33,7 +33,8 @@ _NEW_ID = "lower(hex(randomblob(16)))"
 
 def register(course: Course, name: str) -> None:
     if not is_begun(course):
-        create_gradebook(course.gradebook)
+        with explained_errors(course):
+            create_gradebook(course.gradebook)
     with connect(course) as db:
         assignment, wanted = _as_nbgrader_builds_it(course, db, name)
         present = _describe(db, name)

@@ -20,7 +20,7 @@ def restore(course: Course, number: int | None = None, empty: bool = False) -> R
     """Without a `number`, it replaces only a lost or damaged gradebook, by the newest sound backup."""
     if empty and number is not None:
         raise ArenaError("give either a backup's number or --empty")
-    with course.lock():
+    with course.lock(), backups.explained_errors(course):
         chosen = None if number is None else _numbered(course, number)
         content = chosen.path.read_bytes() if chosen else b""  # the next backup may displace it
         undo = damaged = None

@@ -10,7 +10,7 @@ from arena_grader.course import ArenaError, Course
 from arena_grader.formats.files import write_file
 from arena_grader.formats.tables import csv_text, for_excel
 from arena_grader.gradebook import Database, built_assignments, connect
-from arena_grader.gradebook.freshness import current_standings
+from arena_grader.gradebook.freshness import current_standings, regraded_by_nbgrader
 from arena_grader.gradebook.lateness import apply_penalties
 from arena_grader.gradebook.sharing import groups_of
 from arena_grader.gradebook.standings import Standing, enrolled
@@ -19,6 +19,7 @@ from arena_grader.lms import either, formats, upload_formats
 from arena_grader.lms.uploads import fill_in
 from arena_grader.reports.records import Record, as_rows, records, workbook
 from arena_grader.reports.totals import total_records
+from lambda_arena.text import listed
 
 
 @dataclass
@@ -89,6 +90,11 @@ def export(
             current_standings(course, db, name)  # refuses stale grades
             apply_penalties(course, db, name)
             remarks += _uneven_groups(course, db, name)
+            if stock := regraded_by_nbgrader(course, db, name):
+                remarks.append(
+                    f"In {name}, nbgrader graded {listed(stock)} again, and it makes no repairs: "
+                    f"`arena grade {name}` brings back our scores."
+                )
         if template:
             text = fill_in(db, names[0], kind, Path(template), column, remarks.append)
         elif totals:

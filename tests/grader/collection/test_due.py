@@ -3,7 +3,7 @@ import pytest
 from arena_grader.course import ArenaError
 from arena_grader.course.synthetic import solve
 from arena_grader.formats.times import in_utc, read_instant
-from helpers import arena, configure, copy_course, exported, nbgrader, score, sql, submit
+from helpers import STOCK, arena, configure, copy_course, exported, nbgrader, score, sql, submit
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,8 @@ def test_instants(text, utc):
         ("2026-11-01 01:30 America/New_York", "twice or never"),
         ("2026-03-08 02:30 America/New_York", "twice or never"),
         ("2026-10-24 23:59 +25", "not an offset"),
+        ("9999-12-31 23:59 -12:00", "out of range"),
+        ("0001-01-01 00:00 +14:00", "out of range"),
     ],
 )
 def test_what_is_ambiguous_is_refused(text, cause):
@@ -62,7 +64,7 @@ def test_one_policy_for_both_graders_and_extensions_need_no_regrade(course, tmp_
         submit(course, student, "rpsls", f"2026-10-{time}:00 UTC".encode(), "timestamp.txt")
     stock = copy_course(course, tmp_path / "stock")
     arena("grade", "--course", course.root)
-    nbgrader("autograde", "rpsls", cwd=stock.root)
+    nbgrader("autograde", "rpsls", STOCK, cwd=stock.root)
     penalties = "SELECT late_submission_penalty FROM submitted_notebook ORDER BY 1"
     assert sql(course, penalties) == sql(stock, penalties) == [(None,), (None,), (20,)]
     assert score(exported(course, "rpsls")["late"]) == 80

@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+import sqlite3
 from pathlib import Path
 
 import openpyxl
@@ -313,3 +314,21 @@ def test_a_change_is_taken_back_and_only_a_few_backups_are_kept(term):
     assert "2027-03-10" in run(term, "due", "ps1")
     run(term, "restore", undo)
     assert "2027-03-19" in run(term, "due", "ps1")
+
+
+@pytest.mark.parametrize("words", [[], ["--empty"]])
+def test_a_restore_on_a_full_disk_says_so_and_can_be_run_again(term, words, monkeypatch):
+    term.gradebook.write_bytes(b"damaged" * 100)
+    connect = sqlite3.connect
+
+    def on_a_full_disk(path, **options):
+        db = connect(path, **options)
+        if path == term.gradebook and not path.stat().st_size:
+            db.execute("PRAGMA max_page_count = 2")
+        return db
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sqlite3, "connect", on_a_full_disk)
+        assert "is full: see that the disk has room" in run(term, "restore", *words, fails=True)
+    run(term, "restore")
+    assert scores(term) == SCORES

@@ -1,6 +1,7 @@
 """Bring the files that came with a course up to this release, where nobody has edited them."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from arena_grader.authoring.building.build import build
@@ -8,12 +9,18 @@ from arena_grader.authoring.building.build_record import BuildRecord
 from arena_grader.authoring.building.handout import make_handout
 from arena_grader.authoring.upgrading.beside import Kept, beside
 from arena_grader.authoring.upgrading.old_hints import OLD_HINTS, moved_hints
-from arena_grader.course import LIBRARY, ArenaError, Course
-from arena_grader.course.edits import content_digest, keep_copies, released_digests
+from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
+from arena_grader.course.edits import content_digest, keep_copies, released_digests, releases
 from arena_grader.course.kit import kit_files
 from arena_grader.formats.files import Files, read_files, write_file
-from arena_grader.gradebook.standing_grades import built_names, grades_standing
+from arena_grader.gradebook.standing_grades import built_digests, let_grades_stand
 from lambda_arena.text.mistakes import HINTS_SOURCE
+
+_HOOKS = {
+    "GenerateAssignment": "Handouts",
+    "Autograde": "Grades",
+    "GenerateFeedback": "FeedbackPages",
+}
 
 
 @dataclass
@@ -26,44 +33,90 @@ class Upgrade:
     not_rebuilt: dict[str, str] = field(default_factory=dict)  # each with the reason
     copies: Path | None = None  # of what was replaced
     renewed: list[Path] = field(default_factory=list)  # .new files that held something else
+    missing_settings: list[str] = field(default_factory=list)  # lines for nbgrader_config.py
+
+
+@dataclass
+class _Journal:
+    """What an upgrade knew before its first write. A rerun could not tell it from the files."""
+
+    had: dict[str, str]  # the digests of the release that the course came from
+    tests: dict[str, str]  # the digest of each built assignment
+    to_build: list[str] = field(default_factory=list)
 
 
 def upgrade(course: Course, dry_run: bool = False) -> Upgrade:
-    """Rebuilds what was built, and changes no grade. With `dry_run`, writes nothing."""
-    plan, built = _Plan(course), built_names(course)
+    """Bring in this release's files and rebuild what was built, without changing a grade.
+
+    With `dry_run`, write nothing. An upgrade that is cut short is finished by the next.
+    """
+    journal_file, ours = course.private / "upgrading.json", kit_files()
+    if journal_file.exists():
+        journal = _Journal(**json.loads(journal_file.read_bytes()))
+    else:
+        journal = _Journal(_release_of(course, ours), built_digests(course))
+    plan, unfinished = _Plan(course, ours, journal), journal.to_build
+    built = [name for name in course.assignments() if name in journal.tests]
     for name in built:
         plan.mind_built_files(name)
-    for name, content in plan.ours.items():
+    for name, content in ours.items():
         plan.offer(name, content)
     done, writes = plan.done, plan.writes
-    touched = {path.parent.name for path in (*done.added, *done.replaced)}
-    stale = [
+    if course.root / CONFIG_NAME not in done.replaced:
+        done.missing_settings = _missing_hooks(course)
+    touched = {*unfinished, *(path.parent.name for path in (*done.added, *done.replaced))}
+    journal.to_build = [
         name
         for name in built
         if name not in done.not_rebuilt and (name in touched or _has_old_library(course, name))
     ]
     if dry_run:
-        done.rebuilt = stale
+        done.rebuilt = journal.to_build
         return done
-    with grades_standing(course, built):
-        with course.lock():
-            changed = [p for p, new in writes.items() if p.exists() and p.read_bytes() != new]
-            done.copies = keep_copies(course, changed) if changed else None
-            for path, content in writes.items():
-                write_file(path, content)
-        for name in stale:
-            try:
-                build(Course(course.root), name)
-                done.rebuilt.append(name)
-            except ArenaError as error:
-                done.not_rebuilt[name] = str(error)
+    with course.lock():
+        write_file(journal_file, json.dumps(asdict(journal)).encode())
+        changed = [p for p, new in writes.items() if p.exists() and p.read_bytes() != new]
+        done.copies = keep_copies(course, changed) if changed else None
+        for path, content in writes.items():
+            write_file(path, content)
+    for name in journal.to_build:
+        try:
+            # Half a handout looks edited. A forced build keeps copies of what it replaces.
+            build(Course(course.root), name, force=name in unfinished)
+            done.rebuilt.append(name)
+        except ArenaError as error:
+            done.not_rebuilt[name] = str(error)
+    let_grades_stand(course, journal.tests)
+    journal_file.unlink()
     return done
 
 
+def _release_of(course: Course, ours: Files) -> dict[str, str]:
+    """Return the digests of the release that most of the course's files match: in a tie, the oldest."""
+    paths = {name: _path_in(course, name) for name in ours}
+    present = {(name, content_digest(p.read_bytes())) for name, p in paths.items() if p.is_file()}
+    current = {name: content_digest(content) for name, content in ours.items()}
+    return max([*releases().values(), current], key=lambda files: len(present & files.items()))
+
+
+def _path_in(course: Course, name: str) -> Path:
+    part, _, rest = name.partition("/")
+    return course.source / rest if part == "source" else course.root / name
+
+
+def _missing_hooks(course: Course) -> list[str]:
+    return [
+        f'c.{step}.exporter_class = "arena_grader.api.formgrader.{hook}"'
+        for step, hook in _HOOKS.items()
+        if not course.setting(step, "exporter_class", None)
+    ]
+
+
 class _Plan:
-    def __init__(self, course: Course) -> None:
-        self.course = course
-        self.ours = kit_files()
+    """Decides what to write, and what to tell the instructor, before anything is written."""
+
+    def __init__(self, course: Course, ours: Files, journal: _Journal) -> None:
+        self.course, self.ours, self.journal = course, ours, journal
         self.done = Upgrade()
         self.writes: dict[Path, bytes] = {}
 
@@ -73,7 +126,9 @@ class _Plan:
         hints = self.ours.get(f"source/{name}/{HINTS_SOURCE}", b"")
         edits = written.edits_to_library({})
         notebooks = {path.name: b"" for path in folder.glob("*.ipynb")}
-        if used := [p for p in written.edits_to_release(notebooks) if p.name in notebooks]:
+        used = [p for p in written.edits_to_release(notebooks) if p.name in notebooks]
+        is_half_built = name in self.journal.to_build
+        if used and not is_half_built:
             self.done.not_rebuilt[name] = (
                 f"{used[0]} has been edited: move it away, and upgrade again"
             )
@@ -81,7 +136,7 @@ class _Plan:
             self.writes |= moved
             self.done.hints_moved.append(folder / HINTS_SOURCE)
             self._keep(folder / HINTS_SOURCE, moved[folder / HINTS_SOURCE], hints)
-        elif edits:
+        elif edits and not is_half_built:
             library = _fresh_library(self.course, name)
             for path in edits:
                 inside = path.relative_to(folder / LIBRARY).as_posix()
@@ -98,23 +153,23 @@ class _Plan:
         course = self.course
         part, _, rest = name.partition("/")
         problem = rest.partition("/")[0].removesuffix(".toml")
-        path = course.source / rest if part == "source" else course.root / name
+        path = _path_in(course, name)
         home = course.source / problem if part in ("source", "catalogue") else path.parent
-        known = released_digests(name)
+        had = self.journal.had.get(name)
         if not path.exists():
-            # What an earlier release put there, and is gone, was deleted on purpose.
-            if home.is_dir() and not known and path not in self.writes:
+            # What the course's release put there, and is gone, was deleted on purpose.
+            if home.is_dir() and not had and path not in self.writes:
                 self.done.added.append(path)
                 self.writes[path] = content
             return
         present = path.read_bytes()
         if content_digest(present) == content_digest(content):
             return
-        if content_digest(present) in known:
+        if content_digest(present) in released_digests(name):
             if not (part == "source" and problem in self.done.not_rebuilt):
                 self.done.replaced.append(path)
                 self.writes[path] = content
-        elif known and content_digest(content) not in known:
+        elif had and content_digest(content) != had:
             self._keep(path, present, content)
 
     def _keep(self, path: Path, theirs: bytes, ours: bytes) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from itertools import takewhile
 
+from arena_grader.formats.times import YEARS
 from arena_grader.gradebook.people import Person
 from arena_grader.lms.adapter import Adapter, Download, Matches, Sheet
 
@@ -39,9 +40,7 @@ class Blackboard(Adapter):
             words = match["name"].split("_")
             logins = ["_".join(words[start:]) for start in range(1, len(words))] or words
             aliases = [(kind, login) for kind in ("login", "mailbox") for login in logins]
-            try:
-                local = datetime.strptime(match["order"], "%Y-%m-%d-%H-%M-%S")
-            except ValueError:
+            if not (local := _time_in(match["order"])):
                 download.strays.append(item.refused("its name holds no real time"))
                 continue
             person = Person("_".join(words[len(title) :]), aliases)
@@ -72,6 +71,14 @@ class Blackboard(Adapter):
         column = _COLUMN.fullmatch(sheet.titles[place])
         points = re.search(r"\d(?:[\d., ]*\d)?", (column and column["points"]) or "")
         return points[0] if points else ""
+
+
+def _time_in(name: str) -> datetime | None:
+    try:
+        time = datetime.strptime(name, "%Y-%m-%d-%H-%M-%S")
+    except ValueError:
+        return None
+    return time if time.year in YEARS else None
 
 
 ADAPTER = Blackboard()
