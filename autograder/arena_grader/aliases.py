@@ -16,7 +16,7 @@ HOMES: dict[str, str | tuple[str, ...]] = {
     "build.starter": "authoring.building.starter",
     "collect": ("cli.collect", "collection.collect"),
     "collect.choosing": "collection.choosing",
-    "collect.filing": "collection.filing",
+    "collect.filing": ("collection.filing", "course.receipts"),
     "collect.systems": ("lms.downloads", "lms.adapter"),
     "collect.unpacking": "formats.archives",
     "columns": "lms.columns",
@@ -35,7 +35,7 @@ HOMES: dict[str, str | tuple[str, ...]] = {
     "grade.summary": "cli.grade",
     "gradescope": "publish.gradescope",
     "init": "course.kit",
-    "late": ("gradebook.lateness", "course.late_policy"),
+    "late": ("gradebook.lateness", "gradebook.deadlines", "course.late_policy"),
     "library": "course.library",
     "new": "course.new",
     "pages": "reports.pages.rendering",
@@ -54,12 +54,13 @@ HOMES: dict[str, str | tuple[str, ...]] = {
 
 
 class OldPaths:
-    """Loads the library only once an old path is asked for.
+    """An import hook for the old paths, which loads the library only once one is asked for.
 
     A sandbox imports this package first, and must then get the assignment's copy of the library.
     """
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        """Tell Python's import system where an old path leads, or None for any other."""
         package, *below = name.split(".")
         if package != __package__ or not below or below[0] not in HOMES:
             return None

@@ -86,7 +86,7 @@ def _undo(course: Course, name: str, dry_run: bool = False) -> None:
     if dry_run:
         print(_DRY)
     else:
-        regrade = " Run `arena grade` again." * ("restored" in done.outcomes.values())
+        regrade = " Run `arena grade` again." if "restored" in done.outcomes.values() else ""
         print(f"What it brought is in attempts/.{regrade}")
 
 

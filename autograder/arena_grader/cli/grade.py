@@ -11,7 +11,7 @@ from arena_grader import api
 from arena_grader.cli.options import add_assignment, add_flag, add_jobs
 from arena_grader.course import Course, printable
 from arena_grader.gradebook import Database
-from arena_grader.gradebook.changes import Change
+from arena_grader.gradebook.changes import Change, score_text
 from arena_grader.gradebook.standings import Standing
 from arena_grader.grading.batch import Summary, summary_of
 from lambda_arena.engine import notes
@@ -79,14 +79,8 @@ def _show(summary: Summary) -> None:
     rows = list(summary.standings)
     counts = Counter(row.status for row in rows)
     scores = [row.score for row in rows if row.score is not None]
-    line = (
-        ", ".join(
-            f"{counts[status]} {status}"
-            for status in ("graded", "repaired", "ungradable")
-            if counts[status]
-        )
-        or "none graded"
-    )
+    statuses = [status for status in ("graded", "repaired", "ungradable") if counts[status]]
+    line = ", ".join(f"{counts[status]} {status}" for status in statuses) or "none graded"
     if summary.unchanged:
         line += f" ({summary.unchanged} unchanged)"
     line += f" in {summary.seconds:.1f} s"
@@ -134,11 +128,10 @@ def _show_changes(summary: Summary) -> None:
 
 def in_words(change: Change) -> str:
     """Describe a change of score, as in "ann: 50 -> 42 (-8)"."""
-    before, after = (
-        "no score" if score is None else f"{score:g}" for score in (change.before, change.after)
-    )
     difference = f" ({change.difference:+g})" if change.difference else ""
-    return f"{change.student}: {before} -> {after}{difference}"
+    return (
+        f"{change.student}: {score_text(change.before)} -> {score_text(change.after)}{difference}"
+    )
 
 
 def _without_what_was_counted(row: Standing) -> Standing:

@@ -39,8 +39,6 @@ def run(args: Namespace) -> None:
             print(f"    {line[:140]}")
         if (more := len(kept.difference) - 2 - MOST_DIFF_LINES) > 0:
             print(f"    ... and {more} more lines{'' if dry_run else f' in {short(kept.diff)}'}")
-    for path in done.renewed:
-        say("Replaced", "replace", f"{short(path)}, which was not this release's, keeping a copy")
     if done.rebuilt:
         say(
             "Rebuilt",

@@ -37,6 +37,8 @@ Usable = dict[str, tuple[Item, bytes]]
 
 @dataclass
 class Choice:
+    """The files chosen from one sender's attempts, and the reasons for leaving the others."""
+
     order: str
     files: Files = field(default_factory=dict)
     left: list[Item] = field(default_factory=list)  # each with its refusal
@@ -53,7 +55,10 @@ class Choice:
 def choose(
     templates: list[Template], attempts: list[Attempt], one_file_each: bool, system: str = "The LMS"
 ) -> Choice:
-    """`one_file_each` is for an LMS in which one upload's files come as separate attempts."""
+    """Choose the files to grade from the latest attempt that holds code.
+
+    `one_file_each` is for an LMS in which one upload's files come as separate attempts.
+    """
     modified = max((item.modified for each in attempts for item in each.items), default="")
     for attempt in attempts:
         attempt.items = list(with_zips_opened(attempt.items))
@@ -75,7 +80,7 @@ def choose(
         choice.addresses = {template.name: address for template in templates}
     if not any(map(may_be_work, choice.files)):
         refused = [item for item in choice.left if item.refusal != LITTER]
-        if not choice.files or any(_is_code(item) for item in refused):
+        if not choice.files or any(item.may_hold_code for item in refused):
             # It will show as ungradable, not as missing.
             reasons = (f"{item.origin}: {item.refusal}\n" for item in refused)
             choice.files[REFUSALS_FILE] = "".join(reasons).encode(errors="replace")
@@ -106,7 +111,7 @@ def _find(templates: list[Template], usable: Usable, choice: Choice) -> tuple[st
             choice.addresses[template.name] = address
         if not found.work.is_script and not found.troubles:
             renamed[found.name] = expected  # where stock nbgrader looks
-    is_refused = any(_is_code(item) and item.refusal != LITTER for item in choice.left)
+    is_refused = any(item.may_hold_code and item.refusal != LITTER for item in choice.left)
     is_doubtful = bool(choice.warnings)
     for expected, cause in causes.items():
         is_nothing = cause.startswith(notes.NOTHING.en.partition("{")[0])
@@ -150,6 +155,7 @@ def _code(usable: Usable) -> str:
 
 
 def read_work(content: bytes, name: str) -> Work:
+    """Parse a notebook or script, or raise `Unreadable` if it is too large or broken."""
     if len(content) > FILE_BYTES:
         raise Unreadable(notes.TOO_BIG.format(name=name, limit=FILE_BYTES // MB))
     return parse_work(content, name)
@@ -159,12 +165,8 @@ def _read(template: Template, usable: Usable, name: str) -> Work:
     return as_bilingual(template, read_work(usable[name][1], name))
 
 
-def _is_code(item: Item) -> bool:
-    return item.may_be_work or item.parts[-1].lower().endswith(".zip")
-
-
 def _holds_code(attempt: Attempt) -> bool:
-    return any(_is_code(item) for item in attempt.items if item.refusal != LITTER)
+    return any(item.may_hold_code for item in attempt.items if item.refusal != LITTER)
 
 
 def _is_superseded(templates: list[Template], item: Item, later: list[Item]) -> bool:
@@ -189,7 +191,7 @@ def _is_superseded(templates: list[Template], item: Item, later: list[Item]) -> 
 
 
 def _work_for(template: Template, item: Item) -> Work | None:
-    """None if it is for something else, or blank. It has no cells if it cannot be read."""
+    """Parse a file as this problem's work. None if it is other work or blank; empty if broken."""
     try:
         work = as_bilingual(template, read_work(item.read(), ""))
     except (Unreadable, Unusable):

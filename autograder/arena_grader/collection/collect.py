@@ -9,9 +9,9 @@ from arena_grader.collection.choosing import Choice, choose
 from arena_grader.collection.filing import EXPLAINED, ONE_STUDENT, file_away
 from arena_grader.collection.identifying import Identifier, Placing
 from arena_grader.collection.journal import Journal
-from arena_grader.collection.likeness import SAMPLE, refuse_other_work
 from arena_grader.collection.opening import open_senders
-from arena_grader.collection.timing import Timer, tell_apart, unmask
+from arena_grader.collection.timing import HandInTimes, tell_apart, unmask
+from arena_grader.collection.wrong_problem import SAMPLE, refuse_other_work
 from arena_grader.course import LATE_MARK, TIME_FILE, ArenaError, Course, printable
 from arena_grader.formats.archives import LITTER, Item
 from arena_grader.formats.files import write_file
@@ -32,6 +32,8 @@ from lambda_arena.engine import Template
 
 @dataclass
 class Collected:
+    """What a collection placed, and what it left out."""
+
     system: str
     outcomes: dict[str, str]  # new, unchanged, retimed, kept, replaced or older, by student
     warnings: list[str]
@@ -43,6 +45,7 @@ class Collected:
 
     @property
     def lines(self) -> list[str]:
+        """The warnings, the files that were not placed and the groups, as lines to print."""
         lines = []
         if self.warnings:
             lines += ["Placed, but look at:", *(f"  {warning}" for warning in self.warnings)]
@@ -70,7 +73,11 @@ def collect(
     dry_run: bool = False,
     force: bool = False,
 ) -> Collected:
-    """From an LMS's download, a folder for each student, or with `student` one student's files."""
+    """Put each student's work from a download into submitted/.
+
+    `path` is an LMS's download, a folder for each student, or with `student` one student's files.
+    docs/files.md describes the other arguments.
+    """
     course.assignments(name)
     path = Path(path)
     timezone = timezone or course.setting("Arena", "timezone", None)
@@ -97,9 +104,9 @@ def collect(
         )
         if student and download.system != ONE_STUDENT:
             placings = _only(student, placings, path, done)
-        timer = Timer(db, name, download.system, done.warnings)
+        hand_in_times = HandInTimes(db, name, download.system, done.warnings)
         if times:
-            timer.give_times(Path(times), entries, placings, directory)
+            hand_in_times.give_times(Path(times), entries, placings, directory)
         pseudonyms |= _revealed(download, placings, directory)
         _note_pseudonyms(download, placings, pseudonyms, directory, done)
 
@@ -126,12 +133,12 @@ def collect(
                 held = choice.files if dry_run else {each.name for each in folder.iterdir()}
                 # Where the LMS marks late work, the rest needs no time.
                 if LATE_MARK in held or not (TIME_FILE in held or adapter.marks_late):
-                    timer.note_unpriced(member, LATE_MARK in held)
+                    hand_in_times.note_untimed(member, LATE_MARK in held)
             if placing.group:
                 done.groups[placing.group] = placing.students
             if (pseudonym := pseudonyms.get(placing.key)) and pseudonym not in placing.students:
                 _retire(course, db, name, pseudonym, journal, done)
-        timer.report()
+        hand_in_times.report()
         _note_exclusions(course, db, name, done, dry_run)
     if not dry_run:
         write_file(done.listing, "".join(f"{line}\n" for line in done.lines).encode())
@@ -159,7 +166,7 @@ def _only(student: str, placings: list[Placing], path: Path, done: Collected) ->
 def _choices(
     templates: list[Template], download: Download, placings: list[Placing], path: Path
 ) -> Iterator[tuple[Placing, Choice]]:
-    """One at a time, so that a large class is never in memory at once."""
+    """Choose each sender's files, one sender at a time, so that no class is in memory at once."""
     one_file_each = adapter_of(download.system).one_file_each
     download.senders.clear()
     while placings:
@@ -213,7 +220,7 @@ def _note_pseudonyms(
 def _note_exclusions(
     course: Course, db: Database, name: str, done: Collected, is_dry: bool
 ) -> None:
-    """Their work is filed all the same, so that it is there if they come back."""
+    """Warn of dropped or withdrawn students. Their work is filed, in case they come back."""
     dropped = dropped_students(db) & done.outcomes.keys()
     for student in sorted(dropped):
         done.warnings.append(f"{student}: dropped, so not graded (see `arena drop --undo`)")
@@ -231,7 +238,7 @@ def _note_exclusions(
 def _retire(
     course: Course, db: Database, name: str, pseudonym: str, journal: Journal, done: Collected
 ) -> None:
-    """Their work now has its student, and must not be graded twice."""
+    """Remove a pseudonym whose work now has its student, so that it is not graded twice."""
     if (course.submitted / pseudonym / name).is_dir() and not journal.is_dry:
         with db:
             if clear_grade(db, name, pseudonym):

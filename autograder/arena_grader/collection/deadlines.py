@@ -6,13 +6,15 @@ from datetime import datetime
 from arena_grader.course import Course
 from arena_grader.course.late_policy import Penalty
 from arena_grader.formats.times import in_utc, read_instant
-from arena_grader.gradebook import connect, find_assignment
-from arena_grader.gradebook.deadlines import extend, extensions, set_deadline
-from arena_grader.gradebook.lateness import apply_penalties, own_deadline, penalty_of
+from arena_grader.gradebook import connect
+from arena_grader.gradebook.deadlines import deadlines, extend, set_deadline
+from arena_grader.gradebook.lateness import apply_penalties, penalty_of
 
 
 @dataclass
 class Deadlines:
+    """An assignment's deadline, its extensions and the course's late policy."""
+
     understood: datetime | None  # with its zone; the other times are in UTC, with none attached
     due: datetime | None
     extensions: dict[str, datetime]
@@ -21,7 +23,10 @@ class Deadlines:
 
 
 def set_due(course: Course, name: str, when: str = "", student: str | None = None) -> Deadlines:
-    """An empty `when` only reads what is set; "none" takes it away."""
+    """Set the deadline, or one student's extension, and return all the deadlines.
+
+    An empty `when` changes nothing, and "none" takes the deadline or extension away.
+    """
     course.assignments(name)
     policy, moment, removed = penalty_of(course), None, {}
     if when.lower() not in ("", "none"):
@@ -35,6 +40,4 @@ def set_due(course: Course, name: str, when: str = "", student: str | None = Non
                 else:
                     removed = set_deadline(db, name, instant)
             apply_penalties(course, db, name)
-        duedate = find_assignment(db, name)["duedate"]
-        due = own_deadline(duedate, None) if duedate else None
-        return Deadlines(moment, due, extensions(db, name), removed, policy)
+        return Deadlines(moment, *deadlines(db, name), removed, policy)

@@ -7,7 +7,6 @@ from pathlib import Path
 from arena_grader.collection.choosing import Choice
 from arena_grader.collection.journal import Journal, next_slot, slots
 from arena_grader.course import SECRET_FILE, Course
-from arena_grader.course.receipts import ORDER_FILE as ORDER_FILE
 from arena_grader.course.receipts import (
     STAMPS,
     Arrivals,
@@ -39,28 +38,31 @@ def file_away(
     force: bool = False,
     journal: Journal | None = None,
 ) -> str:
-    """Returns new, unchanged, retimed, kept, replaced or older.
+    """Put the chosen files in submitted/, unless what is there is the same or newer.
 
-    With `retime`, the same attempt takes its new time. With `force`, what is there has no say.
+    Returns new, unchanged, retimed, kept, replaced or older. With `retime`, the same attempt takes
+    its new time. With `force`, the chosen files always win.
     """
     folder, archive = course.submitted / student / name, course.root / "attempts" / student / name
     journal = journal or Journal(course, name)
     filed, old = contents(folder), read_receipt(folder)
     new = _receipt(system, choice)
     displaced = [read_receipt(slot) for slot in slots(archive)]
-    for earlier in [] if force else [old, *(each for each in displaced if _are_kin(each, new))]:
+    for earlier in (
+        [] if force else [old, *(each for each in displaced if _have_same_origin(each, new))]
+    ):
         if earlier.work == new.work or earlier.code == new.code != "":
             new.arrivals = _merged(earlier.arrivals, new.arrivals, retime and earlier is old)
     new.addresses = old.addresses | new.addresses
 
     # The first release kept no digest, so there the attempt's number has to tell.
-    is_known = not old.modified and _are_kin(old, new) and old.order == new.order != ""
+    is_known = not old.modified and _have_same_origin(old, new) and old.order == new.order != ""
     held = work_digest(filed)
     is_fixed = held != new.work and (is_known or (held != old.work and old.code == new.code != ""))
     is_fixed |= held != new.work == old.work
     if filed and (held == new.work or (is_fixed and not force)):
         before = stamps_in(filed) if force else first_arrival(old.arrivals)
-        is_retimed = _update(folder, student, before, _carried_on(old, new), journal)
+        is_retimed = _update(folder, student, before, _receipt_for_repeat(old, new), journal)
         return "retimed" if is_retimed else "kept" if is_fixed else "unchanged"
 
     files = {n: c for n, c in choice.files.items() if n not in STAMPS} | _stamps(new.arrivals)
@@ -99,8 +101,8 @@ def _receipt(system: str, choice: Choice) -> Receipt:
     )
 
 
-def _are_kin(one: Receipt, other: Receipt) -> bool:
-    """Whether their orders can be compared."""
+def _have_same_origin(one: Receipt, other: Receipt) -> bool:
+    """Whether both came from one system and group, so that their orders can be compared."""
     return (one.system, one.group) == (other.system, other.group)
 
 
@@ -113,17 +115,23 @@ def _merged(known: Arrivals, new: Arrivals, retime: bool) -> Arrivals:
     return merged
 
 
-def _carried_on(old: Receipt, new: Receipt) -> Receipt:
+def _receipt_for_repeat(old: Receipt, new: Receipt) -> Receipt:
     """The receipt for work that has come again, perhaps in an older download or by email."""
-    if _are_kin(old, new) and (new.order or old.order, new.modified) < (old.order, old.modified):
+    if _have_same_origin(old, new) and (new.order or old.order, new.modified) < (
+        old.order,
+        old.modified,
+    ):
         return replace(old, arrivals=new.arrivals, addresses=new.addresses | old.addresses)
     if new.system == ONE_STUDENT and old.system:
         return replace(old, arrivals=new.arrivals)
-    return replace(new, order=new.order or old.order * _are_kin(old, new))
+    return replace(new, order=new.order or old.order) if _have_same_origin(old, new) else new
 
 
 def _update(folder: Path, student: str, before: list[str], new: Receipt, journal: Journal) -> bool:
-    """Returns whether the time changed. One that was set by hand stays until the LMS's changes."""
+    """Rewrite the receipt and the time, and return whether the time changed.
+
+    A time that was set by hand stays until the LMS's changes.
+    """
     after = first_arrival(new.arrivals)
     changed = {
         name: now for name, was, now in zip(STAMPS, before, after, strict=True) if was != now
@@ -146,14 +154,14 @@ def _stamps(arrivals: Arrivals) -> Files:
 
 
 def _is_older(new: Receipt, old: Receipt, twins: list[Receipt]) -> bool:
-    """`twins` are the times that this very work was displaced."""
+    """Whether the work that is here is the later. `twins` are this work's receipts in attempts/."""
     if new.system == ONE_STUDENT:
         return False
-    if _are_kin(old, new) and new.order and old.order and new.order != old.order:
+    if _have_same_origin(old, new) and new.order and old.order and new.order != old.order:
         return new.order < old.order
     if not twins or new.group != old.group:
         return False
     # A student may hand in A, then B, then A again. Only a newer download can show that.
     date = new.modified.partition(" ")[0]
     is_seen = any((t.source, t.modified.partition(" ")[0]) == (new.source, date) for t in twins)
-    return is_seen or not (_are_kin(old, new) and "" < old.modified < new.modified)
+    return is_seen or not (_have_same_origin(old, new) and "" < old.modified < new.modified)

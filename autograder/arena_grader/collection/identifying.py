@@ -1,4 +1,4 @@
-"""Whose work each sender's is: one student's, or a group's."""
+"""Match each sender in a download to a student, or to a group."""
 
 import re
 from collections import Counter, defaultdict
@@ -22,6 +22,8 @@ _VERSION = re.compile(
 
 @dataclass
 class Placing:
+    """One sender's attempts, and the students who get them."""
+
     key: str  # its sender's
     students: list[str]
     attempts: list[Attempt]
@@ -31,6 +33,8 @@ class Placing:
 
 @dataclass
 class Identifier:
+    """Matches senders to students by the roster and the groups, and never guesses a namesake."""
+
     directory: Directory
     add_unknown: bool
     groups: Groups = field(default_factory=lambda: Groups({}))
@@ -38,7 +42,10 @@ class Identifier:
     warnings: list[str] = field(default_factory=list)
 
     def learn_groups(self, course: Course, name: str, path: Path | None) -> None:
-        """Without a file, the roster's. But work that is here stays with the group that sent it."""
+        """Read the groups from a file, or else take the roster's.
+
+        Without a file, work that is collected already stays with the group that sent it.
+        """
         if path is None:
             of = dict(self.directory.groups)
             for student in course.submitters(name) if of else []:
@@ -61,7 +68,7 @@ class Identifier:
         self.groups = Groups(of, is_given=True)
 
     def note_groups(self, people: list[Person]) -> None:
-        """From a list that is not there for its groups, and so counts only as a roster does."""
+        """Add the groups in a list of hand-in times. They weigh only as much as a roster's."""
         of = dict(self.groups.of)
         for person in people:
             if person.group and len(found := self.directory.candidates(person)) == 1:
@@ -73,11 +80,13 @@ class Identifier:
         return self.add_unknown or not self.directory.has_roster
 
     def familiarity(self, person: Person) -> int:
+        """Rate how well the roster knows this person, from 0 for a stranger."""
         name, found = dict(person.aliases).get("name", ""), self.directory.candidates(person)
         fits = any(self.directory.may_be_called(student, name) for student in found)
         return bool(found) + fits + 2 * bool(self.groups.named(name))
 
     def identify(self, download: Download) -> list[Placing]:
+        """Return where each sender's work goes. The files of the others are added to `left`."""
         found = {key: self.directory.candidates(s.person) for key, s in download.senders.items()}
         teams = self._teams(download, found)
         for key in teams:
@@ -109,28 +118,29 @@ class Identifier:
     def _obstacle(
         self, download: Download, sender: Sender, students: list[str], claims: int
     ) -> str:
+        """Say why this sender's work cannot be placed, or "" if it can."""
         person, adapter = sender.person, adapter_of(download.system)
         advice = "rename it" if download.system == FOLDERS else "import the LMS's own roster"
         if adapter.has_passing_numbers:
             advice = f"collect again with --times and {adapter.times_file}, with its emails"
         if len(students) > 1:
             return f"on the roster, {person.label} could be {' or '.join(students)}: {advice}"
+        if students and claims > 1 and students[0] != person.id:
+            return f"more than one sender matches {students[0]} on the roster: {advice}"
         if students:
-            is_contested = claims > 1 and students[0] != person.id
-            return (
-                f"more than one sender matches {students[0]} on the roster: {advice}" * is_contested
-            )
+            return ""
         if sender.is_loose:
             return "it is in no student's folder, and is named after nobody on the roster"
         # Whoever the LMS hides is graded under the LMS's own pseudonym.
         if not self._takes_strangers and not sender.is_anonymous:
-            group = f" (for a group, use --groups and {adapter.times_file})"
-            return (
-                f"{person.label} is not on the roster: add them to it, or use --add-unknown"
-                + group * adapter.has_passing_numbers
-            )
-        return f"{person.id!r} cannot be a folder's name" * (
-            not is_folder_name(portable(person.id))
+            advice = "add them to it, or use --add-unknown"
+            if adapter.has_passing_numbers:
+                advice += f" (for a group, use --groups and {adapter.times_file})"
+            return f"{person.label} is not on the roster: {advice}"
+        return (
+            ""
+            if is_folder_name(portable(person.id))
+            else f"{person.id!r} cannot be a folder's name"
         )
 
     def _note_namesake(self, download: Download, sender: Sender, student: str) -> None:
@@ -149,7 +159,8 @@ class Identifier:
         kept = [alias for alias in aliases if alias[0] == adapter.key]
         if is_new:
             kept += [(SENDER, name) for kind, name in aliases if kind == "name"]
-            kept += [("login", sender.person.id)] * (sender.person.id != student)
+            if sender.person.id != student:
+                kept.append(("login", sender.person.id))
         elif adapter.names_a_member and sender.name and not self._is_own_name(sender, {student}):
             self.warnings.append(
                 f"{student}: their file is named {sender.name}. If that is a group, only they have "

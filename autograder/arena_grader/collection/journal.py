@@ -18,13 +18,18 @@ from arena_grader.gradebook.people import Directory
 
 @dataclass
 class Undone:
+    """What taking back a collection changed."""
+
     source: str  # the download that was taken back
     outcomes: dict[str, str] = field(default_factory=dict)  # restored or removed, by student
     marked: list[str] = field(default_factory=list)  # whose manual marks are still there
 
 
 class Journal:
-    """Each change is written down before it is made. A run that changes nothing leaves no journal."""
+    """The log of one collection. Each change is written down before it is made.
+
+    A collection that changes nothing leaves no log.
+    """
 
     def __init__(self, course: Course, name: str, source: str = "", is_dry: bool = False) -> None:
         self._course, self._name, self._source, self.is_dry = course, name, source, is_dry
@@ -32,7 +37,7 @@ class Journal:
         self.added: list[tuple[str, str, str]] = []  # as `Directory` has them
 
     def set_aside(self, student: str) -> None:
-        """Make room in submitted/."""
+        """Move the student's present work, if any, from submitted/ to attempts/."""
         folder = self._course.submitted / student / self._name
         archive = self._course.root / "attempts" / student / self._name
         slot = next_slot(archive) if folder.exists() else None
@@ -41,6 +46,7 @@ class Journal:
             shutil.move(folder, slot)
 
     def keep_stamps(self, student: str) -> None:
+        """Log the student's hand-in time and receipt, which are about to change."""
         folder = self._course.submitted / student / self._name
         paths = [folder / name for name in (*STAMPS, ORDER_FILE)]
         kept = {path.name: path.read_text("latin-1") if path.exists() else "" for path in paths}
@@ -72,8 +78,10 @@ def undo_collect(course: Course, name: str, dry_run: bool = False) -> Undone:
             _take_back(course, name, change)
             if not is_restored:
                 with db:
-                    done.marked += [student] * (not clear_grade(db, name, student))
-                for home in [] if student in done.marked else (course.autograded, course.feedback):
+                    if not clear_grade(db, name, student):
+                        done.marked.append(student)
+                        continue
+                for home in (course.autograded, course.feedback):
                     shutil.rmtree(home / student / name, ignore_errors=True)
         if not dry_run:
             with db:
@@ -104,11 +112,12 @@ def _take_back(course: Course, name: str, change: dict[str, Any]) -> None:
 
 
 def slots(archive: Path) -> list[Path]:
-    """The work that later work displaced."""
+    """List the numbered folders in a student's attempts/, which hold work that was replaced."""
     return [slot for slot in subfolders(archive) if slot.name.isdecimal()]
 
 
 def next_slot(archive: Path, prefix: str = "") -> Path:
+    """Return the first unused numbered folder in a student's attempts/."""
     archive.mkdir(parents=True, exist_ok=True)
     return next(slot for n in count(1) if not (slot := archive / f"{prefix}{n}").exists())
 

@@ -18,6 +18,10 @@ from arena_grader.lms.downloads import FOLDERS, sort_download
 def open_senders(
     course: Course, path: Path, zone: tzinfo | None, identifier: Identifier, student: str | None
 ) -> Download:
+    """Open `path` and sort its files by who sent them.
+
+    With `student`, a path that is no class's download is taken as that student's own files.
+    """
     if not path.exists():
         raise ArenaError(f"there is no file or folder {path}")
     if course.submitted.is_relative_to(path.resolve()) or path.resolve().is_relative_to(
@@ -52,7 +56,7 @@ def open_senders(
 
 
 def _own(path: Path, student: str, items: list[Item]) -> Download:
-    if not any(item.may_be_work or item.parts[-1].lower().endswith(".zip") for item in items):
+    if not any(item.may_hold_code for item in items):
         raise ArenaError(f"{path} holds no notebook or .py file")
     download = Download(ONE_STUDENT)
     download.attempt(student, Person(student, [("login", student)])).items += items
@@ -60,6 +64,7 @@ def _own(path: Path, student: str, items: list[Item]) -> Download:
 
 
 def _is_wrapper(course: Course, directory: Directory, items: list[Item]) -> bool:
+    """Whether the one folder that holds all the files is the download's, and not a student's."""
     top = next(item.parts[0] for item in items if not item.refusal)
     below = {item.parts[1] for item in items if item.parts[0] == top and item.parts[1:]}
 

@@ -1,4 +1,4 @@
-"""Import students, all of them or none."""
+"""Import a roster. A bad row stops the import, so that it is all of the students or none."""
 
 import re
 from collections import Counter
@@ -16,6 +16,8 @@ from arena_grader.lms.columns import Columns, LmsDirectory, header_merit
 
 @dataclass
 class Roster:
+    """The students that a file listed, and how that changed the gradebook."""
+
     students: dict[str, Person]  # by id
     new: set[str]
     renamed: dict[str, str]  # their earlier names
@@ -24,7 +26,7 @@ class Roster:
 
 
 def import_roster(course: Course, path: Path | str, encoding: str | None = None) -> Roster:
-    """From a CSV or xlsx file, or an LMS's export."""
+    """Add or update the students in a CSV or xlsx file, or an LMS's export."""
     path, renamed = Path(path), {}
     columns = Columns(read_table(path, header_merit, encoding))
     people = _people(path, columns)

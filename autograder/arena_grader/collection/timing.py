@@ -1,4 +1,4 @@
-"""Give attempts their times from the LMS's list, and say where lateness could not be priced."""
+"""Give attempts their times from the LMS's list, and warn where lateness is in doubt."""
 
 import re
 from collections import defaultdict
@@ -11,14 +11,14 @@ from arena_grader.course import TIME_FILE, ArenaError
 from arena_grader.formats.tables import squashed
 from arena_grader.formats.times import in_utc
 from arena_grader.gradebook import Database
-from arena_grader.gradebook.lateness import deadlines
+from arena_grader.gradebook.deadlines import deadlines
 from arena_grader.gradebook.people import Directory
 from arena_grader.lms.adapter import Download
 from arena_grader.lms.downloads import adapter_of
 from arena_grader.lms.submissions import ListedSubmission
 from lambda_arena.text import listed
 
-_UNPRICED = "Marked LATE, but with no penalty, as"
+_UNPENALISED = "Marked LATE, but with no penalty, as"
 
 
 def unmask(download: Download, entries: list[ListedSubmission]) -> dict[str, str]:
@@ -34,7 +34,10 @@ def unmask(download: Download, entries: list[ListedSubmission]) -> dict[str, str
 
 
 def tell_apart(download: Download, entries: list[ListedSubmission]) -> None:
-    """Give named senders the ids in their row of the list, as a number may be another week's."""
+    """Add the ids in each named sender's row of the list to what is known of that sender.
+
+    The number in a download is not enough, as it may be someone else's in another assignment.
+    """
     kind = adapter_of(download.system).key
     for entry in entries:
         for key in entry.keys & download.senders.keys():
@@ -50,7 +53,9 @@ def tell_apart(download: Download, entries: list[ListedSubmission]) -> None:
                 person.aliases = ids + person.aliases
 
 
-class Timer:
+class HandInTimes:
+    """Sets the attempts' times, and gathers a warning for each kind of doubt about them."""
+
     def __init__(self, db: Database, name: str, system: str, warnings: list[str]) -> None:
         self._name, self._adapter, self._warnings = name, adapter_of(system), warnings
         self._system = system
@@ -64,6 +69,7 @@ class Timer:
         placings: list[Placing],
         directory: Directory,
     ) -> None:
+        """Give each sender's latest attempt its time from the list that was read from `path`."""
         by_student, by_key = defaultdict(list), defaultdict(list)
         for entry in entries:
             if len(found := directory.candidates(entry.person)) == 1:
@@ -110,17 +116,17 @@ class Timer:
         for student in placing.students:
             due = self._own.get(student, self._due)
             if called_late and not due:
-                doubt = f"{_UNPRICED} there is no deadline (see `arena due {name}`)"
+                doubt = f"{_UNPENALISED} there is no deadline (see `arena due {name}`)"
             elif called_late and due and time <= due:
-                doubt = f"{_UNPRICED} it was in time for the deadline here"
+                doubt = f"{_UNPENALISED} it was in time for the deadline here"
             elif not called_late and due and time > due:
                 doubt = f"Late here, but not in {lms} (for an extension, see `arena due --student`)"
             else:
                 continue
             self._doubts[doubt].append(student)
 
-    def note_unpriced(self, student: str, is_marked_late: bool) -> None:
-        """For work that lies in submitted/ with no time."""
+    def note_untimed(self, student: str, is_marked_late: bool) -> None:
+        """Note that this student's work has no time, and so can get no late penalty."""
         source = self._adapter.times_file or "a table of id and submitted_at"
         advice = f"collect again with --times and {source}"
         if self._system == ONE_STUDENT:
@@ -128,11 +134,12 @@ class Timer:
                 f"for one, write the time and zone in submitted/{student}/{self._name}/{TIME_FILE}"
             )
         if is_marked_late:
-            self._doubts[f"{_UNPRICED} there is no time ({advice})"].append(student)
+            self._doubts[f"{_UNPENALISED} there is no time ({advice})"].append(student)
         elif self._due and not any(student in each for each in self._doubts.values()):
             self._doubts[f"No time, so no late penalty ({advice})"].append(student)
 
     def report(self) -> None:
+        """Put the doubts, each with its students, at the front of the warnings."""
         self._warnings[:0] = [
             f"{doubt}: {listed(students) if doubt.startswith('No time,') else ', '.join(students)}"
             for doubt, students in self._doubts.items()

@@ -16,7 +16,7 @@ _CELL_FLAGS = ("grade_id", "grade", "solution", "locked", "task", "points")
 
 
 def content_digest(content: bytes) -> str:
-    """Running a notebook and saving it is no edit, and nor is a change of line ends."""
+    """Hash a file, blind to its line ends and to what running and saving a notebook changes."""
     try:
         cells = json.loads(content)["cells"]
         written = [
@@ -36,7 +36,7 @@ def content_digest(content: bytes) -> str:
 
 
 def released_digests(name: str) -> set[str]:
-    """`name` is a path in a course, or starts with lambda_arena/."""
+    """Return a file's digest in each release. `name` is its path in a course or a handout."""
     return {files[name] for files in releases().values() if name in files}
 
 
@@ -47,7 +47,7 @@ def releases() -> dict[str, dict[str, str]]:
 
 
 def keep_copies(course: Course, paths: Iterable[Path]) -> Path:
-    """Returns the new folder that holds them."""
+    """Copy files to a new folder in .arena/replaced/, and return that folder."""
     folder = stamp = course.private / "replaced" / time.strftime("%Y-%m-%d-%H%M%S")
     number = 1
     while folder.exists():

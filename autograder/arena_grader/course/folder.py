@@ -19,10 +19,10 @@ REFUSALS_FILE = "nothing_usable.txt"  # why a student's files were not collected
 
 
 class Course:
-    """An nbgrader course's folder."""
+    """An nbgrader course: its folders, its settings and its assignments."""
 
     def __init__(self, root: Path | str, standalone: bool = False) -> None:
-        """A `standalone` course takes no setting from Jupyter's own folders."""
+        """Open the course in `root`. A `standalone` one ignores Jupyter's own config folders."""
         self.root = Path(root).resolve()
         if not self.root.is_dir():
             raise ArenaError(f"there is no folder {root}")
@@ -109,6 +109,6 @@ class Course:
 
 
 def subfolders(folder: Path) -> list[Path]:
-    """In order, and without hidden ones."""
+    """List the folders in a folder, in order and without hidden ones."""
     children = sorted(folder.iterdir()) if folder.is_dir() else []
     return [child for child in children if child.is_dir() and not child.name.startswith(".")]

@@ -12,7 +12,7 @@ KIT = _PACKAGE / "kit" if (_PACKAGE / "kit").is_dir() else _PACKAGE.parents[1]
 
 
 def kit_files() -> Files:
-    """All that a new course starts with."""
+    """Return all the files that a new course starts with."""
     files = {CONFIG_NAME: (KIT / CONFIG_NAME).read_bytes()}
     for part in ("source", "notebooks", "sample"):
         files |= {f"{part}/{n}": c for n, c in read_files(KIT / part, skip=LIBRARY).items()}

@@ -32,6 +32,8 @@ _GRACE = Text(
 
 @dataclass(frozen=True)
 class LatePolicy:
+    """Past the grace, each day begun since the deadline costs a share of the points earned."""
+
     grace_minutes: float = 0
     percent_per_day: float = 0
 
@@ -46,7 +48,7 @@ def _days(seconds_late: float) -> int:
 
 
 def rule_in_words(policy: Penalty, seconds_late: float) -> Text:
-    """For the student who was that late."""
+    """Explain the penalty to a student who was that late."""
     if not isinstance(policy, LatePolicy):
         return _OWN_RULE
     days, percent = _days(seconds_late), policy.percent_per_day
@@ -58,6 +60,7 @@ def rule_in_words(policy: Penalty, seconds_late: float) -> Text:
 
 
 def configured_penalty(config: Config) -> Penalty:
+    """Read the late policy from the course's settings."""
     if config.get("LateSubmissionPlugin", {}).get("penalty_method") == "zero":  # nbgrader's own
         return LatePolicy(percent_per_day=100)
     try:

@@ -14,7 +14,10 @@ EXAMPLE, EXAMPLE_ID = KIT / "docs" / "example", "rainfall"
 
 
 def new_problem(course: Course, name: str, example: bool = False) -> Path:
-    """Returns the path of its source notebook. The `example` has floats, files and numpy."""
+    """Write a new problem's source, and return its notebook's path.
+
+    With `example`, start from the author guide's problem, which has floats, files and numpy.
+    """
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", name, re.ASCII):
         raise ArenaError(f"{name!r} will not do as an id: use letters, digits, _ and -")
     if name in sys.stdlib_module_names or name == LIBRARY:

@@ -16,7 +16,10 @@ _ALWAYS_THERE = {*sys.stdlib_module_names, LIBRARY, "IPython", "ipywidgets", "ma
 
 
 def imported_packages(folder: Path) -> list[str]:
-    """By their names on PyPI. One that is not installed here is one that the model does without."""
+    """List the installed packages that a problem imports, by their names on PyPI.
+
+    One that is not installed here is left out, since the model answer does without it.
+    """
     files = read_files(folder, skip=LIBRARY)
     own = {Path(name).parts[0].removesuffix(".py") for name in files if name.endswith(".py")}
     sources = [

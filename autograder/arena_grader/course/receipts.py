@@ -18,6 +18,8 @@ Arrivals = dict[str, list[str]]
 
 @dataclass
 class Receipt:
+    """Where and when a student's collected work came from."""
+
     system: str = ""
     order: str = ""
     work: str = ""  # digests of the files as they came, to tell a fix by hand from new work
@@ -30,17 +32,19 @@ class Receipt:
     addresses: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def as_file(self) -> Files:
+        """Return the hidden file that stores it."""
         return {ORDER_FILE: json.dumps(asdict(self)).encode()}
 
 
 def kept_receipt(folder: Path) -> Receipt | None:
+    """Read a folder's receipt, or return None if it has none."""
     with suppress(OSError, ValueError, TypeError):
         return Receipt(**json.loads((folder / ORDER_FILE).read_bytes()))
     return None
 
 
 def read_receipt(folder: Path) -> Receipt:
-    """For a folder from the first release, or from elsewhere, what it holds now must do."""
+    """Read a folder's receipt, or make one from its files if it has none."""
     if kept := kept_receipt(folder):
         return kept
     marker = folder / ORDER_FILE
@@ -51,10 +55,12 @@ def read_receipt(folder: Path) -> Receipt:
 
 
 def contents(folder: Path) -> Files:
+    """Read all of a student's files."""
     return {name: path.read_bytes() for name, path in list_files(folder).items()}
 
 
 def work_digest(files: Files) -> str:
+    """Hash a student's files, without those that give the hand-in time."""
     return digest_of({n: c for n, c in files.items() if n not in (*TRAVELLING, LATE_MARK)})
 
 
@@ -69,11 +75,15 @@ def code_digest(files: Files) -> str:
 
 
 def stamps_in(files: Files) -> list[str]:
+    """Return the text of the timestamp and of the late mark, each empty if there is none."""
     return [files.get(name, b"").decode(errors="replace") for name in STAMPS]
 
 
 def first_arrival(arrivals: Arrivals) -> list[str]:
-    """The same code sent again, or a commit for another problem, must not make work late."""
+    """Return the timestamp and late mark of the first attempt that brought this code.
+
+    The same code sent again, or a commit for another problem, must not make work late.
+    """
     known = {order: stamps for order, stamps in arrivals.items() if order or any(stamps)}
     if not known or not any(known[min(known)]):
         return ["", ""]

@@ -13,7 +13,7 @@ _STEM = CONFIG_NAME.removesuffix(".py")
 
 
 def jupyters_config() -> Config:
-    """From the folders that `jupyter --paths` lists, of which the first has the last word."""
+    """Read the config in the folders that `jupyter --paths` lists. The first folder wins."""
     from jupyter_core.paths import jupyter_config_dir, jupyter_config_path  # Gradescope lacks it
 
     folders = jupyter_config_path()
@@ -27,6 +27,7 @@ def jupyters_config() -> Config:
 
 
 def config_in(folder: Path, stem: str = _STEM) -> Config:
+    """Read one folder's .py and .json config files of this name."""
     config = Config()
     for ending, loader in ((".py", PyFileConfigLoader), (".json", JSONFileConfigLoader)):
         path = folder / f"{stem}{ending}"

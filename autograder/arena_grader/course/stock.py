@@ -53,6 +53,7 @@ class LatePolicy(LateSubmissionPlugin):  # type: ignore[misc]
     def late_submission_penalty(
         self, student_id: str, score: float, total_seconds_late: float
     ) -> float | None:
+        """Return the points to take off."""
         return configured_penalty(self.config)(student_id, score, total_seconds_late)
 
 

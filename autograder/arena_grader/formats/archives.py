@@ -8,8 +8,10 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from arena_grader.formats.errors import ArenaError
@@ -34,6 +36,8 @@ class Unusable(Exception):
 
 @dataclass(frozen=True)
 class Item:
+    """One file of a download, read only when needed. `refusal` says why it is unusable."""
+
     origin: str  # where it is in the download, to show
     parts: tuple[str, ...]  # its path, from wherever matters at this step
     size: int = 0
@@ -44,30 +48,37 @@ class Item:
 
     @property
     def is_notebook(self) -> bool:
+        """Whether its name or its content is a notebook's."""
         if ".ipynb" in self.parts[-1].lower():
             return True
-        try:
-            return (
-                not self.refusal
-                and may_hide_a_notebook(self.parts[-1])
-                and is_notebook(self.read())
-            )
-        except Unusable:
+        if self.refusal or not may_hide_a_notebook(self.parts[-1]):
             return False
+        with suppress(Unusable):
+            return is_notebook(self.read())
+        return False
 
     @property
     def may_be_work(self) -> bool:
+        """Whether it is a notebook or a script."""
         return may_be_work(self.parts[-1]) or (
             may_hide_a_notebook(self.parts[-1]) and self.is_notebook
         )
 
+    @property
+    def may_hold_code(self) -> bool:
+        """Whether it may be the work, or a zip with the work in it."""
+        return self.may_be_work or self.parts[-1].lower().endswith(".zip")
+
     def moved(self, *parts: str) -> "Item":
+        """Return a copy with another path."""
         return replace(self, parts=parts)
 
     def addressed(self, address: str) -> "Item":
+        """Return a copy with the name that feedback on it must have."""
         return replace(self, address=address)
 
     def refused(self, reason: str) -> "Item":
+        """Return a copy that is marked as unusable."""
         return replace(self, refusal=reason)
 
 
@@ -77,35 +88,30 @@ def open_download(path: Path) -> list[Item]:
         inside = [child for child in path.iterdir() if not is_litter(child.name)]
         if len(inside) == 1 and inside[0].suffix == ".zip" and not inside[0].is_symlink():
             return open_download(inside[0])
-        items = []
-        for item in _walk(path, ()):
-            items.append(item)
-            if len(items) > DOWNLOAD_ENTRIES:
-                raise ArenaError(f"{path} holds over {DOWNLOAD_ENTRIES} files")
+        items = list(islice(_walk(path, ()), DOWNLOAD_ENTRIES + 1))
+        if len(items) > DOWNLOAD_ENTRIES:
+            raise ArenaError(f"{path} holds over {DOWNLOAD_ENTRIES} files")
         return items
     try:
         archive = zipfile.ZipFile(path)
-        _spend(
-            archive,
-            [DOWNLOAD_BYTES, DOWNLOAD_ENTRIES],
-            f"{DOWNLOAD_BYTES // MB} MB or {DOWNLOAD_ENTRIES} entries",
-        )
+        _Allowance(DOWNLOAD_BYTES, DOWNLOAD_ENTRIES).spend(archive)
     except Unusable as excess:
         raise ArenaError(f"{path} is {excess}") from None
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        advice = ": if it is one student's work, add --student" * may_be_work(path.name)
+        advice = ": if it is one student's work, add --student" if may_be_work(path.name) else ""
         raise ArenaError(f"{path} is neither a folder nor a whole zip file{advice}") from None
     return list(_entries(archive, "", ()))
 
 
 def lone_file(path: Path) -> Item:
+    """Make an item of a file that came by itself."""
     name = readable(os.fsencode(path.name))
     return _on_disk(Item(name, (name,)), path)
 
 
 def with_zips_opened(items: list[Item]) -> Iterator[Item]:
     """One student's files, with each of their own zips replaced by what it holds."""
-    allowance = [STUDENT_BYTES, STUDENT_ENTRIES]
+    allowance = _Allowance(STUDENT_BYTES, STUDENT_ENTRIES)
     waiting = [(item, 1) for item in items]
     for item, depth in waiting:
         if item.refusal or not item.parts[-1].lower().endswith(".zip"):
@@ -115,7 +121,7 @@ def with_zips_opened(items: list[Item]) -> Iterator[Item]:
         else:
             try:
                 archive = zipfile.ZipFile(io.BytesIO(item.read()))
-                _spend(archive, allowance, f"{STUDENT_BYTES // MB} MB or {STUDENT_ENTRIES} entries")
+                allowance.spend(archive)
                 waiting += [
                     (each.addressed(item.address), depth + 1)
                     for each in _entries(archive, f"{item.origin}/", item.parts[:-1])
@@ -126,12 +132,18 @@ def with_zips_opened(items: list[Item]) -> Iterator[Item]:
                 yield item.refused("a damaged zip")
 
 
-def _spend(archive: zipfile.ZipFile, allowance: list[int], limit: str) -> None:
-    size, count = sum(entry.file_size for entry in archive.filelist), len(archive.filelist)
-    if size > allowance[0] or count > allowance[1]:
-        raise Unusable(f"too large unpacked: the limit is {limit}")
-    allowance[0] -= size
-    allowance[1] -= count
+class _Allowance:
+    """How much more may be unpacked."""
+
+    def __init__(self, size: int, entries: int) -> None:
+        self._size, self._entries = size, entries
+        self._limit = f"{size // MB} MB or {entries} entries"
+
+    def spend(self, archive: zipfile.ZipFile) -> None:
+        size, count = sum(entry.file_size for entry in archive.filelist), len(archive.filelist)
+        if size > self._size or count > self._entries:
+            raise Unusable(f"too large unpacked: the limit is {self._limit}")
+        self._size, self._entries = self._size - size, self._entries - count
 
 
 def _entries(archive: zipfile.ZipFile, prefix: str, home: tuple[str, ...]) -> Iterator[Item]:

@@ -12,7 +12,7 @@ _CLOCK = re.compile(
 
 
 def in_figures(text: str) -> str:
-    """ "Montag, 1. März 2027, 23:41" as "2027-03-01 23:41". Any other text comes back as it was."""
+    """Rewrite "Montag, 1. März 2027, 23:41" as "2027-03-01 23:41". Leave other text alone."""
     clock = _CLOCK.search(text.casefold())
     if not clock or re.search(r"[A-Z]{3}|/", text):  # it names a zone, or is in figures
         return text
@@ -31,7 +31,10 @@ def in_figures(text: str) -> str:
 
 
 def _months(date: str) -> set[int]:
-    """The weekday tells the language, as "listopada" is October in one and November in another."""
+    """Return the months that the date may name.
+
+    The weekday tells the language, as "listopada" is October in one and November in another.
+    """
     words, found = set(re.findall(r"[^\W\d]+", date)), set()
     for language in _LANGUAGES.split():
         months, weekdays = _calendar(language)

@@ -6,5 +6,5 @@ class ArenaError(Exception):
 
 
 def printable(text: str) -> str:
-    """A student's file name must not steer the terminal."""
+    """Replace each control character by "?", so that a student's text cannot steer a terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)

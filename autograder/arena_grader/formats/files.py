@@ -18,6 +18,7 @@ LITTER = {"__pycache__", "__MACOSX", "node_modules", "venv", "site-packages"}
 
 
 def is_litter(name: str) -> bool:
+    """Whether a file or folder is hidden, a cache or an environment, and so nobody's work."""
     return name in LITTER or name.startswith(".") or name.endswith(".pyc")
 
 
@@ -41,6 +42,7 @@ def read_files(folder: Path, skip: str = "") -> Files:
 
 
 def write_file(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all, making its folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name[:40]}.part")
     try:
@@ -65,7 +67,7 @@ def write_files(folder: Path, files: Mapping[str, bytes], prune: bool = False) -
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:
-    """An archive that depends on nothing but the names and contents."""
+    """Make a zip that depends on nothing but the names and contents."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted(files.items()):
@@ -77,11 +79,13 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
 
 
 def digest_of(files: Files) -> str:
+    """Hash the files' names and contents."""
     parts = [(name, hashlib.sha256(content).hexdigest()) for name, content in sorted(files.items())]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 def folder_digest(folder: Path, skip: str = "") -> str:
+    """Hash the files that `list_files` finds, without holding them in memory."""
     digests = {}
     for name, path in list_files(folder, skip).items():
         with path.open("rb") as file:

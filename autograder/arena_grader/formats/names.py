@@ -10,12 +10,13 @@ _ALPHABETS = "[Ѐ-џҐґ]+|[Ά-ώ]+|[Ա-և]+|[א-ת]+|[ء-ۿ]+"
 
 
 def portable(name: str) -> str:
-    """One part of a path, changed only if Windows forbids it."""
+    """Make one part of a path fit for any system, changing only what Windows forbids."""
     name = re.sub(r'[\x00-\x1f/\\:*?"<>|]|[. ]$', "_", name)
     return _DEVICE.sub(r"\1_", name)
 
 
 def readable(name: str | bytes) -> str:
+    """Decode a file's name, and drop the invisible marks in it."""
     text = unicodedata.normalize("NFC", name if isinstance(name, str) else _decoded(name))
     # Invisible marks come with pasted names, and are part of Persian spelling.
     text = re.sub("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]", "", text)

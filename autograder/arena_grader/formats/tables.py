@@ -20,6 +20,8 @@ HEADER_WITHIN = 50  # rows
 
 @dataclass
 class Table:
+    """A spreadsheet's rows, as text."""
+
     rows: list[list[str]]
     header: int  # its index in `rows`
     delimiter: str = ","
@@ -27,14 +29,17 @@ class Table:
 
 
 def squashed(text: str) -> str:
-    """A header or a name, without its case, accents, spaces and punctuation."""
+    """Strip a header or a name of its case, accents, spaces and punctuation, to compare it."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def read_table(
     path: Path, merit: Callable[[Sequence[str]], int], encoding: str | None = None
 ) -> Table:
-    """The header is the row of most `merit`, under whichever delimiter or on whichever sheet gives one."""
+    """Read a CSV or xlsx file, and find its header.
+
+    The header is the row that `merit` rates highest, under any delimiter and on any sheet.
+    """
     if not path.is_file():
         raise ArenaError(f"there is no file {path}")
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
@@ -79,12 +84,9 @@ def _delimited(path: Path, content: bytes, encoding: str | None) -> list[Table]:
     tables = []
     # The commonest first, which settles a tie.
     for delimiter in sorted(",;\t|，", key=lambda each: -text.count(each)):
+        lines = io.StringIO(text, newline="")
         try:
-            rows = list(
-                csv.reader(
-                    io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
-                )
-            )
+            rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
         except csv.Error as error:
             raise ArenaError(f"{path} is not readable CSV: {error}") from None
         tables.append(Table(rows, 0, delimiter, encoding))
@@ -98,20 +100,14 @@ def _sheets(path: Path) -> list[Table]:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            for sheet in shown:
-                sheet.reset_dimensions()  # some programs record them wrongly
-            return [
-                Table(
-                    [
-                        [_as_shown(cell) for cell in row]
-                        for row in islice(sheet.iter_rows(), MAX_ROWS)
-                    ],
-                    0,
-                )
-                for sheet in shown
-            ]
+            return [Table(_sheet_rows(sheet), 0) for sheet in shown]
     except Exception as error:  # openpyxl raises many kinds for a damaged file
         raise ArenaError(f"{path} is not a readable xlsx file: {error}") from None
+
+
+def _sheet_rows(sheet: Any) -> list[list[str]]:
+    sheet.reset_dimensions()  # some programs record them wrongly
+    return [[_as_shown(cell) for cell in row] for row in islice(sheet.iter_rows(), MAX_ROWS)]
 
 
 def _as_shown(cell: Any) -> str:
@@ -127,7 +123,10 @@ def _as_shown(cell: Any) -> str:
 def csv_text(
     rows: Iterable[Sequence[object]], delimiter: str = ",", verbatim: Container[int] = ()
 ) -> str:
-    """`verbatim` holds the columns that a program will read back, where an apostrophe would show."""
+    """Write rows as CSV, with an apostrophe before any text that looks like a formula.
+
+    The `verbatim` columns get none: a program will read them back, and the apostrophe would show.
+    """
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(
         [cell if place in verbatim else _inert(cell) for place, cell in enumerate(row)]
@@ -137,16 +136,11 @@ def csv_text(
 
 
 def for_excel(text: str) -> str:
-    """Without a byte order mark, Excel misreads Chinese."""
+    """Add a byte order mark to text that is not ASCII, which Excel would misread without one."""
     return text if text.isascii() else f"\ufeff{text}"
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula. A number, or a lone dash, is safe."""
-    if (
-        isinstance(cell, str)
-        and cell.lstrip().startswith(tuple("=+-@"))
-        and not re.fullmatch(r"[-+][\d.,]*", cell)
-    ):
-        return f"'{cell}"
-    return cell
+    """Keep a spreadsheet from running text as a formula. A number or a lone dash is safe."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@"))
+    return f"'{cell}" if is_formula and not re.fullmatch(r"[-+][\d.,]*", str(cell)) else cell

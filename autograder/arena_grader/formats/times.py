@@ -1,4 +1,4 @@
-"""Instants, read without guessing. The gradebook keeps them in UTC with no zone attached."""
+"""Read dates, times and zones without guessing. The gradebook keeps UTC with no zone attached."""
 
 import re
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ _CLOCK_AND_ZONE = re.compile(
 
 
 def find_zone(name: str) -> tzinfo:
-    """From a place, an offset, or an abbreviation that has one meaning."""
+    """Read a zone from a place, an offset, or an abbreviation that has one meaning."""
     if name.upper() in ("UTC", "GMT", "Z"):
         return UTC
     if offset := re.fullmatch(_OFFSET, name, re.IGNORECASE):
@@ -55,7 +55,10 @@ def find_zone(name: str) -> tzinfo:
 
 
 def read_instant(text: str, default_zone: str | None, home_zones: Sequence[str] = ()) -> datetime:
-    """A date, a time and a zone, as people write them. `home_zones` say what CST or IST means."""
+    """Read a date, a time and a zone, as people write them.
+
+    `default_zone` is for text that names none. `home_zones` say what CST or IST means.
+    """
     local, zone_name = read_clock(text)
     for home in home_zones if zone_name.isalpha() else ():
         for fold in (0, 1):
@@ -70,7 +73,7 @@ def read_instant(text: str, default_zone: str | None, home_zones: Sequence[str] 
 
 
 def read_clock(text: str) -> tuple[datetime, str]:
-    """The date and time of day, and the zone's name if there is one."""
+    """Split text into its date and time of day, and its zone's name, which may be empty."""
     text = re.sub(r"(\d+)年(\d+)月(\d+)日\s*", r"\1-\2-\3 ", text.strip().replace("：", ":"))
     # An offset such as +08:00 looks like a clock, so it comes off first.
     offset = (
@@ -128,6 +131,7 @@ def _read_local(text: str) -> datetime:
 
 
 def in_utc(moment: datetime) -> datetime:
+    """Convert to UTC, with no zone attached."""
     return moment.astimezone(UTC).replace(tzinfo=None)
 
 
@@ -138,8 +142,10 @@ def read_timestamp(content: bytes, home_zones: Sequence[str] = ()) -> datetime |
 
 
 def as_timestamp(moment: datetime) -> bytes:
+    """Write an instant as the content of a timestamp.txt."""
     return f"{for_gradebook(in_utc(moment))} UTC".encode()
 
 
 def for_gradebook(moment: datetime | None) -> str | None:
+    """Write a time in UTC as nbgrader stores it."""
     return moment.isoformat(" ", "microseconds") if moment else None

@@ -1,4 +1,4 @@
-"""One of our pages again, as a notebook or as plain text."""
+"""Turn a feedback page into a notebook or plain text, for an LMS that cannot show HTML."""
 
 import json
 from collections.abc import Iterator
@@ -13,12 +13,14 @@ _BLOCKS = (*_KEPT, "div", "p", "dl", "dt", "ul", "ol", "li", "table", "tr", "blo
 
 
 class Block(NamedTuple):
+    """A heading, a paragraph or a listing."""
+
     kind: str  # one of _KEPT, p, or code for the student's own
     text: str
 
 
 def blocks_of(page: bytes) -> list[Block]:
-    """Its words, without its pictures."""
+    """Read a page's words, without its pictures."""
     soup = BeautifulSoup(page.decode(), "html.parser")
     for card in [card for card in soup.select("main > .card") if card.svg]:
         if heading := card.find_previous_sibling("h2"):
@@ -36,7 +38,7 @@ def _walk(parent: Tag) -> Iterator[Block]:
     for child in parent.children:
         if not isinstance(child, Tag) or child.name not in _BLOCKS:
             is_cell = isinstance(child, Tag) and child.name in ("dd", "td", "th")
-            words += "  " * is_cell + child.get_text()
+            words += f"  {child.get_text()}" if is_cell else child.get_text()
             continue
         yield _paragraph(parent, words)
         words = ""
@@ -62,14 +64,17 @@ def _has_class(tag: Tag, name: str) -> bool:
 
 
 def as_text(blocks: list[Block], comment: str = "") -> bytes:
-    """With `comment` before every line, so that the file runs nothing."""
+    """Write blocks as text, with `comment` before every line so that the file runs nothing."""
     lines = []
     for kind, text in blocks:
-        lines += [""] * (kind != "p") + text.splitlines() + ["=" * 40] * (kind in ("h1", "h2"))
+        lines += text.splitlines() if kind == "p" else ["", *text.splitlines()]
+        if kind in ("h1", "h2"):
+            lines.append("=" * 40)
     return "".join(f"{comment}{line}".rstrip() + "\n" for line in lines[1:]).encode()
 
 
 def as_notebook(blocks: list[Block]) -> bytes:
+    """Write blocks as a notebook, with the student's code in code cells."""
     cells: list[dict[str, object]] = []
     for is_code, run in groupby(blocks, key=lambda block: block.kind == "code"):
         if is_code:

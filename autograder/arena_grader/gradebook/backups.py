@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -16,15 +16,9 @@ from arena_grader.formats.files import write_file
 MOST_BACKUPS = 10
 DAMAGED = "is cut off or damaged"
 _STAMP = "%Y%m%d-%H%M%S-%f"
-_CONTENTS = {
-    "students": "SELECT count(*) FROM student",
-    "deadlines": "SELECT count(duedate) FROM assignment",
-    "extensions": "SELECT count(extension) FROM submitted_assignment",
-    "grades": "SELECT count(*) FROM arena_result",
-    "manual marks": "SELECT count(manual_score) FROM grade",
-}
+_COUNTED = ("students", "deadlines", "extensions", "grades", "manual marks")
 _TOPICS = {
-    "roster": "SELECT * FROM student",
+    "students": "SELECT * FROM student",
     "cells": "SELECT * FROM source_cell",
     "deadlines": "SELECT name, duedate FROM assignment WHERE duedate NOT NULL",
     "extensions": "SELECT id, extension FROM submitted_assignment WHERE extension NOT NULL",
@@ -42,35 +36,32 @@ _TOPICS = {
 
 @dataclass(frozen=True, order=True)
 class Backup:
+    """One numbered copy of the gradebook."""
+
     number: int
     taken: datetime
     path: Path
 
-    @cached_property
+    @property
     def contents(self) -> dict[str, int]:
-        """Enough to tell it from the others. Empty if it is damaged itself."""
-        try:
-            with closing(sqlite3.connect(self.path)) as db:
-                if not _is_whole(db, self.path):
-                    return {}
-                return {what: db.execute(query).fetchone()[0] for what, query in _CONTENTS.items()}
-        except sqlite3.DatabaseError:
-            return {}
+        """Counts of its main records, to tell it from other backups. Empty if it is damaged."""
+        return {topic: len(self._records[topic]) for topic in _COUNTED if self._records}
 
     def changed_since(self, earlier: "Backup") -> list[str]:
-        """The kinds of record in which the two differ, if both are sound."""
-        if not (self.contents and earlier.contents):
-            return []
-        return [topic for topic in _TOPICS if self._digests[topic] != earlier._digests[topic]]
+        """Return the kinds of record in which the two differ, if both are sound."""
+        ours, theirs = self._records, earlier._records
+        return [topic for topic in ours if theirs and ours[topic] != theirs[topic]]
 
     @cached_property
-    def _digests(self) -> dict[str, int]:
-        with closing(sqlite3.connect(self.path)) as db:
-            return {topic: hash(frozenset(db.execute(query))) for topic, query in _TOPICS.items()}
+    def _records(self) -> dict[str, set[object]]:
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(self.path)) as db:
+            if _is_whole(db, self.path):
+                return {topic: set(db.execute(query)) for topic, query in _TOPICS.items()}
+        return {}
 
 
 def backups(course: Course) -> list[Backup]:
-    """The oldest first."""
+    """List the backups, the oldest first."""
     found = []
     for path in (course.private / "backups").glob("*.db"):
         number, _, stamp = path.stem.partition("-")
@@ -83,13 +74,13 @@ def backups(course: Course) -> list[Backup]:
 
 
 def back_up(course: Course, db: sqlite3.Connection) -> None:
-    """Unless the newest backup is the same. A damaged gradebook never displaces one."""
+    """Copy the gradebook, unless the newest backup is the same. Raise if it is damaged."""
     content, earlier = db.serialize(), backups(course)
     is_full_length = course.gradebook.stat().st_size >= len(content)
     if earlier and is_full_length and earlier[-1].path.read_bytes() == content:
         return
     if not _is_whole(db, course.gradebook):
-        raise way_back(course, DAMAGED)
+        raise loss_error(course, DAMAGED)
     number = earlier[-1].number + 1 if earlier else 1
     path = course.private / "backups" / f"{number}-{datetime.now(UTC):{_STAMP}}.db"
     write_file(path, content)
@@ -112,7 +103,7 @@ def explained_errors(course: Course) -> Iterator[None]:
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise way_back(course, DAMAGED) from None
+            raise loss_error(course, DAMAGED) from None
         may_be_full = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
         advice = ": see that the disk has room, and run the command again" if may_be_full else ""
         raise ArenaError(f"{course.gradebook}: {error}{advice}") from None
@@ -122,7 +113,8 @@ class GradebookLost(ArenaError):
     """The gradebook is gone or damaged. The message gives the way back."""
 
 
-def way_back(course: Course, fault: str) -> GradebookLost:
+def loss_error(course: Course, fault: str) -> GradebookLost:
+    """Make the error for a lost gradebook, with advice on getting it back."""
     if newest := newest_whole(course):
         advice = (
             f"`arena restore` brings back the backup of {newest.taken:%Y-%m-%d %H:%M} UTC "
@@ -137,10 +129,11 @@ def way_back(course: Course, fault: str) -> GradebookLost:
 
 
 def newest_whole(course: Course) -> Backup | None:
+    """Return the newest backup that is not damaged."""
     return next((each for each in reversed(backups(course)) if each.contents), None)
 
 
-def is_begun(course: Course) -> bool:
+def has_gradebook(course: Course) -> bool:
     """Whether there is a gradebook. It is an error if there was one, and it is lost."""
     tables, fault = set(), "is missing"
     if course.gradebook.is_file():
@@ -149,11 +142,11 @@ def is_begun(course: Course) -> bool:
             tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
     if "assignment" not in tables:
         if backups(course) or subfolders(course.autograded):
-            raise way_back(course, fault)
+            raise loss_error(course, fault)
         return False
     # Opening Formgrader is enough to put a new one in the place of one that was lost.
     if "arena_result" not in tables and backups(course):
-        raise way_back(course, "is not the one that arena last used, but one that nbgrader made")
+        raise loss_error(course, "is not the one that arena last used, but one that nbgrader made")
     return True
 
 
@@ -169,7 +162,7 @@ def set_aside(course: Course) -> Path | None:
 
 
 def copy_database(content: bytes, target: Path) -> None:
-    """In one transaction and in place, so that a Formgrader that has it open sees the change."""
+    """Overwrite a database in place and in one transaction, so that Formgrader sees it."""
     with (
         closing(sqlite3.connect(":memory:")) as source,
         closing(sqlite3.connect(target, timeout=30)) as db,

@@ -9,19 +9,22 @@ Scores = dict[str, float | None]
 
 
 class Change(NamedTuple):
+    """One student's score before and after a regrade."""
+
     student: str
     before: float | None  # None for ungradable work
     after: float | None
 
     @property
     def difference(self) -> float | None:
+        """The points gained, or None if either score is lacking."""
         if self.before is None or self.after is None:
             return None
         return round(self.after - self.before, 6)
 
 
 def earlier_scores(db: sqlite3.Connection, assignment: str) -> Scores:
-    """Those that the instructor last saw: a build may have taken a cell's marks away since."""
+    """Return the scores that the instructor last saw, before any build removed a cell."""
     kept = db.execute(
         "SELECT student, score FROM arena_earlier_score WHERE assignment = ?", (assignment,)
     )
@@ -30,6 +33,7 @@ def earlier_scores(db: sqlite3.Connection, assignment: str) -> Scores:
 
 
 def keep_scores(db: sqlite3.Connection, assignment: str) -> None:
+    """Store the present scores, for the next grading to compare with."""
     db.executemany(
         "INSERT OR IGNORE INTO arena_earlier_score VALUES (?, ?, ?)",
         [(assignment, *each) for each in earlier_scores(db, assignment).items()],
@@ -39,7 +43,10 @@ def keep_scores(db: sqlite3.Connection, assignment: str) -> None:
 def changes_since(
     db: sqlite3.Connection, assignment: str, earlier: Scores, rows: list[Standing]
 ) -> list[Change]:
-    """The largest first. The scores that were kept for these students have now served."""
+    """List whose score differs from `earlier`, the largest change first.
+
+    The scores that `keep_scores` stored for these students are deleted.
+    """
     with db:
         db.executemany(
             "DELETE FROM arena_earlier_score WHERE assignment = ? AND student = ?",
@@ -50,3 +57,8 @@ def changes_since(
         (change for change in changes if change.before != change.after),
         key=lambda change: -abs(change.difference or float("inf")),
     )
+
+
+def score_text(score: float | None) -> str:
+    """Write a score for a message."""
+    return "no score" if score is None else f"{score:g}"

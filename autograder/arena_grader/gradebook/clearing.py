@@ -9,15 +9,19 @@ _NOTEBOOKS = f"SELECT id FROM submitted_notebook WHERE assignment_id IN ({_SUBMI
 
 
 def clear_grade(db: sqlite3.Connection, assignment: str, student: str) -> bool:
-    """Returns False, and changes nothing, if a person has marked it. An extension stays."""
+    """Delete a student's grade, but not their extension.
+
+    If a person has marked the work, change nothing and return False.
+    """
     key = find_assignment(db, assignment)["id"], student
-    for table, marked in (
-        ("grade", "coalesce(manual_score, extra_credit) IS NOT NULL"),
-        ("comment", "manual_comment != ''"),
-    ):
-        query = f"SELECT 1 FROM {table} WHERE notebook_id IN ({_NOTEBOOKS}) AND {marked}"
-        if db.execute(query, key).fetchone():
-            return False
+    marked = db.execute(
+        "SELECT 1 FROM (SELECT assignment, student FROM comments UNION SELECT assignment, student "
+        "FROM grades WHERE coalesce(manual_score, extra_credit) NOT NULL) "
+        "WHERE assignment = ? AND student = ?",
+        (assignment, student),
+    )
+    if marked.fetchone():
+        return False
     db.execute(
         "DELETE FROM arena_result WHERE assignment = ? AND student = ?", (assignment, student)
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from arena_grader.course import ArenaError, Course
-from arena_grader.gradebook.backups import back_up, explained_errors, is_begun
+from arena_grader.gradebook.backups import back_up, explained_errors, has_gradebook
 
 Database = sqlite3.Connection
 
@@ -48,12 +48,28 @@ CREATE TABLE IF NOT EXISTS arena_earlier_score (
     assignment TEXT, student TEXT, score REAL, PRIMARY KEY (assignment, student)
 );
 """
+# The joins that most queries need. They last as long as the connection, and leave the file alone.
+_VIEWS = """
+PRAGMA temp_store = MEMORY;
+CREATE TEMP VIEW notebooks AS
+    SELECT a.name AS assignment, student_id AS student, notebook.name AS notebook,
+        n.id AS notebook_id, notebook.id AS source_id, late_submission_penalty AS penalty
+    FROM assignment a JOIN submitted_assignment s ON s.assignment_id = a.id
+    JOIN submitted_notebook n ON n.assignment_id = s.id JOIN notebook ON notebook.id = n.notebook_id;
+CREATE TEMP VIEW grades AS
+    SELECT *, base_cell.name AS cell
+    FROM notebooks JOIN grade USING (notebook_id) JOIN base_cell ON base_cell.id = cell_id;
+CREATE TEMP VIEW comments AS
+    SELECT *, base_cell.name AS cell
+    FROM notebooks JOIN comment USING (notebook_id) JOIN base_cell ON base_cell.id = cell_id
+    WHERE manual_comment != '';
+"""
 
 
 @contextmanager
 def connect(course: Course, is_new: bool = False) -> Iterator[sqlite3.Connection]:
-    """A connection on which `with db:` is one transaction. Backups are taken on both sides of it."""
-    if not (is_new or is_begun(course)):
+    """Open the gradebook, backing it up before and after. `with db:` is one transaction."""
+    if not (is_new or has_gradebook(course)):
         raise ArenaError(f"there is no {course.gradebook.name} yet: run `arena build`")
     with explained_errors(course), closing(sqlite3.connect(course.gradebook, timeout=30)) as db:
         _prepare(db)
@@ -75,10 +91,11 @@ def copy_in_memory(course: Course) -> Iterator[sqlite3.Connection]:
 
 def _prepare(db: sqlite3.Connection) -> None:
     db.row_factory = sqlite3.Row
-    db.executescript(f"BEGIN; {_OWN_TABLES} COMMIT;")
+    db.executescript(f"BEGIN; {_OWN_TABLES} COMMIT; {_VIEWS}")
 
 
 def find_assignment(db: sqlite3.Connection, name: str) -> sqlite3.Row:
+    """Return an assignment's row. Raise if it has not been built."""
     row: sqlite3.Row | None = db.execute(
         "SELECT * FROM assignment WHERE name = ? AND id IN (SELECT assignment_id FROM notebook)",
         (name,),
@@ -89,4 +106,5 @@ def find_assignment(db: sqlite3.Connection, name: str) -> sqlite3.Row:
 
 
 def built_assignments(db: sqlite3.Connection) -> set[str]:
+    """Return the ids of the assignments in the gradebook."""
     return {name for (name,) in db.execute("SELECT name FROM assignment")}

@@ -11,7 +11,7 @@ from sqlalchemy import create_engine, text
 
 
 def create_gradebook(path: Path) -> None:
-    """Do what nbgrader would, without needing `alembic` on PATH."""
+    """Make nbgrader's tables in an empty database, without needing `alembic` on PATH."""
     engine = create_engine("sqlite://")  # made in memory, then copied in one transaction
     with engine.begin() as connection:
         Base.metadata.create_all(connection)

@@ -6,28 +6,38 @@ from datetime import datetime
 from arena_grader.course import ArenaError, Course
 from arena_grader.formats.times import for_gradebook
 from arena_grader.gradebook import find_assignment
-from arena_grader.gradebook.lateness import EPOCH, own_deadline
 from arena_grader.gradebook.lookup import find_student
 from arena_grader.gradebook.recording import Recorder, Result
 
+EPOCH = datetime(1970, 1, 1)  # the gradebook stores an extension as this plus its length
 
-def extensions(db: sqlite3.Connection, name: str) -> dict[str, datetime]:
-    """The deadline of each student who has their own."""
+
+def deadlines(db: sqlite3.Connection, name: str) -> tuple[datetime | None, dict[str, datetime]]:
+    """Return the class's deadline, and that of each student who has an extension."""
     row = find_assignment(db, name)
+    if not row["duedate"]:
+        return None, {}
     extended = db.execute(
         "SELECT student_id, extension FROM submitted_assignment "
         "WHERE assignment_id = ? AND extension IS NOT NULL ORDER BY student_id",
         (row["id"],),
     )
-    return {who: own_deadline(row["duedate"], length) for who, length in extended if row["duedate"]}
+    own = {student: own_deadline(row["duedate"], length) for student, length in extended}
+    return own_deadline(row["duedate"], None), own
+
+
+def own_deadline(duedate: str, extension: str | None) -> datetime:
+    """Add an extension to a due date, given both as the gradebook stores them."""
+    extended = datetime.fromisoformat(extension) if extension else EPOCH
+    return datetime.fromisoformat(duedate) + (extended - EPOCH)
 
 
 def set_deadline(
     db: sqlite3.Connection, name: str, instant: datetime | None
 ) -> dict[str, datetime]:
-    """Returns the extensions that this removed."""
+    """Set or remove the class's deadline. Returns the extensions that this made needless."""
     # nbgrader keeps an extension as a length, but the student was promised a day.
-    promised = extensions(db, name)
+    _, promised = deadlines(db, name)
     db.execute("UPDATE assignment SET duedate = ? WHERE name = ?", (for_gradebook(instant), name))
     kept = {who: deadline for who, deadline in promised.items() if instant and deadline > instant}
     for student in promised:

@@ -4,12 +4,13 @@ import os
 import sqlite3
 from pathlib import Path
 
-from arena_grader.course import LATE_MARK, LIBRARY, TRAVELLING, Course
-from arena_grader.formats.files import digest_of, list_files
+from arena_grader.course import LIBRARY, Course
+from arena_grader.course.receipts import work_digest
+from arena_grader.formats.files import list_files
 
 
 def dropped_students(db: sqlite3.Connection) -> set[str]:
-    """With those whom `nbgrader db student remove` took out after we had graded them."""
+    """Return who is dropped, or was taken out by `nbgrader db student remove` once graded."""
     rows = db.execute(
         "SELECT student FROM arena_result EXCEPT SELECT id FROM student "
         "UNION SELECT student FROM arena_dropped"
@@ -18,6 +19,7 @@ def dropped_students(db: sqlite3.Connection) -> set[str]:
 
 
 def set_dropped(db: sqlite3.Connection, student: str, is_dropped: bool) -> None:
+    """Drop a student, or bring them back."""
     db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
     if is_dropped:
         db.execute("INSERT OR IGNORE INTO arena_dropped VALUES (?)", (student,))
@@ -34,42 +36,34 @@ def withdrawals(db: sqlite3.Connection, assignment: str) -> dict[str, str]:
 
 
 def withdraw(course: Course, db: sqlite3.Connection, assignment: str, student: str) -> None:
+    """Record that the student's present work does not count."""
     work = _work_digest(course.submitted / student / assignment)
     db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
-    db.execute(
-        "INSERT INTO arena_withdrawn VALUES (?, ?, ?) "
-        "ON CONFLICT (assignment, student) DO UPDATE SET work = excluded.work",
-        (assignment, student, work),
-    )
+    db.execute("REPLACE INTO arena_withdrawn VALUES (?, ?, ?)", (assignment, student, work))
 
 
 def reinstate(db: sqlite3.Connection, assignment: str, student: str) -> None:
+    """Let the student's work count again."""
     db.execute(
         "DELETE FROM arena_withdrawn WHERE assignment = ? AND student = ?", (assignment, student)
     )
 
 
 def students_to_grade(course: Course, db: sqlite3.Connection, assignment: str) -> list[str]:
-    """Those whose work in submitted/ counts."""
-    dropped, withdrawn = dropped_students(db), withdrawals(db, assignment)
-    return [
-        student
-        for student in course.submitters(assignment)
-        if student not in dropped
-        and not (
-            student in withdrawn
-            and withdrawn[student] == _work_digest(course.submitted / student / assignment)
-        )
-    ]
+    """List the students with work in submitted/ that is neither dropped nor withdrawn."""
+    left_out, withdrawn = dropped_students(db), withdrawals(db, assignment)
+    for student, work in withdrawn.items():
+        if work == _work_digest(course.submitted / student / assignment):
+            left_out.add(student)
+    return [student for student in course.submitters(assignment) if student not in left_out]
 
 
 def _work_digest(folder: Path) -> str:
-    """The same files with another hand-in time are the same work."""
+    """Hash the work without its hand-in time."""
     files = list_files(folder, skip=LIBRARY)
-    return digest_of(
+    return work_digest(
         {
             name: path.read_bytes() if os.access(path, os.R_OK) else b""
             for name, path in files.items()
-            if name not in (*TRAVELLING, LATE_MARK)
         }
     )

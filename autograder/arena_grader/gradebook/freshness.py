@@ -1,4 +1,8 @@
-"""Whether the gradebook still speaks of the work and the tests that are here now."""
+"""Tell whether the stored grades are those of today's work and tests.
+
+Each grade is stored with a fingerprint: digests of the work, the tests, the grader and the graded
+notebooks, parted by spaces.
+"""
 
 import sqlite3
 import sys
@@ -17,13 +21,14 @@ from lambda_arena.text import listed
 
 @cache
 def grader_digest() -> str:
-    """Any change to the grader, the library or Python regrades."""
+    """Hash the grader, the library and Python's version, so that a change to any regrades."""
     packages = [Path(str(package.__file__)).parent for package in (arena_grader, lambda_arena)]
     code = {package.name: digest_of(read_files(package, skip="kit")) for package in packages}
     return digest_of({"code": repr((code, sys.version)).encode()})
 
 
 def notebooks_digest(files: Files) -> str:
+    """Hash the notebooks among these files."""
     return digest_of({name: content for name, content in files.items() if name.endswith(".ipynb")})
 
 
@@ -36,9 +41,8 @@ def sealed_notebooks(db: sqlite3.Connection, assignment: str) -> set[str]:
 def fingerprints(db: sqlite3.Connection, assignment: str) -> dict[str, str]:
     """What each student's grade was worked out from, if nbgrader's rows for it still stand."""
     rows = db.execute(
-        "SELECT student, fingerprint FROM arena_result r "
-        "JOIN assignment a ON a.name = r.assignment JOIN submitted_assignment s "
-        "ON s.assignment_id = a.id AND s.student_id = r.student WHERE a.name = ?",
+        "SELECT student, fingerprint FROM arena_result JOIN notebooks USING (assignment, student) "
+        "WHERE assignment = ?",
         (assignment,),
     )
     return dict(rows.fetchall())
@@ -47,10 +51,8 @@ def fingerprints(db: sqlite3.Connection, assignment: str) -> dict[str, str]:
 def regraded_by_nbgrader(course: Course, db: sqlite3.Connection, name: str) -> list[str]:
     """Return the students whom we graded, and stock `nbgrader autograde` then graded again."""
     rows = db.execute(
-        "SELECT DISTINCT student FROM arena_result r JOIN assignment a ON a.name = r.assignment "
-        "JOIN submitted_assignment s ON (s.assignment_id, s.student_id) = (a.id, r.student) "
-        "JOIN submitted_notebook n ON n.assignment_id = s.id "
-        "JOIN grade ON grade.notebook_id = n.id WHERE a.name = ? AND auto_score NOT NULL",
+        "SELECT DISTINCT student FROM arena_result JOIN grades USING (assignment, student) "
+        "WHERE assignment = ? AND auto_score NOT NULL",
         (name,),
     )
     return [
@@ -80,7 +82,10 @@ def forget_overwritten_notes(course: Course, db: sqlite3.Connection, name: str) 
 def current_standings(
     course: Course, db: sqlite3.Connection, name: str, built: Assignment | None = None
 ) -> list[Standing]:
-    """The standings, unless they are stale. Pass the assignment if it is loaded already."""
+    """Return the enrolled students' standings, or raise if `arena grade` must run first.
+
+    Pass the assignment as `built` if it is loaded already.
+    """
     forget_overwritten_notes(course, db, name)
     everyone = enrolled(db, name)
     graded = {row.id for row in everyone if row.status != "missing"}

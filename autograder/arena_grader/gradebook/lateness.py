@@ -7,9 +7,9 @@ from typing import NamedTuple
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.late_policy import OUR_PLUGIN, LatePolicy, Penalty, configured_penalty
 from arena_grader.gradebook import find_assignment
+from arena_grader.gradebook.deadlines import deadlines
 from arena_grader.gradebook.sharing import share_marks
 
-EPOCH = datetime(1970, 1, 1)  # the gradebook stores an extension as this plus its length
 STOCK_PLUGIN = (
     "nbgrader.plugins.LateSubmissionPlugin",
     "nbgrader.plugins.latesubmission.LateSubmissionPlugin",
@@ -17,7 +17,7 @@ STOCK_PLUGIN = (
 
 
 class LateWork(NamedTuple):
-    """Both times are in UTC, with no zone attached."""
+    """When late work came and when it was due, in UTC with no zone attached."""
 
     handed_in: datetime
     deadline: datetime  # the student's own
@@ -25,6 +25,7 @@ class LateWork(NamedTuple):
 
     @property
     def seconds(self) -> float:
+        """How late it was."""
         return (self.handed_in - self.deadline).total_seconds()
 
 
@@ -44,48 +45,32 @@ def penalty_of(course: Course) -> Penalty:
 
 
 def home_zones(course: Course) -> list[str]:
-    """Those that a timestamp's abbreviation may stand for. The exchange writes in the first."""
+    """Return the course's zones, which say what an abbreviation in a timestamp means."""
     zones = (course.setting(section, "timezone", None) for section in ("Exchange", "Arena"))
     return [zone for zone in zones if zone and "/" in zone]
 
 
-def deadlines(
-    db: sqlite3.Connection, assignment: str
-) -> tuple[datetime | None, dict[str, datetime]]:
-    """The class's, and each student's own where the gradebook has one."""
-    row = find_assignment(db, assignment)
-    if not row["duedate"]:
-        return None, {}
-    rows = db.execute(
-        "SELECT student_id, extension FROM submitted_assignment WHERE assignment_id = ?",
-        (row["id"],),
-    )
-    own = {student: own_deadline(row["duedate"], extension) for student, extension in rows}
-    return own_deadline(row["duedate"], None), own
-
-
 def seconds_late(db: sqlite3.Connection, assignment: str) -> dict[str, float]:
+    """Return how late each student was who handed in after their own deadline."""
     return {student: work.seconds for student, work in late_work(db, assignment).items()}
 
 
 def late_work(db: sqlite3.Connection, assignment: str) -> dict[str, LateWork]:
-    """For each student who handed in after their own deadline."""
-    row = find_assignment(db, assignment)
-    late = {}
-    for student, timestamp, extension in db.execute(
-        "SELECT student_id, timestamp, extension FROM submitted_assignment WHERE assignment_id = ?",
-        (row["id"],),
-    ):
-        if timestamp and row["duedate"]:
-            deadline = own_deadline(row["duedate"], extension)
-            is_extended = deadline != own_deadline(row["duedate"], None)
-            late[student] = LateWork(datetime.fromisoformat(timestamp), deadline, is_extended)
-    return {student: work for student, work in late.items() if work.seconds > 0}
-
-
-def own_deadline(duedate: str, extension: str | None) -> datetime:
-    extended = datetime.fromisoformat(extension) if extension else EPOCH
-    return datetime.fromisoformat(duedate) + (extended - EPOCH)
+    """Return the times of each student who handed in after their own deadline."""
+    due, extended = deadlines(db, assignment)
+    rows = db.execute(
+        "SELECT student_id, timestamp FROM submitted_assignment "
+        "WHERE assignment_id = ? AND timestamp NOT NULL",
+        (find_assignment(db, assignment)["id"],),
+    )
+    handed_in = {
+        student: LateWork(
+            datetime.fromisoformat(time), extended.get(student, due), student in extended
+        )
+        for student, time in rows
+        if due
+    }
+    return {student: work for student, work in handed_in.items() if work.seconds > 0}
 
 
 def apply_penalties(course: Course, db: sqlite3.Connection, assignment: str) -> None:
@@ -94,11 +79,10 @@ def apply_penalties(course: Course, db: sqlite3.Connection, assignment: str) -> 
     late = seconds_late(db, assignment)
     penalty_for = penalty_of(course) if late else LatePolicy()
     notebooks = db.execute(
-        "SELECT n.id, student_id, late_submission_penalty, "
+        "SELECT notebook_id, student, penalty, "
         "total(coalesce(manual_score, auto_score) + coalesce(extra_credit, 0)) "
-        "FROM submitted_notebook n JOIN submitted_assignment s ON s.id = n.assignment_id "
-        "JOIN grade ON grade.notebook_id = n.id WHERE s.assignment_id = ? GROUP BY n.id",
-        (find_assignment(db, assignment)["id"],),
+        "FROM grades WHERE assignment = ? GROUP BY notebook_id",
+        (assignment,),
     ).fetchall()
     with db:
         for notebook, student, before, score in notebooks:

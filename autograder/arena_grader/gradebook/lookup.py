@@ -9,7 +9,10 @@ from arena_grader.gradebook.people import Directory, Person
 
 
 def find_student(course: Course, db: sqlite3.Connection, typed: str) -> str:
-    """By id, user name or email. A folder in submitted/ is enough, without a roster."""
+    """Return the id of the student with this id, user name or email, or raise with a suggestion.
+
+    Without a roster, a folder in submitted/ is enough.
+    """
     directory = Directory(db)
     folders = {each.name for each in subfolders(course.submitted)}
     ids = directory.ids | folders | dropped_students(db)

@@ -4,7 +4,6 @@ import sqlite3
 import uuid
 from dataclasses import dataclass
 
-from arena_grader.gradebook import find_assignment
 from arena_grader.gradebook.standings import cell_points, standings
 
 Place = tuple[str, str, str]  # the student, the notebook and the cell
@@ -12,6 +11,8 @@ Place = tuple[str, str, str]  # the student, the notebook and the cell
 
 @dataclass
 class Mark:
+    """One student's marks and comment for one cell, with the ids needed to change them."""
+
     points: float | None  # None for an answer that only its tests give marks to
     auto: float | None = None
     manual: float | None = None
@@ -25,22 +26,20 @@ class Mark:
 
 
 def marks_of(db: sqlite3.Connection, assignment: str) -> dict[Place, Mark]:
-    """One for each graded cell and each answer of every submission."""
+    """Return a `Mark` for each graded cell and each answer of every submission."""
     points, found = cell_points(db, assignment), dict[Place, Mark]()
     resubmitted = {row.id for row in standings(db, assignment) if row.is_resubmitted}
     for row in db.execute(
-        "SELECT student_id, notebook.name AS notebook, c.name, c.id, type, n.id AS notebook_id, "
-        "grade.id AS grade_id, auto_score, manual_score, needs_manual_grade, manual_comment "
-        "FROM submitted_assignment s JOIN submitted_notebook n ON n.assignment_id = s.id "
-        "JOIN notebook ON notebook.id = n.notebook_id "
-        "JOIN base_cell c ON c.notebook_id = notebook.id "
-        "LEFT JOIN grade ON (grade.cell_id, grade.notebook_id) = (c.id, n.id) "
-        "LEFT JOIN comment ON (comment.cell_id, comment.notebook_id) = (c.id, n.id) "
-        "WHERE s.assignment_id = ? ORDER BY type",  # so a solution cell has the last word
-        (find_assignment(db, assignment)["id"],),
+        "SELECT student, notebook, c.name, c.id, type, n.notebook_id, grade.id AS grade_id, "
+        "auto_score, manual_score, needs_manual_grade, manual_comment "
+        "FROM notebooks n JOIN base_cell c ON c.notebook_id = source_id "
+        "LEFT JOIN grade ON (grade.cell_id, grade.notebook_id) = (c.id, n.notebook_id) "
+        "LEFT JOIN comment ON (comment.cell_id, comment.notebook_id) = (c.id, n.notebook_id) "
+        "WHERE assignment = ? ORDER BY type",  # so a solution cell has the last word
+        (assignment,),
     ):
         key = row["notebook"], row["name"]
-        mark = found.setdefault((row["student_id"], *key), Mark(points.get(key)))
+        mark = found.setdefault((row["student"], *key), Mark(points.get(key)))
         mark.notebook_id, mark.comment_cell_id = row["notebook_id"], row["id"]
         mark.comment = row["manual_comment"] or ""
         mark.is_manual = key in points and row["type"] != "GradeCell"
@@ -48,12 +47,12 @@ def marks_of(db: sqlite3.Connection, assignment: str) -> dict[Place, Mark]:
             mark.grade_id, mark.auto = row["grade_id"], row["auto_score"]
             mark.manual = row["manual_score"]
             mark.is_outdated = mark.manual is not None and bool(row["needs_manual_grade"])
-            mark.is_for_earlier_work = mark.is_outdated and row["student_id"] in resubmitted
+            mark.is_for_earlier_work = mark.is_outdated and row["student"] in resubmitted
     return found
 
 
 def give_mark(db: sqlite3.Connection, mark: Mark, score: float | None) -> None:
-    """As Formgrader does. None hands the cell back to its test."""
+    """Store a manual mark as Formgrader does. None hands the cell back to its test."""
     db.execute(
         "UPDATE grade SET manual_score = :score, "
         "needs_manual_grade = coalesce(:score, auto_score) IS NULL WHERE id = :id",
@@ -62,6 +61,7 @@ def give_mark(db: sqlite3.Connection, mark: Mark, score: float | None) -> None:
 
 
 def give_comment(db: sqlite3.Connection, mark: Mark, text: str) -> None:
+    """Store a comment. An empty one removes it."""
     db.execute(
         "INSERT INTO comment (id, notebook_id, cell_id, manual_comment) VALUES (?, ?, ?, ?) "
         "ON CONFLICT (cell_id, notebook_id) DO UPDATE SET manual_comment = excluded.manual_comment",

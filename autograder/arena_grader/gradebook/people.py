@@ -31,15 +31,19 @@ class Person:
 
     @property
     def label(self) -> str:
+        """Their name, or else their id."""
         return f"{self.first_name} {self.last_name}".strip() or self.id
 
 
 def is_folder_name(text: str) -> bool:
+    """Whether an id can be a folder's name on any system."""
     is_short = 0 < len(text.encode(errors="replace")) <= 128
     return is_short and text.isprintable() and text[0] != "." and portable(text) == text
 
 
 class Directory:
+    """Finds students by their aliases, and stores new ones."""
+
     lms_kind = "lms"  # the kind of alias that nbgrader's lms_user_id is
 
     def __init__(self, db: sqlite3.Connection) -> None:
@@ -57,16 +61,9 @@ class Directory:
             self.ids.add(row["id"])
             self.names[row["id"]] = f"{first} {last}".strip() or email
             self.has_roster |= bool(first or last or email or row["lms_user_id"])
-            known = [
-                ("login", row["id"]),
-                ("email", email),
-                (self.lms_kind, row["lms_user_id"] or ""),
-            ]
-            known += [
-                ("name", first + last),
-                ("name", last + first),
-                ("mailbox", email.partition("@")[0]),
-            ]
+            known = [("login", row["id"]), (self.lms_kind, row["lms_user_id"] or "")]
+            known += [("email", email), ("mailbox", email.partition("@")[0])]
+            known += [("name", first + last), ("name", last + first)]
             for alias in known:
                 self._learn(alias, row["id"])
         self._removed = dropped_students(db) - self.ids  # by nbgrader
@@ -86,15 +83,16 @@ class Directory:
                 self._called[student].add(squashed(alias[1]))
 
     def is_nameless(self, student: str) -> bool:
+        """Whether no roster or download has given this student a name."""
         return not self._called[student]
 
     def may_be_called(self, student: str, name: str) -> bool:
-        """Whether nothing on record speaks against it."""
+        """Whether this name fits one of the student's, or they have none on record."""
         known, name = self._called[student], squashed(name)
         return not known or any(each in name or sorted(each) == sorted(name) for each in known)
 
     def candidates(self, person: Person) -> set[str]:
-        """The students that the surest alias with any match points to."""
+        """Return the students who match the person's surest alias that matches anyone."""
         lms_id, name = (dict(person.aliases).get(kind) for kind in (self.lms_kind, "name"))
         pseudonyms: set[str] = set()
         for alias in person.aliases:
@@ -147,7 +145,7 @@ class Directory:
                 )
 
     def enrol(self, student: str, person: Person) -> None:
-        """Take a roster's word on a student. What it leaves empty stays as it was."""
+        """Store a roster's details of a student. What it leaves empty stays as it was."""
         db = self._db
         if person.group is not None:
             db.execute("DELETE FROM arena_alias WHERE kind = ? AND student = ?", (_GROUP, student))

@@ -1,4 +1,4 @@
-"""The one writer: results into nbgrader's tables, and how they came about into one of our own."""
+"""Write the results of grading into nbgrader's tables, and their notes into one of our own."""
 
 import hashlib
 import json
@@ -31,10 +31,13 @@ class Result:
 
     @property
     def status(self) -> Status:
+        """Whether the work was graded as it came, repaired first, or could not be graded."""
         return "ungradable" if self.cause else "repaired" if self.repairs else "graded"
 
 
 class Recorder:
+    """Writes one assignment's results to the gradebook."""
+
     def __init__(self, db: sqlite3.Connection, assignment: str) -> None:
         self._db, self._name = db, assignment
         self._id = find_assignment(db, assignment)["id"]
@@ -48,7 +51,10 @@ class Recorder:
             self._cells[notebook["id"], notebook["name"]] = cells.fetchall()
 
     def record_all(self, results: list[tuple[str, Result, str]]) -> None:
-        """One short transaction, so that Formgrader can save between them."""
+        """Write each student's result and fingerprint, in one short transaction.
+
+        Formgrader can save between two calls.
+        """
         with self._db:
             for student, result, fingerprint in results:
                 self._record(student, result, fingerprint)

@@ -13,7 +13,7 @@ from typing import Any
 
 from arena_grader.course import ArenaError, Course, stock
 from arena_grader.gradebook import built_assignments, connect
-from arena_grader.gradebook.backups import explained_errors, is_begun
+from arena_grader.gradebook.backups import explained_errors, has_gradebook
 from arena_grader.gradebook.changes import keep_scores
 from arena_grader.gradebook.creating import create_gradebook
 from arena_grader.gradebook.lateness import apply_penalties
@@ -32,7 +32,8 @@ _NEW_ID = "lower(hex(randomblob(16)))"
 
 
 def register(course: Course, name: str) -> None:
-    if not is_begun(course):
+    """Store an assignment's cells in the gradebook, keeping the marks of those that remain."""
+    if not has_gradebook(course):
         with explained_errors(course):
             create_gradebook(course.gradebook)
     with connect(course) as db:

@@ -22,6 +22,7 @@ def groups_of(course: Course, assignment: str) -> dict[str, tuple[str, str]]:
 
 
 def share_marks(course: Course, db: sqlite3.Connection, assignment: str) -> None:
+    """Copy each group's manual marks and comments to the members who have none of their own."""
     if not (groups := groups_of(course, assignment)):
         return
     cells: dict[object, dict[Place, Mark]] = defaultdict(dict)

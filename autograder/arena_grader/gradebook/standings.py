@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.gradebook import find_assignment
@@ -14,11 +14,6 @@ CellKey = tuple[str, str]  # the notebook's name and the cell's
 # Among a result's notes while its manual scores are those of an earlier file.
 RESUBMITTED = "resubmitted"
 DROPPED = "dropped"  # the status of a student whom `enrolled` leaves out
-
-_SUBMITTED = """
-FROM submitted_assignment s JOIN submitted_notebook n ON n.assignment_id = s.id
-JOIN notebook ON notebook.id = n.notebook_id
-"""
 
 
 @dataclass
@@ -44,27 +39,31 @@ class Standing:
 
     @property
     def id(self) -> str:
+        """The student's id."""
         return str(self.student["id"])
 
     @property
     def name(self) -> str:
+        """The student's full name, which is empty without a roster."""
         return " ".join(filter(None, (self.student["first_name"], self.student["last_name"])))
 
     @property
     def notes(self) -> list[str]:
+        """All that the export says of this grade, in English."""
         if self.is_withdrawn:
             return ["The grade was withdrawn."]
         return self.concerns + [note.en for note in self.repairs + self.remarks]
 
     @property
     def score(self) -> float | None:
+        """The total after the late penalty, or None if there is no grade."""
         if self.status in ("missing", "ungradable", DROPPED):
             return None
         return round(max(0, sum(self.cells.values()) - self.penalty), 6)
 
     @property
     def concerns(self) -> list[str]:
-        """What a human should look at."""
+        """The notes that a person should act on."""
         concerns = [note.en for note in self.troubles]
         is_partly_marked = len(self.unmarked) < len(self.cells)
         if self.unmarked and (self.score is not None or is_partly_marked):
@@ -80,6 +79,7 @@ class Standing:
 
 
 def cell_points(db: sqlite3.Connection, assignment: str) -> dict[CellKey, float]:
+    """Return the points of each graded cell."""
     rows = db.execute(
         "SELECT notebook.name, base_cell.name, max_score FROM base_cell "
         "JOIN (SELECT id, max_score FROM grade_cells UNION SELECT id, max_score FROM task_cells) USING (id) "
@@ -90,55 +90,61 @@ def cell_points(db: sqlite3.Connection, assignment: str) -> dict[CellKey, float]
 
 
 def standings(db: sqlite3.Connection, assignment: str) -> list[Standing]:
-    """One for every student, in order of id, whether or not they handed in or are still enrolled."""
-    key = (find_assignment(db, assignment)["id"],)
+    """Return every student's standing, by id, even if they are dropped or handed nothing in."""
+    find_assignment(db, assignment)
     found = {row["id"]: Standing(row) for row in db.execute("SELECT * FROM student ORDER BY id")}
-    scored: dict[str, bool] = defaultdict(bool)
-    for student, notebook, cell, score, extra, outdated, manual, auto in db.execute(
-        "SELECT student_id, notebook.name, c.name, coalesce(manual_score, auto_score), "
-        "extra_credit, needs_manual_grade AND manual_score IS NOT NULL, manual_score, auto_score "
-        f"{_SUBMITTED} JOIN grade ON grade.notebook_id = n.id "
-        "JOIN base_cell c ON c.id = cell_id WHERE s.assignment_id = ?",
-        key,
+
+    def rows(columns: str, table: str) -> sqlite3.Cursor:
+        return db.execute(f"SELECT {columns} FROM {table} WHERE assignment = ?", (assignment,))
+
+    marks = "auto_score, manual_score, extra_credit, needs_manual_grade"
+    for student, notebook, cell, *mark in rows(f"student, notebook, cell, {marks}", "grades"):
+        _add_mark(found[student], (notebook, cell), *mark)
+    for student, notebook, cell, text in rows(
+        "student, notebook, cell, manual_comment", "comments"
     ):
-        found[student].cells[notebook, cell] = 0 if score is None else score + (extra or 0)
-        if score is None:
-            found[student].unmarked.append(cell)
-        elif extra:
-            found[student].extra_credit[notebook, cell] = extra
-        if manual is not None:
-            found[student].by_hand[notebook, cell] = auto
-        if outdated:
-            found[student].outdated.append(cell)
-        scored[student] |= score is not None
-    for student, notebook, cell, comment in db.execute(
-        f"SELECT student_id, notebook.name, c.name, manual_comment {_SUBMITTED} "
-        "JOIN comment ON comment.notebook_id = n.id JOIN base_cell c ON c.id = cell_id "
-        "WHERE s.assignment_id = ? AND manual_comment != ''",
-        key,
-    ):
-        found[student].comments[notebook, cell] = comment
-    for student, penalty in db.execute(
-        f"SELECT student_id, late_submission_penalty {_SUBMITTED} WHERE s.assignment_id = ?", key
-    ):
+        found[student].comments[notebook, cell] = text
+    for student, penalty in rows("student, penalty", "notebooks"):
         found[student].penalty += penalty or 0
-        # An extension makes rows without scores, before any work arrives.
-        found[student].status = "graded" if scored[student] else "missing"
-    for row in db.execute("SELECT * FROM arena_result WHERE assignment = ?", (assignment,)):
-        standing = found.get(row["student"])
-        if standing and standing.cells:
-            standing.was_ungradable = row["status"] == "ungradable"
-            by_hand = standing.was_ungradable and not standing.unmarked
-            standing.status = "graded" if by_hand else row["status"]
-            notes = json.loads(row["notes"])
-            standing.is_resubmitted = notes.pop(RESUBMITTED, False)
-            for kind, said in notes.items():
-                setattr(standing, kind, [Text(*words) for words in said])
+    for student, status, notes in rows("student, status, notes", "arena_result"):
+        if student in found and found[student].cells:
+            _add_result(found[student], status, json.loads(notes))
     for student in withdrawals(db, assignment).keys() & found.keys():
         found[student] = Standing(found[student].student, is_withdrawn=True)
     for student in dropped_students(db) & found.keys():
         found[student] = Standing(found[student].student, DROPPED)
     return list(found.values())
+
+
+def _add_mark(
+    standing: Standing,
+    cell: CellKey,
+    auto: float | None,
+    manual: float | None,
+    extra: float | None,
+    needs_a_look: bool,
+) -> None:
+    score = auto if manual is None else manual
+    standing.cells[cell] = 0 if score is None else score + (extra or 0)
+    if score is None:  # an extension, too, makes rows without scores before any work arrives
+        standing.unmarked.append(cell[1])
+        return
+    standing.status = "graded"
+    if extra:
+        standing.extra_credit[cell] = extra
+    if manual is not None:
+        standing.by_hand[cell] = auto
+        if needs_a_look:
+            standing.outdated.append(cell[1])
+
+
+def _add_result(standing: Standing, status: str, notes: dict[str, Any]) -> None:
+    standing.was_ungradable = status == "ungradable"
+    is_marked_by_hand = standing.was_ungradable and not standing.unmarked
+    standing.status = "graded" if is_marked_by_hand else status
+    standing.is_resubmitted = notes.pop(RESUBMITTED, False)
+    for kind, said in notes.items():
+        setattr(standing, kind, [Text(*words) for words in said])
 
 
 def enrolled(db: sqlite3.Connection, assignment: str) -> list[Standing]:
@@ -147,10 +153,8 @@ def enrolled(db: sqlite3.Connection, assignment: str) -> list[Standing]:
 
 
 def graded_assignments(course: Course, db: sqlite3.Connection, only: str | None) -> list[str]:
-    rows = db.execute(
-        "SELECT name FROM assignment WHERE id IN (SELECT assignment_id FROM submitted_assignment)"
-    )
-    graded = {row["name"] for row in rows}
+    """List the assignments that have submissions in the gradebook. Raise if none has."""
+    graded = {name for (name,) in db.execute("SELECT DISTINCT assignment FROM notebooks")}
     if names := [name for name in course.assignments(only) if name in graded]:
         return names
     raise ArenaError(f"{only or 'the course'} has no grades yet: run `arena grade`")

@@ -1,4 +1,4 @@
-"""What an adapter for an LMS may say, and what it is handed."""
+"""The base class of an LMS's adapter, and the data that it works on."""
 
 import re
 import unicodedata
@@ -18,6 +18,8 @@ Matches = list[tuple["Item", re.Match[str]]]
 
 @dataclass
 class Attempt:
+    """The files of one upload."""
+
     order: str = ""  # later attempts sort later; empty where the download cannot tell
     time: datetime | None = None
     late: bool = False
@@ -26,6 +28,8 @@ class Attempt:
 
 @dataclass
 class Sender:
+    """A student or a group as a download names them, with their attempts."""
+
     person: Person
     attempts: dict[str, Attempt] = field(default_factory=dict)
     guesses: list[Alias] = field(default_factory=list)  # to try if the whole name is unknown
@@ -36,6 +40,8 @@ class Sender:
 
 @dataclass
 class Download:
+    """A download's files, sorted by sender and attempt."""
+
     system: str  # its adapter's name
     senders: dict[str, Sender] = field(default_factory=dict)
     strays: list["Item"] = field(default_factory=list)  # each with its refusal
@@ -43,13 +49,14 @@ class Download:
     familiarity: Callable[[Person], int] = lambda person: 0
 
     def attempt(self, key: str, person: Person, order: str = "") -> Attempt:
+        """Return a sender's attempt, adding either if it is new."""
         return self.senders.setdefault(key, Sender(person)).attempts.setdefault(
             order, Attempt(order)
         )
 
 
 def tidy(cell: str) -> str:
-    """Without stray spaces, and without what people type to make Excel keep leading zeros."""
+    """Clean a cell of stray spaces, and of what people type to make Excel keep leading zeros."""
     text = " ".join(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", cell)).split())
     kept = re.fullmatch(r"""="(.*)"|'(\d+)""", text)
     return kept[1] or kept[2] or "" if kept else text
@@ -57,18 +64,21 @@ def tidy(cell: str) -> str:
 
 @dataclass
 class Sheet:
+    """A table, with its header's titles and the role of each known column."""
+
     table: Table
     titles: list[str]
     places: dict[str, int]  # the column of each role, such as id or email
 
     def get(self, row: Sequence[str], role: str) -> str:
+        """Return the row's cleaned cell for this role, or "" if there is no such column."""
         place = self.places.get(role, len(row))
         text = tidy(row[place]) if place < len(row) else ""
         return re.sub(r"^(\d+)\.0+$", r"\1", text)  # pandas writes 101 as 101.0
 
 
 class Adapter:
-    """The defaults suit a plain roster and a folder for each student."""
+    """What is particular to one LMS. The defaults suit a plain roster and plain folders."""
 
     name = ""
 
@@ -110,6 +120,7 @@ class Adapter:
         return False
 
     def is_student(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        """Whether this row of its export is a real student's."""
         return True
 
     def participant(self, sheet: Sheet, row: Sequence[str]) -> str:
@@ -117,7 +128,7 @@ class Adapter:
         return ""
 
     def amend(self, sheet: Sheet, row: Sequence[str], person: Person) -> None:
-        """Correct what was made of this row."""
+        """Correct the person that was read from this row."""
 
     def claim_times(self, sheet: Sheet) -> None:
         """Correct `sheet.places` for a file of times that goes with its download."""
@@ -127,6 +138,7 @@ class Adapter:
         return []
 
     def is_draft(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        """Whether this row's work was saved but never submitted."""
         return False
 
     def grade_columns(self, sheet: Sheet) -> dict[int, str]:

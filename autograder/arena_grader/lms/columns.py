@@ -34,6 +34,8 @@ _TOTALS = ("total", "合计", "总计", "总人数")
 
 
 class LmsDirectory(Directory):
+    """The directory of a gradebook whose `lms_user_id` holds Canvas's ids, as ours always has."""
+
     lms_kind = "canvas"  # as gradebooks have it on record
 
 
@@ -44,7 +46,10 @@ def _roles() -> dict[str, str]:
 
 
 def role_of(header: str) -> str | None:
-    """A header may also be bilingual or carry a remark, as in "学号 (Student ID)"."""
+    """Return what a column holds, such as "id" or "email", or None for an unknown header.
+
+    A header may be bilingual or carry a remark, as in "学号 (Student ID)".
+    """
     parts = [header, *re.split(r"[/()（）\[\]\n]", header), re.sub("[ -~]", "", header)]
     if re.search(r"\(\d+\)\s*$|\|\d+\s*$", header):
         return None  # an assignment in Canvas or Blackboard, whatever it is called
@@ -52,11 +57,13 @@ def role_of(header: str) -> str | None:
 
 
 def header_merit(row: Sequence[str]) -> int:
-    """How much this row looks like the header."""
+    """Count the known headers in a row, to find the header among the rows."""
     return len({role_of(cell) for cell in row if len(cell) < 60} - {None})
 
 
 class Columns(Sheet):
+    """A table of students, with the role of each column and the LMS that exported it."""
+
     def __init__(self, table: Table) -> None:
         super().__init__(table, [tidy(cell) for cell in table.rows[table.header]], {})
         # In "ID, Student ID", the first is only a row number.
@@ -67,7 +74,7 @@ class Columns(Sheet):
         self.is_canvas = self.adapter.key == "canvas"  # a released name
 
     def student_rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each with its line number."""
+        """Yield each student's row with its line number, skipping totals and repeated headers."""
         for line, row in enumerate(self.table.rows[self.table.header + 1 :], self.table.header + 2):
             cells = [tidy(cell) for cell in row]
             first = next(filter(None, map(squashed, cells)), "")
@@ -79,6 +86,7 @@ class Columns(Sheet):
                 yield line, row
 
     def person(self, row: Sequence[str]) -> Person:
+        """Read the person in a row. Their id is the first that the row has."""
         first, last, name, email = (
             self.get(row, role) for role in ("first", "last", "name", "email")
         )
@@ -93,15 +101,9 @@ class Columns(Sheet):
             login for role in ("id", "login", "sis", "github") if (login := self.get(row, role))
         ]
         participant = self.adapter.participant(self, row)
-        aliases = [
-            (LmsDirectory.lms_kind, self.get(row, "lms")),
-            *(("login", login) for login in logins),
-        ]
-        aliases += [
-            ("email", email),
-            (self.adapter.key, participant),
-            ("name", first + last),
-        ]
+        aliases = [(LmsDirectory.lms_kind, self.get(row, "lms"))]
+        aliases += [("login", login) for login in logins]
+        aliases += [("email", email), (self.adapter.key, participant), ("name", first + last)]
         fallback = (
             self.get(row, "lms")
             or email.partition("@")[0]
@@ -122,9 +124,11 @@ class Columns(Sheet):
 
     @property
     def has_ids(self) -> bool:
+        """Whether some column can tell one student from another."""
         roles = {"id", "login", "sis", "lms", "email", "github"}
         return bool(self.places.keys() & roles or self.adapter.name)
 
     def lacks(self, path: Path, what: str) -> ArenaError:
+        """Make the error for a missing column, which quotes the header."""
         found = ", ".join(filter(None, self.titles))[:200]
         return ArenaError(f"{path} has no column of {what}: its header is {found}")

@@ -22,7 +22,10 @@ def sort_download(
     is_wrapper: Callable[[list[Item]], bool],
     familiarity: Callable[[Person], int] = lambda person: 0,
 ) -> Download:
-    """`is_wrapper` tells whether the one folder that holds all these is other than a student's."""
+    """Work out which system made these files, and sort them by sender and attempt.
+
+    Where one folder holds them all, `is_wrapper` tells whether to look inside it.
+    """
     items, strays = list(map(_with_login_whole, items)), list[Item]()
     while True:
         tops = {item.parts[0] for item in items if not item.refusal}
@@ -60,7 +63,7 @@ def sort_download(
 
 
 def _with_login_whole(item: Item) -> Item:
-    """The backslash in a login such as AD\\amy parts no folders."""
+    """Rejoin a name that was split at the backslash of a Windows login."""
     is_split = "\\" in item.origin and "/" not in item.origin
     if is_split and adapter_of(_system_of({item.origin})).has_logins:
         return item.moved(item.origin)
@@ -68,6 +71,7 @@ def _with_login_whole(item: Item) -> Item:
 
 
 def adapter_of(system: str) -> Adapter:
+    """Return the adapter of this name, or else the one for plain folders."""
     return next((each for each in systems() if each.name == system), Adapter())
 
 
@@ -105,15 +109,8 @@ def _last_commit(git_folder: Path) -> datetime | None:
     if not git_folder.is_dir() or git_folder.is_symlink():
         return None
     # A plumbing command, so that nothing in the repository's settings is run.
-    command = [
-        "git",
-        f"--git-dir={git_folder}",
-        "-c",
-        "protocol.allow=never",
-        "cat-file",
-        "commit",
-        "HEAD",
-    ]
+    options = [f"--git-dir={git_folder}", "-c", "protocol.allow=never"]
+    command = ["git", *options, "cat-file", "commit", "HEAD"]
     try:
         commit = subprocess.run(
             command, capture_output=True, timeout=20, env=os.environ | {"GIT_ALLOW_PROTOCOL": ""}

@@ -10,7 +10,7 @@ from arena_grader.lms.columns import Columns, header_merit
 
 
 def read_members(path: Path) -> list[Person]:
-    """Everyone whom the file puts in a group."""
+    """Read a table of students and groups, and return everyone who is in a group."""
     columns = Columns(read_table(path, header_merit))
     if "group" not in columns.places:
         raise columns.lacks(path, "groups (such as group, group_name, team or 小组)")
@@ -23,6 +23,8 @@ def read_members(path: Path) -> list[Person]:
 
 
 class Groups:
+    """The class's groups, by student and by name."""
+
     def __init__(self, of: dict[str, str], is_given: bool = False) -> None:
         self.of = of  # each student's group
         self.is_given = is_given  # for this download, and not only on the roster
@@ -31,9 +33,10 @@ class Groups:
             self._names[squashed(group)].add(group)
 
     def named(self, name: str) -> set[str]:
-        """An LMS drops the spaces and punctuation of a name, so more than one may fit."""
+        """Return the groups that a name may mean, since an LMS drops its spaces and punctuation."""
         found = self._names.get(squashed(name), set()) if squashed(name) else set()
         return found & {name} or found
 
     def members(self, group: str) -> list[str]:
+        """List a group's students."""
         return sorted(student for student, theirs in self.of.items() if theirs == group)

@@ -21,6 +21,8 @@ _ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "
 
 @dataclass
 class ListedSubmission:
+    """One row of the list: who handed in, when, and how to find them in the download."""
+
     person: Person
     keys: set[str]  # that its sender may have in the download
     attachments: set[int]  # empty if the list does not say
@@ -31,7 +33,10 @@ class ListedSubmission:
 
 
 def read_submissions(path: Path, adapter: Adapter, zone: tzinfo | None) -> list[ListedSubmission]:
-    """`adapter` is the download's. Times that name no zone are in `zone`, or else this machine's."""
+    """Read a CSV, xlsx or JSON list of hand-in times for a download that `adapter` sorted.
+
+    Times that name no zone are in `zone`, or else in this machine's.
+    """
     columns = Columns(_from_json(path) or read_table(path, header_merit))
     adapter.claim_times(columns)
     if columns.places.get("time", len(columns.titles)) >= len(columns.titles):

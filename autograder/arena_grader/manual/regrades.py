@@ -9,9 +9,9 @@ from arena_grader.gradebook.changes import Change, earlier_scores
 from arena_grader.gradebook.lateness import apply_penalties
 from arena_grader.gradebook.lookup import find_student
 from arena_grader.gradebook.marks import give_comment, give_mark, marks_of
-from arena_grader.gradebook.requests import Request, record_request
+from arena_grader.gradebook.requests import RegradeRequest, record_request
 from arena_grader.grading.batch import Batch, refuse_if_left_out, run_batch
-from arena_grader.manual.entries import find_cell, read_comment, read_mark
+from arena_grader.manual.typed import find_cell, read_comment, read_mark
 from arena_grader.manual.withdrawals import standing_of
 
 
@@ -58,6 +58,6 @@ def regrade(
         apply_penalties(course, db, name)
         change = Change(student, earlier[student], standing_of(db, name, student).score)
         with db:
-            request = Request(reason, date.today().isoformat(), change.before, change.after)
+            request = RegradeRequest(reason, date.today().isoformat(), change.before, change.after)
             record_request(db, name, student, request)
     return change

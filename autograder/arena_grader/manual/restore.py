@@ -10,6 +10,8 @@ from arena_grader.gradebook.backups import Backup, GradebookLost
 
 @dataclass
 class Restored:
+    """What a restore did, and the backups that there are."""
+
     backup: Backup | None  # the one that is the gradebook now
     kept: list[Backup]
     undo: Backup | None = None  # the sound gradebook that it replaced
@@ -17,7 +19,10 @@ class Restored:
 
 
 def restore(course: Course, number: int | None = None, empty: bool = False) -> Restored:
-    """Without a `number`, it replaces only a lost or damaged gradebook, by the newest sound backup."""
+    """Replace the gradebook by backup `number`, or with `empty` by an empty one.
+
+    With neither, replace only a lost or damaged gradebook, by the newest sound backup.
+    """
     if empty and number is not None:
         raise ArenaError("give either a backup's number or --empty")
     with course.lock(), backups.explained_errors(course):

@@ -13,8 +13,8 @@ from arena_grader.gradebook.freshness import fingerprints
 from arena_grader.gradebook.lateness import apply_penalties
 from arena_grader.gradebook.marks import Mark, Place, give_comment, give_mark, marks_of
 from arena_grader.gradebook.standings import enrolled
-from arena_grader.manual.entries import find_cell, read_comment, read_mark
 from arena_grader.manual.sheet import WIDTHS, Key, digest, key_of
+from arena_grader.manual.typed import find_cell, read_comment, read_mark
 
 _TITLES = {squashed(title): title for title in WIDTHS} | {"marks": "mark", "comments": "comment"}
 _KEY = re.compile("k" + "([0-9a-f]{6})" * len(Key._fields), re.IGNORECASE)

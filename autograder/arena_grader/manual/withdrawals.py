@@ -15,6 +15,8 @@ from arena_grader.grading.batch import refuse_if_left_out
 
 @dataclass
 class Withdrawal:
+    """What withdrawing a grade, or undoing that, changed."""
+
     student: str
     score: float | None  # the one that was taken back, or that is back
     is_news: bool  # False if that was so already
@@ -22,13 +24,15 @@ class Withdrawal:
 
 @dataclass
 class Dropping:
+    """What dropping students, or undoing that, changed."""
+
     changed: list[str]
     unchanged: list[str]  # who already were as asked
     dropped: list[str]  # everyone who now is
 
 
 def withdraw(course: Course, name: str, student: str, undo: bool = False) -> Withdrawal:
-    """The work that is in submitted/ now stops counting. Other work from that student will count."""
+    """Stop counting the work that a student has in submitted/ now. Other work will count."""
     course.assignments(name)
     with course.lock(), connect(course) as db:
         student = find_student(course, db, student)
@@ -56,7 +60,7 @@ def withdraw(course: Course, name: str, student: str, undo: bool = False) -> Wit
 
 
 def standing_of(db: Database, name: str, student: str) -> Standing:
-    """Also for someone whose first work is yet to be graded."""
+    """Return one student's standing, which is empty if the gradebook does not know them yet."""
     return next(
         (row for row in standings(db, name) if row.id == student), Standing({"id": student})
     )
@@ -70,7 +74,7 @@ def _move(folder: Path, place: Path) -> None:
 
 
 def drop(course: Course, students: Sequence[str] | str = (), undo: bool = False) -> Dropping:
-    """All of them or none. With no students, it only says who is dropped."""
+    """Drop these students, or with `undo` bring them back. With none, only list who is dropped."""
     typed = [students] if isinstance(students, str) else students
     if undo and not typed:
         raise ArenaError("say whom to bring back: `arena drop` lists who is dropped")

@@ -24,19 +24,21 @@ from lambda_arena.text import listed
 
 @dataclass
 class Exported:
+    """The exported grades."""
+
     text: str  # as JSON, or else as CSV
     records: list[Record]  # empty for an LMS's template
     remarks: list[str]  # on how that was filled in, and on groups
 
 
 def graded_assignments(course: Course, only: str | None = None) -> list[str]:
-    """The ids of those that have grades. It is an error if none has."""
+    """List the assignments that have grades. Raise if none has."""
     with connect(course) as db:
         return with_grades(course, db, only)
 
 
 def standings(course: Course, name: str) -> list[Standing]:
-    """Every student's, with late penalties applied. It is an error if `grade` is due."""
+    """Return every enrolled student's standing, or raise if `grade` must run first."""
     course.assignments(name)
     with connect(course) as db:
         apply_penalties(course, db, name)

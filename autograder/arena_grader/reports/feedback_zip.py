@@ -16,7 +16,9 @@ from arena_grader.reports.feedback import Feedback, write_feedback
 
 
 @dataclass
-class Returned:
+class FeedbackZip:
+    """Whom a zip of feedback reaches, and whom it does not."""
+
     pages: Feedback
     students: list[str] = field(default_factory=list)  # whom the zip reaches
     left_out: dict[str, list[str]] = field(default_factory=dict)  # the others, by the reason
@@ -32,8 +34,11 @@ def write_feedback_zip(
     show_hidden: bool = False,
     student: str | None = None,
     force: bool = False,
-) -> Returned:
-    """Writes the pages in feedback/ too. A group gets one file, which the LMS gives to each member."""
+) -> FeedbackZip:
+    """Write the feedback pages, and pack them under the names that the LMS expects.
+
+    A group gets one file, which the LMS gives to each member.
+    """
     output, lms = Path(output), feedback_formats().get(system)
     if not lms:
         raise ArenaError(f"{system!r} takes no feedback: choose {either(feedback_formats())}")
@@ -42,7 +47,7 @@ def write_feedback_zip(
     (written,) = write_feedback(course, name, show_hidden, student)
     with connect(course) as db:
         rows = [row for row in standings(db, name) if row.id in written.folders]
-    done, files = Returned(written), Files()
+    done, files = FeedbackZip(written), Files()
     groups: dict[str, list[Standing]] = defaultdict(list)
     for row in rows:
         receipt = read_receipt(course.submitted / row.id / name)
@@ -76,7 +81,7 @@ def write_feedback_zip(
 
 
 def _files(addresses: dict[str, str], folder: Path) -> Files:
-    """An address is a folder for the pages, or one file whose content must suit its ending."""
+    """Name the pages as the LMS wants. An address is a folder, or one file of a fixed kind."""
     pages: dict[str, Files] = defaultdict(dict)
     for notebook, address in addresses.items():
         if (page := folder / f"{notebook}.html").is_file():

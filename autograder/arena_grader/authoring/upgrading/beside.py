@@ -10,7 +10,7 @@ from arena_grader.course import Course
 
 
 @dataclass
-class Kept:
+class KeptFile:
     """A file that the instructor has edited."""
 
     path: Path
@@ -19,7 +19,8 @@ class Kept:
     difference: list[str]  # from theirs to ours
 
 
-def beside(course: Course, path: Path, theirs: bytes, ours: bytes) -> Kept:
+def beside(course: Course, path: Path, theirs: bytes, ours: bytes) -> KeptFile:
+    """Work out where our version of an edited file goes, and how it differs from theirs."""
     stem = path
     if path.is_relative_to(course.source):  # nbgrader hands out all that is in a problem's folder
         problem, *rest = path.relative_to(course.source).parts
@@ -28,11 +29,11 @@ def beside(course: Course, path: Path, theirs: bytes, ours: bytes) -> Kept:
     lines = difflib.unified_diff(
         _lines(theirs), _lines(ours), path.name, new.name, n=2, lineterm=""
     )
-    return Kept(path, new, diff, list(lines))
+    return KeptFile(path, new, diff, list(lines))
 
 
 def _lines(content: bytes) -> list[str]:
-    """A notebook's are those of its cells."""
+    """Split a file into lines to compare. A notebook gives those of its cells."""
     with suppress(ValueError, LookupError, TypeError):
         lines = []
         for cell in json.loads(content)["cells"]:

@@ -7,13 +7,13 @@ from pathlib import Path
 from arena_grader.authoring.building.build import build
 from arena_grader.authoring.building.build_record import BuildRecord
 from arena_grader.authoring.building.handout import make_handout
-from arena_grader.authoring.upgrading.beside import Kept, beside
+from arena_grader.authoring.upgrading.beside import KeptFile, beside
 from arena_grader.authoring.upgrading.old_hints import OLD_HINTS, moved_hints
 from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
 from arena_grader.course.edits import content_digest, keep_copies, released_digests, releases
 from arena_grader.course.kit import kit_files
 from arena_grader.formats.files import Files, read_files, write_file
-from arena_grader.gradebook.standing_grades import built_digests, let_grades_stand
+from arena_grader.gradebook.upgrading import built_digests, let_grades_stand
 from lambda_arena.text.mistakes import HINTS_SOURCE
 
 _HOOKS = {
@@ -25,14 +25,15 @@ _HOOKS = {
 
 @dataclass
 class Upgrade:
+    """What an upgrade changed, or in a dry run would change."""
+
     added: list[Path] = field(default_factory=list)
     replaced: list[Path] = field(default_factory=list)
-    kept: list[Kept] = field(default_factory=list)
+    kept: list[KeptFile] = field(default_factory=list)
     hints_moved: list[Path] = field(default_factory=list)  # the files that took them
     rebuilt: list[str] = field(default_factory=list)
     not_rebuilt: dict[str, str] = field(default_factory=dict)  # each with the reason
     copies: Path | None = None  # of what was replaced
-    renewed: list[Path] = field(default_factory=list)  # .new files that held something else
     missing_settings: list[str] = field(default_factory=list)  # lines for nbgrader_config.py
 
 
@@ -149,7 +150,7 @@ class _Plan:
             )
 
     def offer(self, name: str, content: bytes) -> None:
-        """`name` is the file's path in a new course."""
+        """Plan to add, replace or lay beside theirs the file that a new course calls `name`."""
         course = self.course
         part, _, rest = name.partition("/")
         problem = rest.partition("/")[0].removesuffix(".toml")
@@ -174,8 +175,6 @@ class _Plan:
 
     def _keep(self, path: Path, theirs: bytes, ours: bytes) -> None:
         self.done.kept.append(kept := beside(self.course, path, theirs, ours))
-        if kept.ours.exists() and content_digest(kept.ours.read_bytes()) != content_digest(ours):
-            self.done.renewed.append(kept.ours)
         self.writes |= {kept.ours: ours, kept.diff: "\n".join([*kept.difference, ""]).encode()}
 
 

@@ -15,6 +15,8 @@ _COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<points>[^][]*)\])?\s*\|\d+")
 
 
 class Blackboard(Adapter):
+    """Reads names like `Homework 6_ada_attempt_2026-10-24-23-41-07_work.ipynb`."""
+
     name = "Blackboard"
     pattern = r"(?P<name>.+?)_(?P<word>[^\d_]+)_(?P<order>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
     looseness = 1
@@ -28,11 +30,13 @@ class Blackboard(Adapter):
     has_long_text = True
 
     def made(self, names: set[str]) -> bool:
+        """Know it by the word "attempt" in some language, or by a receipt."""
         # "attempt" is translated. In a language that is not listed, a receipt gives it away.
         matches = filter(None, (re.fullmatch(self.pattern, name) for name in names))
         return any(match["word"].lower() in _ATTEMPT or not match["file"] for match in matches)
 
     def sort(self, download: Download, matches: Matches, zone: tzinfo | None) -> None:
+        """Sort the files by user name and time."""
         names = [match["name"].split("_")[:-1] for _, match in matches]
         title = list(takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False)))
         for item, match in matches:
@@ -53,12 +57,15 @@ class Blackboard(Adapter):
             )
 
     def claim(self, sheet: Sheet) -> bool:
+        """Know it by a user name, and a title that ends in a column's number."""
         return "login" in sheet.places and any(map(_COLUMN.fullmatch, sheet.titles))
 
     def is_student(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        """Leave out the instructor's preview user."""
         return not sheet.get(row, "login").endswith("_previewuser")
 
     def grade_columns(self, sheet: Sheet) -> dict[int, str]:
+        """Return the numbered columns that take grades."""
         # A column of "up to" so many points is one that Blackboard works out.
         columns = {at: _COLUMN.fullmatch(title) for at, title in enumerate(sheet.titles)}
         return {
@@ -68,6 +75,7 @@ class Blackboard(Adapter):
         }
 
     def maximum(self, sheet: Sheet, row: Sequence[str], place: int) -> str:
+        """Read the points from the column's title."""
         column = _COLUMN.fullmatch(sheet.titles[place])
         points = re.search(r"\d(?:[\d., ]*\d)?", (column and column["points"]) or "")
         return points[0] if points else ""

@@ -18,6 +18,8 @@ _ANONYMOUS = re.compile(
 
 
 class Canvas(Adapter):
+    """Reads names like `lovelaceada_LATE_3143_207797_work.ipynb`."""
+
     name = "Canvas"
     pattern = r"(?:(?:LATE_anon|anon_LATE|anon)_[A-Za-z\d]+(?:_LATE)?|.*?_\d+)_\d+_.+"
     looseness = 2
@@ -31,18 +33,22 @@ class Canvas(Adapter):
     headers = {"lms": "canvasid canvasuserid", "section": "section", "anonymous": "anonymousid"}
 
     def made(self, names: set[str]) -> bool:
+        """Whether at least a third of the names fit."""
         # The pattern is loose enough to fit a stray file, so it needs many.
         matching = sum(bool(re.fullmatch(self.pattern, name)) for name in names)
         return matching > 0 and 3 * matching >= len(names)
 
     def sort(self, download: Download, matches: Matches, zone: tzinfo | None) -> None:
+        """Sort the files by user id and attachment id."""
         hidden = [_ANONYMOUS.fullmatch(match[0]) for _, match in matches]
         # Canvas once put user ids after "anon". Now, one id of digits is only chance.
         has_user_ids = all(each["id"].isdigit() for each in hidden if each)
         for (item, whole), anonymous in zip(matches, hidden, strict=True):
             if match := anonymous:
                 name = "anon"
-                person = Person(f"anon-{match['id']}", [(self.key, match["id"])] * has_user_ids)
+                person = Person(
+                    f"anon-{match['id']}", [(self.key, match["id"])] if has_user_ids else []
+                )
             else:
                 match = self._likeliest(download, whole[0])
                 name, person = whole[0][: match.start()], self._person(match)
@@ -61,7 +67,10 @@ class Canvas(Adapter):
         return Person(f"{name}-{match['id']}", [(self.key, match["id"]), ("name", name)])
 
     def _likeliest(self, download: Download, name: str) -> re.Match[str]:
-        """A group's name may end in a number, and a file's may start with one."""
+        """Split a name in the way that best fits the roster.
+
+        There may be several: a group's name may end in a number, and a file's may start with one.
+        """
         starts = (cut.start() for cut in re.finditer("(?<!_LATE)_", name))
         readings = [match for start in starts if (match := _NAMED.fullmatch(name, start))]
         return max(
@@ -74,6 +83,7 @@ class Canvas(Adapter):
         )
 
     def claim(self, sheet: Sheet) -> bool:
+        """Know it by its columns Student, ID and Section."""
         titles = set(map(squashed, sheet.titles))
         # A plain roster may have these columns too, but is not spelt so and has no more of Canvas's.
         is_split = {"lastname", "firstname"} <= titles and (
@@ -86,11 +96,13 @@ class Canvas(Adapter):
         return False
 
     def is_student(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        """Leave out the rows that are not a student's."""
         # Canvas adds rows for the points possible and the posting policy, and a student of its own.
         name = sheet.get(row, "name") or f"{sheet.get(row, 'last')}, {sheet.get(row, 'first')}"
         return bool(sheet.get(row, "lms")) and name != "Student, Test"
 
     def claim_times(self, sheet: Sheet) -> None:
+        """Take `user_id` for the student's id."""
         titles = list(map(squashed, sheet.titles))
         if "userid" in titles:
             sheet.places.setdefault("lms", titles.index("userid"))
@@ -98,12 +110,15 @@ class Canvas(Adapter):
                 sheet.places.pop(role, None)
 
     def sender(self, sheet: Sheet, row: Sequence[str]) -> list[str]:
+        """Return the row's anonymous id and user id."""
         return [sheet.get(row, "anonymous"), sheet.get(row, "lms")]
 
     def grade_columns(self, sheet: Sheet) -> dict[int, str]:
+        """Return the columns whose titles end in an assignment's id."""
         return {at: title for at, title in enumerate(sheet.titles) if re.search(r"\(\d+\)$", title)}
 
     def maximum(self, sheet: Sheet, row: Sequence[str], place: int) -> str:
+        """Read the points from the row "Points Possible"."""
         # Its label is translated, but it is the row of numbers above the first student.
         rows = sheet.table.rows[sheet.table.header + 1 :]
         labelled = [each for each in rows if "pointspossible" in map(squashed, each)]

@@ -8,10 +8,13 @@ from arena_grader.lms.adapter import Adapter, Sheet
 
 
 class Classroom(Adapter):
+    """Reads a GitHub Classroom roster."""
+
     name = "GitHub Classroom"
     has_nicknames = True  # `name` is whatever the student's profile says
 
     def claim(self, sheet: Sheet) -> bool:
+        """Know it by its columns `identifier` and `github_username`."""
         titles = list(map(squashed, sheet.titles))
         if not {"identifier", "githubusername"} <= set(titles):
             return False
@@ -19,7 +22,7 @@ class Classroom(Adapter):
         return True
 
     def amend(self, sheet: Sheet, row: Sequence[str], person: Person) -> None:
-        """The instructor chose the identifier: a student number, an email or a name."""
+        """Read the identifier as a student number, an email or a name: the instructor chose."""
         identifier = sheet.get(row, "id")
         person.aliases = [alias for alias in person.aliases if alias[0] != "name"]
         if "@" in identifier:

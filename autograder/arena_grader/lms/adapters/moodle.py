@@ -16,6 +16,8 @@ _DRAFT = re.compile(r"(?i)\s*(draft|草稿|entwurf|brouillon|borrador|rascunho|b
 
 
 class Moodle(Adapter):
+    """Reads names like `Ada Lovelace_812_assignsubmission_file/work.ipynb`."""
+
     name = "Moodle"
     pattern = r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)"
     has_passing_numbers = True
@@ -37,11 +39,12 @@ class Moodle(Adapter):
     takes_extra_credit = False
 
     def sort(self, download: Download, matches: Matches, zone: tzinfo | None) -> None:
+        """Sort the files by participant number."""
         names, numbers = ({match[part] for _, match in matches} for part in ("name", "id"))
         for item, match in matches:
             name, number = match["name"], match["id"]
             is_blind = bool(_BLIND.fullmatch(name)) or len(names) == 1 < len(numbers) - 1
-            aliases = [(self.key, number)] + [("name", name)] * (not is_blind)
+            aliases = [(self.key, number)] if is_blind else [(self.key, number), ("name", name)]
             own_id = f"{'-'.join(name.split())}-{number}".lower()
             person = Person(own_id, aliases, name, passing=self.key)
             item = item.addressed(f"{name.replace('_', ' ')}_{number}_assignsubmission_file_/")
@@ -53,6 +56,7 @@ class Moodle(Adapter):
             sender.name, sender.is_anonymous = name, is_blind
 
     def claim(self, sheet: Sheet) -> bool:
+        """Know it by its headers or, in an unknown language, by its column of participants."""
         if {"moodle", "maximum"} <= sheet.places.keys():
             return True
         firsts = [tidy(row[0]) for row in sheet.table.rows[sheet.table.header + 1 :] if any(row)]
@@ -65,26 +69,33 @@ class Moodle(Adapter):
         return "moodle" in sheet.places
 
     def is_student(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        """Whether the row has a participant number."""
         return bool(self.participant(sheet, row))
 
     def participant(self, sheet: Sheet, row: Sequence[str]) -> str:
+        """Read the number in "Participant 812"."""
         match = _PARTICIPANT.fullmatch(sheet.get(row, "moodle"))
         return match[1] if match else ""
 
     def claim_times(self, sheet: Sheet) -> None:
+        """Find the column of hand-in times, if its header is in an unknown language."""
         if "maximum" in sheet.places:  # in any language, "Grade can be changed" lies between them
             sheet.places.setdefault("time", sheet.places["maximum"] + 2)
 
     def sender(self, sheet: Sheet, row: Sequence[str]) -> list[str]:
+        """Return the row's participant number."""
         return [self.participant(sheet, row)]
 
     def is_draft(self, sheet: Sheet, row: Sequence[str]) -> bool:
+        """Whether the row's status is "Draft" in a known language."""
         return bool(_DRAFT.match(sheet.get(row, "status")))
 
     def usual_column(self, sheet: Sheet) -> int | None:
+        """Return the worksheet's one column for grades."""
         return sheet.places.get("grade")
 
     def maximum(self, sheet: Sheet, row: Sequence[str], place: int) -> str:
+        """Read the row's "Maximum Grade"."""
         # It follows the grade, whatever it is called.
         return sheet.get(row, "maximum") or (tidy(row[place + 1]) if place + 1 < len(row) else "")
 

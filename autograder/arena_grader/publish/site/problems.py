@@ -10,7 +10,7 @@ from arena_grader.course import LIBRARY, Course
 from arena_grader.formats.files import Files, zip_bytes
 from arena_grader.formats.times import find_zone
 from arena_grader.gradebook import connect, find_assignment
-from arena_grader.gradebook.lateness import own_deadline
+from arena_grader.gradebook.deadlines import own_deadline
 from arena_grader.publish.site.runtime import sha256
 from arena_grader.reports.titles import headings
 from lambda_arena.handin.dependencies import imported

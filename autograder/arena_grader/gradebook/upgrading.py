@@ -5,13 +5,13 @@ from contextlib import suppress
 from arena_grader.course import ArenaError, Course
 from arena_grader.gradebook import built_assignments, connect
 from arena_grader.gradebook.assignment import load_assignment
-from arena_grader.gradebook.backups import is_begun
+from arena_grader.gradebook.backups import has_gradebook
 from arena_grader.gradebook.connection import copy_in_memory
 
 
 def built_digests(course: Course) -> dict[str, str]:
     """Return the digest of each built assignment's tests. It is empty if they were edited since."""
-    if not is_begun(course):
+    if not has_gradebook(course):
         return {}
     with copy_in_memory(course) as db:
         digests = {name: "" for name in course.assignments() if name in built_assignments(db)}

@@ -13,7 +13,7 @@ NONE = "none"  # takes a mark or a comment away
 
 
 def find_cell(cells: Collection[CellKey], cell: str, notebook: str = "") -> CellKey:
-    """`cell` may be written notebook/cell, where two notebooks use one name."""
+    """Find the cell that a person means. Write notebook/cell where two notebooks use one name."""
     if not notebook:
         notebook, _, cell = cell.rpartition("/")
     found = sorted(key for key in cells if key[1] == cell and notebook in ("", key[0]))
@@ -27,6 +27,7 @@ def find_cell(cells: Collection[CellKey], cell: str, notebook: str = "") -> Cell
 
 
 def read_mark(typed: str, mark: Mark) -> float | None:
+    """Read a number from 0 to the cell's points, or None for the word "none"."""
     text = unicodedata.normalize("NFKC", typed).strip()
     if text.lower() == NONE:
         return None
@@ -42,6 +43,7 @@ def read_mark(typed: str, mark: Mark) -> float | None:
 
 
 def read_comment(typed: str) -> str:
+    """Read a comment. The word "none" gives an empty one."""
     text = legible(typed).strip()
     if re.fullmatch(r"#(NAME\?|(VALUE|REF|ERROR|DIV/0)!)|Err:\d+", text):
         raise ArenaError(f"the comment is {text}, a spreadsheet's error: type it again after a '")

@@ -15,7 +15,11 @@ SAMPLE = 25  # submissions are enough to tell
 def refuse_other_work(
     course: Course, db: Database, name: str, templates: list[Template], choices: list[Choice]
 ) -> None:
-    """A few students may hand in the wrong file. If most have, the instructor has."""
+    """Raise `ArenaError` if most of these submissions are for another assignment.
+
+    A few students may hand in the wrong file. If most have, the instructor chose the wrong
+    download.
+    """
     rivals = {}
     for other in set(course.assignments()) - {name}:
         with suppress(ArenaError):  # it may not be built
@@ -47,7 +51,7 @@ def refuse_other_work(
 
 
 def _works(choice: Choice) -> list[Work]:
-    """None if one is broken, as that may be the one for this problem."""
+    """Parse all the code files. If one is broken, return none: it may be this problem's."""
     try:
         files = choice.files.items()
         return [read_work(content, name) for name, content in files if may_be_work(name)]
@@ -56,9 +60,9 @@ def _works(choice: Choice) -> list[Work]:
 
 
 def _likeness(templates: list[Template], works: list[Work]) -> tuple[int, float]:
-    """How many of an assignment's marks of identity the work bears, and what share of them.
+    """Count the assignment's cells, cell ids and answers that the work has, and give their share.
 
-    Problems may share labels, or build on one another, so recognising one is not enough.
+    Problems may share ids, or build on one another, so recognising one is not enough.
     """
     templates = [each for each in templates if any(map(each.recognises, works))]
     cells = [cell for work in works for cell in work.cells]

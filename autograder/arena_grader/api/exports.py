@@ -1,0 +1,26 @@
+"""The names that `arena_grader.api` offers. Type checkers import this file; `lazy.py` reads it."""
+
+from arena_grader.authoring.building.build import build, check_release
+from arena_grader.authoring.proving.prove import prove
+from arena_grader.authoring.upgrading.upgrade import upgrade
+from arena_grader.collection.collect import collect
+from arena_grader.collection.deadlines import set_due
+from arena_grader.collection.journal import undo_collect
+from arena_grader.collection.roster import import_roster
+from arena_grader.course import ArenaError, Course
+from arena_grader.course.kit import init
+from arena_grader.course.new import new_problem
+from arena_grader.grading.batch import grade
+from arena_grader.manual.regrades import regrade
+from arena_grader.manual.restore import restore
+from arena_grader.manual.sheet import write_marks
+from arena_grader.manual.sheet_import import import_marks
+from arena_grader.manual.withdrawals import drop, withdraw
+from arena_grader.publish.gradescope.bundle import write_bundle
+from arena_grader.publish.lecture_pages import write_lecture_pages
+from arena_grader.publish.lectures import write_lectures
+from arena_grader.publish.site.build import write_site
+from arena_grader.reports.class_report import write_report
+from arena_grader.reports.export import export, graded_assignments, standings
+from arena_grader.reports.feedback import write_feedback
+from arena_grader.reports.feedback_zip import write_feedback_zip
