@@ -17,4 +17,4 @@ def test_the_week_on_the_sample_class(tmp_path):
     assert "marked this as late" in done.stdout
     assert "1 ungradable (s5)" in done.stderr
     rows = (tmp_path / "course" / "upload.csv").read_text().splitlines()
-    assert [row.split(",")[-2] for row in rows[1:]] == ["100.00", "100", "90", "100", "92", "", ""]
+    assert [row.split(",")[-1] for row in rows[1:]] == ["100.00", "100", "90", "100", "92"]

@@ -45,9 +45,9 @@ def file_away(
     """
     folder, archive = course.submitted / student / name, course.root / "attempts" / student / name
     journal = journal or Journal(course, name)
-    filed, old = contents(folder), read_receipt(folder)
+    filed, old = contents(folder), _filed_receipt(folder)
     new = _receipt(system, choice)
-    displaced = [read_receipt(slot) for slot in slots(archive)]
+    displaced = [_filed_receipt(slot) for slot in slots(archive)]
     for earlier in (
         [] if force else [old, *(each for each in displaced if _have_same_origin(each, new))]
     ):
@@ -87,6 +87,14 @@ def file_away(
         folder.parent.mkdir(exist_ok=True)
         draft.rename(folder)
     return "replaced" if filed else "new"
+
+
+def _filed_receipt(folder: Path) -> Receipt:
+    # Release 0.2 hashed the code with its outputs, so its digest is made anew where it can be.
+    receipt, files = read_receipt(folder), contents(folder)
+    return (
+        replace(receipt, code=code_digest(files)) if work_digest(files) == receipt.work else receipt
+    )
 
 
 def _receipt(system: str, choice: Choice) -> Receipt:

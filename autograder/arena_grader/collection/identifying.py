@@ -61,7 +61,7 @@ class Identifier:
                 self.directory.remember(portable(person.id), person.aliases)
             if len(found) != 1:
                 self.warnings.append(f"{person.label}, of {group}, matches no one student")
-            elif of.setdefault(student := found.pop(), group) != group:
+            elif of.setdefault(student := found.pop(), group).casefold() != group.casefold():
                 raise ArenaError(f"{path} puts {student} in both {of[student]} and {group}")
         if not of:
             raise ArenaError(f"nobody in {path} is on the roster: is it another course's?")
@@ -110,7 +110,20 @@ class Identifier:
             self._remember(download, sender, student, is_new=not students)
             placings.append(Placing(key, [student], [*sender.attempts.values()], "", key in pieced))
         alone = {placing.students[0] for placing in placings}
-        return placings + self._place_teams(download, teams, alone)
+        placings += self._place_teams(download, teams, alone)
+        if teams:
+            self._name_those_without_work(placings)
+        return placings
+
+    def _name_those_without_work(self, placings: list[Placing]) -> None:
+        """A blank or misspelt group would otherwise look like work that was never handed in."""
+        placed = {student for placing in placings for student in placing.students}
+        by_group = defaultdict(list)
+        for student in sorted(self.directory.ids - self.directory.dropped - placed):
+            by_group[self.groups.of.get(student, "")].append(student)
+        for group, students in sorted(by_group.items()):
+            cause = f"it has nothing from their group, {group}" if group else "they are in no group"
+            self.warnings.append(f"No work in this download for {', '.join(students)}: {cause}")
 
     def _guess(self, sender: Sender) -> set[str]:
         return self.directory.candidates(Person("", sender.guesses))

@@ -65,13 +65,28 @@ def work_digest(files: Files) -> str:
 
 
 def code_digest(files: Files) -> str:
-    """Whatever the files are called. It is empty if there is no code."""
+    """Hash what a student wrote, whatever the files are called. It is empty if there is no code."""
     code = sorted(
-        content
+        _as_written(content)
         for name, content in files.items()
         if may_be_work(name) or (may_hide_a_notebook(name) and is_notebook(content))
     )
     return digest_of({str(place): each for place, each in enumerate(code)}) if code else ""
+
+
+def _as_written(content: bytes) -> bytes:
+    """Drop what running and saving change: outputs, counts, metadata, empty cells and line ends."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        cells = [
+            (
+                cell["cell_type"],
+                "".join(cell["source"]).rstrip().splitlines(),
+                cell.get("attachments") or {},
+            )
+            for cell in json.loads(content)["cells"]
+        ]
+        return json.dumps([cell for cell in cells if cell[1]]).encode()
+    return b"\n".join(content.rstrip().splitlines())
 
 
 def stamps_in(files: Files) -> list[str]:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,9 @@ class Table:
     header: int  # its index in `rows`
     delimiter: str = ","
     encoding: str = ""
+    merged: list[tuple[int, range]] = field(
+        default_factory=list
+    )  # a column, and rows that share a cell
 
 
 def squashed(text: str) -> str:
@@ -63,8 +66,10 @@ def read_table(
     table.header = -index if best else next((i for i, row in enumerate(table.rows) if any(row)), 0)
     if not table.encoding:  # a workbook may have a sheet for each section, under the same header
         header = table.rows[table.header]
+        _fill_merged(table, table.header)
         for sheet in tables:
             if sheet is not table and header in sheet.rows[:HEADER_WITHIN]:
+                _fill_merged(sheet, sheet.rows.index(header))
                 table.rows += sheet.rows[sheet.rows.index(header) + 1 :]
     return table
 
@@ -100,18 +105,42 @@ def _sheets(path: Path) -> list[Table]:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return [Table(_sheet_rows(sheet), 0) for sheet in shown]
+            return [_sheet_table(sheet) for sheet in shown]
     except Exception as error:  # openpyxl raises many kinds for a damaged file
         raise ArenaError(f"{path} is not a readable xlsx file: {error}") from None
 
 
-def _sheet_rows(sheet: Any) -> list[list[str]]:
+def _sheet_table(sheet: Any) -> Table:
+    from openpyxl.utils import range_boundaries
+    from openpyxl.xml.functions import iterparse
+
     sheet.reset_dimensions()  # some programs record them wrongly
-    return [[_as_shown(cell) for cell in row] for row in islice(sheet.iter_rows(), MAX_ROWS)]
+    table = Table([list(map(_as_shown, row)) for row in islice(sheet.iter_rows(), MAX_ROWS)], 0)
+    with sheet._get_source() as xml:  # openpyxl tells of merges only if it loads all of a workbook
+        for _, element in iterparse(xml):
+            if element.tag.endswith("}mergeCell"):
+                column, top, _, bottom = range_boundaries(element.get("ref"))
+                table.merged.append((column - 1, range(top - 1, min(bottom, len(table.rows)))))
+            element.clear()
+    return table
+
+
+def _fill_merged(table: Table, header: int) -> None:
+    """Give each row below the header the value of a merged cell that spans it."""
+    for column, span in table.merged:
+        rows = table.rows[span.start : span.stop] if span.start > header else []
+        for row in rows:
+            row += [""] * (column + 1 - len(row))
+            row[column] = rows[0][column]
 
 
 def _as_shown(cell: Any) -> str:
+    """Write a cell as its reader sees it: 100% and TRUE are stored as 1, but do not mean that."""
     value = cell.value
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float) and "%" in (cell.number_format or ""):
+        return f"{value * 100:g}%"
     if isinstance(value, int | float) and value == int(value):
         if abs(value) >= 10**15:
             return f"{value:E}"  # Excel has dropped its last digits

@@ -58,19 +58,21 @@ def seconds_late(db: sqlite3.Connection, assignment: str) -> dict[str, float]:
 def late_work(db: sqlite3.Connection, assignment: str) -> dict[str, LateWork]:
     """Return the times of each student who handed in after their own deadline."""
     due, extended = deadlines(db, assignment)
+    return {
+        student: LateWork(time, extended.get(student, due), student in extended)
+        for student, time in hand_in_times(db, assignment).items()
+        if due and time > extended.get(student, due)
+    }
+
+
+def hand_in_times(db: sqlite3.Connection, assignment: str) -> dict[str, datetime]:
+    """Return when each student handed in, for the graded work that has a time."""
     rows = db.execute(
         "SELECT student_id, timestamp FROM submitted_assignment "
         "WHERE assignment_id = ? AND timestamp NOT NULL",
         (find_assignment(db, assignment)["id"],),
     )
-    handed_in = {
-        student: LateWork(
-            datetime.fromisoformat(time), extended.get(student, due), student in extended
-        )
-        for student, time in rows
-        if due
-    }
-    return {student: work for student, work in handed_in.items() if work.seconds > 0}
+    return {student: datetime.fromisoformat(time) for student, time in rows}
 
 
 def apply_penalties(course: Course, db: sqlite3.Connection, assignment: str) -> None:

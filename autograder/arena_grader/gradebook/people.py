@@ -66,7 +66,8 @@ class Directory:
             known += [("name", first + last), ("name", last + first)]
             for alias in known:
                 self._learn(alias, row["id"])
-        self._removed = dropped_students(db) - self.ids  # by nbgrader
+        self.dropped = dropped_students(db)
+        self._removed = self.dropped - self.ids  # by nbgrader
         for kind, value, student in db.execute("SELECT * FROM arena_alias"):
             if student in self.ids:
                 self.has_roster |= kind == "roster"

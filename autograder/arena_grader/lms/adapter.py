@@ -102,6 +102,9 @@ class Adapter:
     has_nicknames = False  # which must not replace the names on record
     has_thousands_marks = True  # in its numbers
     takes_extra_credit = True  # a grade above the maximum
+    has_late_policy = False  # of its own, which deducts from what is uploaded
+    # If it imports every cell of an upload: the roles of the last columns that say who a row is.
+    identity_ends_with: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
@@ -114,6 +117,10 @@ class Adapter:
 
     def sort(self, download: Download, matches: Matches, zone: tzinfo | None) -> None:
         """Put each file whose name fits `pattern` in an attempt."""
+
+    def audience(self, address: str) -> str:
+        """Return a key that two feedback addresses share if each is shown to the other's student."""
+        return address
 
     def claim(self, sheet: Sheet) -> bool:
         """Whether this is its export. It may correct `sheet.places`."""

@@ -26,10 +26,12 @@ class Groups:
     """The class's groups, by student and by name."""
 
     def __init__(self, of: dict[str, str], is_given: bool = False) -> None:
-        self.of = of  # each student's group
+        # Each student's group. Names that differ only in case are one, as it is first spelt.
+        spellings: dict[str, str] = {}
+        self.of = {who: spellings.setdefault(group.casefold(), group) for who, group in of.items()}
         self.is_given = is_given  # for this download, and not only on the roster
         self._names: dict[str, set[str]] = defaultdict(set)
-        for group in of.values():
+        for group in self.of.values():
             self._names[squashed(group)].add(group)
 
     def named(self, name: str) -> set[str]:

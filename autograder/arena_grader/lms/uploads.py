@@ -1,10 +1,10 @@
 """Fill the grades into the sheet that an LMS exports."""
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from html import escape
+from itertools import takewhile
 from pathlib import Path
 
 from arena_grader.course import ArenaError
@@ -34,7 +34,10 @@ def fill_in(
     column: str | None,
     remark: Callable[[str], object] = str,
 ) -> str:
-    """A cell is left as it was unless the student has a finished grade. `remark` hears why."""
+    """Return the CSV to upload: the template, with each finished grade in its column.
+
+    `remark` is called with each line that the instructor should read, such as who was left out.
+    """
     table = read_table(template, header_merit)
     columns, adapter = Columns(table), upload_formats()[system]
     if columns.adapter is not adapter:
@@ -47,7 +50,7 @@ def fill_in(
     matches = [directory.candidates(columns.person(row)) for row in rows]
     claims = Counter(student for found in matches for student in found)
     remarks: list[str] = []
-    left, filled = defaultdict(list), 0
+    left, filled, penalised = defaultdict(list), [], []
     for row, found in zip(rows, matches, strict=True):
         student = min(found, default="")
         if len(found) != 1 or claims[student] > 1:
@@ -57,7 +60,9 @@ def fill_in(
         elif grade:
             _enter(columns, row, place, grade, ours, remarks)
             _comment(columns, row, grade)
-            filled += 1
+            filled.append(row)
+            if grade.penalty:
+                penalised.append(student)
     reasons = [f"{len(who)} {why} ({_some(who)})" for why, who in left.items()]
     absent = [each for each in grades.values() if each.score is not None]
     if not filled:
@@ -70,12 +75,31 @@ def fill_in(
         )
     remarks += [f"Left as it was: {reason}." for reason in reasons]
     remarks += [f"Not in the template: {each.id}, who has {each.score:g}." for each in absent]
+    if penalised and adapter.has_late_policy:
+        remarks.append(
+            f"The late penalty is already taken off for {_some(penalised)}. If the course has a "
+            f"late policy in {adapter.name} too, that deducts a second time: use only one."
+        )
     for line in dict.fromkeys(
-        [f"Grades filled in under {columns.titles[place]!r}: {filled}.", *remarks]
+        [f"Grades filled in under {columns.titles[place]!r}: {len(filled)}.", *remarks]
     ):
         remark(line)
-    verbatim = set(range(len(columns.titles))) - set(map(columns.places.get, _STUDENTS_TEXT))
-    return csv_text(table.rows[table.header :], table.delimiter, verbatim)
+    return _upload_text(columns, place, filled)
+
+
+def _upload_text(columns: Columns, place: int, filled: list[list[str]]) -> str:
+    table, kept = columns.table, list(range(len(columns.titles)))
+    rows = table.rows[table.header :]
+    if roles := columns.adapter.identity_ends_with:
+        # Any other cell would overwrite what has been entered since the template was exported.
+        last = max(columns.places.get(role, 0) for role in roles)
+        assignments = columns.adapter.grade_columns(columns)
+        kept = sorted({*(at for at in range(last + 1) if at not in assignments), place})
+        above = takewhile(lambda row: not columns.person(row).id, rows[1:])
+        rows = [rows[0], *(row for row in above if "".join(row[place : place + 1])), *filled]
+        rows = [[row[at] if at < len(row) else "" for at in kept] for row in rows]
+    typed = set(map(columns.places.get, _STUDENTS_TEXT))
+    return csv_text(rows, table.delimiter, {new for new, at in enumerate(kept) if at not in typed})
 
 
 def _some(names: list[str]) -> str:
@@ -97,7 +121,7 @@ def _enter(
 ) -> None:
     adapter = columns.adapter
     written = adapter.maximum(columns, row, place)
-    theirs, mark = _number(written, ours if adapter.has_thousands_marks else None)
+    theirs, mark = _maximum(written, ours) if adapter.has_thousands_marks else _number(written)
     if theirs is None and re.search(r"\w", written):
         raise ArenaError(
             f"{columns.titles[place]!r} takes no points: its maximum is {written[:60]!r}"
@@ -116,7 +140,7 @@ def _enter(
         score = theirs
     row += [""] * (place + 1 - len(row))
     before = tidy(row[place])
-    if re.search(r"\d", before) and _number(before, None)[0] != score:
+    if re.search(r"\d", before) and _number(before)[0] != score:
         remarks.append(f"Changed: {grade.id} had {before}, and now has {score:.10g}.")
     row[place] = f"{score:.10g}".replace(".", mark)
 
@@ -153,14 +177,24 @@ def _grade_column(columns: Columns, name: str, wanted: str | None) -> int:
     return fitting[0]
 
 
-def _number(written: str, near: float | None) -> tuple[float | None, str]:
-    """Its value and its decimal mark. Given `near`, 1,000 is whichever reading lies nearer to that."""
+def _maximum(written: str, ours: float) -> tuple[float | None, str]:
+    """Read a maximum as `_number` does, from a system that may mark thousands."""
+    value, mark = _number(written)
+    if not value or value == ours or not re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", written):
+        return value, mark
+    thousands = round(value * 1000)
+    if thousands != ours and not re.search(r",\d\d0$", written):
+        raise ArenaError(
+            f"the template's maximum {written} could be {thousands} or {value:g}: write it so there"
+        )
+    return thousands, "," if mark == "." else "."
+
+
+def _number(written: str) -> tuple[float | None, str]:
+    """Return a number's value and its decimal mark, which is the last mark unless that repeats."""
     parts = re.fullmatch(r"(\d[\d., ']*?)(?:([.,])(\d+))?", written)
     if not parts:
         return None, "."
     whole, mark, fraction = parts[1], parts[2] or ".", parts[3] or "0"
     value = float(f"{re.sub('[^0-9]', '', whole)}.{fraction}")
-    is_open = len(fraction) == 3 and len(whole) <= 3 and value >= 1
-    if mark in whole or (near and is_open and near / value > math.sqrt(1000)):
-        return round(value * 1000), "," if mark == "." else "."
-    return value, mark
+    return (round(value * 1000), "," if mark == "." else ".") if mark in whole else (value, mark)

@@ -2,24 +2,22 @@
 
 import codecs
 import json
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.formats.files import write_file
 from arena_grader.formats.tables import csv_text, for_excel
-from arena_grader.gradebook import Database, built_assignments, connect
-from arena_grader.gradebook.freshness import current_standings, regraded_by_nbgrader
+from arena_grader.gradebook import built_assignments, connect
+from arena_grader.gradebook.freshness import current_standings
 from arena_grader.gradebook.lateness import apply_penalties
-from arena_grader.gradebook.sharing import groups_of
-from arena_grader.gradebook.standings import Standing, enrolled
+from arena_grader.gradebook.standings import Standing
 from arena_grader.gradebook.standings import graded_assignments as with_grades
 from arena_grader.lms import either, formats, upload_formats
 from arena_grader.lms.uploads import fill_in
+from arena_grader.reports.caveats import caveats
 from arena_grader.reports.records import Record, as_rows, records, workbook
 from arena_grader.reports.totals import total_records
-from lambda_arena.text import listed
 
 
 @dataclass
@@ -28,7 +26,7 @@ class Exported:
 
     text: str  # as JSON, or else as CSV
     records: list[Record]  # empty for an LMS's template
-    remarks: list[str]  # on how that was filled in, and on groups
+    remarks: list[str]  # on how that was filled in, on groups and on late work
 
 
 def graded_assignments(course: Course, only: str | None = None) -> list[str]:
@@ -91,12 +89,7 @@ def export(
         for name in names:
             current_standings(course, db, name)  # refuses stale grades
             apply_penalties(course, db, name)
-            remarks += _uneven_groups(course, db, name)
-            if stock := regraded_by_nbgrader(course, db, name):
-                remarks.append(
-                    f"In {name}, nbgrader graded {listed(stock)} again, and it makes no repairs: "
-                    f"`arena grade {name}` brings back our scores."
-                )
+            remarks += caveats(course, db, name)
         if template:
             text = fill_in(db, names[0], kind, Path(template), column, remarks.append)
         elif totals:
@@ -118,16 +111,3 @@ def export(
     elif output:
         write_file(output, (text if kind == "json" else for_excel(text)).encode(errors="replace"))
     return Exported(text, table, remarks)
-
-
-def _uneven_groups(course: Course, db: Database, name: str) -> list[str]:
-    groups, scores = groups_of(course, name), defaultdict[str, dict[str, float]](dict)
-    for row in enrolled(db, name):
-        if row.id in groups and row.score is not None:
-            scores[groups[row.id][0]][row.id] = row.score
-    return [
-        f"In {name}, scores differ within {group}: "
-        + ", ".join(f"{student} {score:g}" for student, score in members.items())
-        for group, members in scores.items()
-        if len(set(members.values())) > 1
-    ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from arena_grader.course import ArenaError, Course
-from arena_grader.course.receipts import read_receipt
+from arena_grader.course.receipts import Receipt, read_receipt
 from arena_grader.formats.files import Files, write_file, zip_bytes
 from arena_grader.formats.names import portable
 from arena_grader.formats.transcript import as_notebook, as_text, blocks_of
@@ -49,27 +49,36 @@ def write_feedback_zip(
         rows = [row for row in standings(db, name) if row.id in written.folders]
     done, files = FeedbackZip(written), Files()
     groups: dict[str, list[Standing]] = defaultdict(list)
+    receipts = {
+        each: read_receipt(course.submitted / each / name) for each in course.submitters(name)
+    }
+    audiences = defaultdict(set)
+    for receipt in receipts.values():
+        for address in receipt.addresses.get(lms.name, {}).values():
+            audiences[lms.audience(address)].add(address)
     for row in rows:
-        receipt = read_receipt(course.submitted / row.id / name)
+        receipt = receipts.get(row.id, Receipt())
         addresses = receipt.addresses.get(lms.name, {})
-        own = _files(addresses, written.folders[row.id])
-        if not own:
-            reason = (
-                f"{lms.name} would show it under the name of a file that is not code"
-                if addresses
-                else f"no {lms.name} download on record has their work"
-            )
+        own, reason = _files(addresses, written.folders[row.id]), ""
+        if not addresses:
+            reason = f"no {lms.name} download on record has their work"
+        elif any(len(audiences[lms.audience(address)]) > 1 for address in addresses.values()):
+            reason = f"{lms.name} would post each one's own feedback to their whole group"
+        elif not own:
+            reason = f"{lms.name} would show it under the name of a file that is not code"
+        if reason:
             done.left_out.setdefault(reason, []).append(row.id)
             continue
         files = own | files
         done.students.append(row.id)
-        done.waiting += [row.id] * bool(row.unmarked and row.score is not None)
+        if row.unmarked and row.score is not None:
+            done.waiting.append(row.id)
         groups[receipt.group].append(row)
     done.uneven = [g for g, members in groups.items() if g and len({m.score for m in members}) > 1]
     if not files:
         raise ArenaError(
             f"there is nothing to send to {lms.name}: {' or '.join(done.left_out) or 'no page'}. "
-            "If the work did come from there, collect that download again"
+            f"Hand back the pages in {course.feedback.name}/, or collect the download that is lacking"
         )
     content = zip_bytes(files)
     if output.exists() and not force and output.read_bytes() != content:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from arena_grader.course import Course
 from arena_grader.gradebook import Database
 from arena_grader.gradebook.standings import enrolled
+from arena_grader.reports.caveats import untimed_work
 from arena_grader.reports.records import LATER_COLUMNS, Record, plain_number, records
 
 _REMARKS = ("notes", *LATER_COLUMNS)
@@ -23,13 +24,14 @@ def total_records(course: Course, db: Database, names: list[str]) -> list[Record
         rows, details = enrolled(db, name), records(course, db, name, by_method=False)
         if all(row.status == "missing" and not row.is_withdrawn for row in rows):
             continue
+        untimed = untimed_work(course, db, name, rows)
         maximum += details[0]["max_score"]
         for row, detail in zip(rows, details, strict=True):
             record = table.setdefault(row.id, {"student_id": row.id, "name": row.name})
             record[f"assignment {name}" if name in _FIXED else name] = detail["score"]
             totals[row.id] += row.score or 0
-            waiting = "needs a manual grade" if row.unmarked else ""
-            why = row.status if row.score is None else waiting
+            notes = [untimed.get(row.id, ""), "needs a manual grade" if row.unmarked else ""]
+            why = row.status if row.score is None else "; ".join(filter(None, notes))
             detail["notes"] = "withdrawn" if row.is_withdrawn else why
             for column in filter(detail.get, _REMARKS):
                 remarks[row.id, column].append(f"{name}: {detail[column]}")

@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import nbformat
+import openpyxl
 import pytest
 
 from arena_grader import api
@@ -244,12 +245,80 @@ def test_a_late_mark_without_a_time_is_named(week, work):
     assert "no column of submission times" in collect(files, "--times", "canvas.csv", fails=True)
 
 
+def changed(work, change):
+    files = unzipped(io.BytesIO(work))
+    notebook = json.loads(files["first.ipynb"])
+    change(notebook["cells"])
+    return zip_bytes(files | {"first.ipynb": json.dumps(notebook, indent=1).encode()})
+
+
+def run_again(cells):
+    cells[1] |= {"execution_count": 7, "source": cells[1]["source"].splitlines(keepends=True)}
+    cells[1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "4"}]
+    cells.append(nbformat.v4.new_code_cell(""))
+
+
+def reword(cells):
+    cells[-2]["source"] = "A better essay."
+
+
 @pytest.mark.parametrize("together", [True, False])
-def test_the_same_work_sent_again_is_not_late(week, work, together):
-    first, again = ({f"HW_ann_attempt_2027-03-0{day}-20-00-00_hw.zip": work} for day in (1, 3))
-    for files in [first | again] if together else [first, again]:
+@pytest.mark.parametrize(
+    ("changes", "day"),
+    [([len], "01"), ([run_again], "01"), ([reword, run_again], "01"), ([reword], "02")],
+    ids=["same", "run again", "A, B, A", "new words"],
+)
+def test_the_same_work_sent_again_is_not_late(week, work, together, changes, day):
+    works = [work, *(changed(work, change) for change in changes)]
+    attempts = {f"HW_ann_attempt_2027-03-0{n}-20-00-00_hw.zip": w for n, w in enumerate(works, 1)}
+    for files in [attempts] if together else [dict([each]) for each in attempts.items()]:
         collect(files)
-    assert times(week) == {"ann": "03-01 12:00"}
+    assert times(week) == {"ann": f"03-{day} 12:00"}
+
+
+def test_a_groups_members_are_placed_or_named(week, work):
+    files = {"red_102_900_hw.zip": work}
+    said = collect(files, "--groups", write("g.csv", "id,group\nann,red\nbo,Red\ncy,\ndi,Rde\n"))
+    assert week.submitters("ps1") == ["ann", "bo"]
+    assert "for cy: they are in no group" in said
+    assert "for di: it has nothing from their group, Rde" in said
+
+    book = openpyxl.Workbook()
+    for row in (["group", "id"], ["red", "bo"], [None, "ann"], [None, "cy"], [None, "di"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A4")
+    book.save("merged.xlsx")
+    assert "red: bo, ann, cy\n" in collect(files, "--groups", "merged.xlsx")
+
+
+@pytest.mark.parametrize("workflow", [False, True])
+def test_a_french_worksheets_times_with_or_without_a_workflow(week, work, workflow):
+    title, state = ("État du flux d’évaluation,", "Non évalué,") if workflow else ("", "")
+    sheet = (
+        f"Identifiant,Nom complet,Statut,Note,Note maximale,{title}La note peut être modifiée,"
+        "Dernière modification (travail remis),Dernière modification (note)\n"
+        f'Participant 7,Ann One,Remis,,"11,50",{state}Oui,"lundi 1 mars 2027, 23:41",'
+        f'"mercredi 3 mars 2027, 09:00"\nParticipant 8,Bo Two,Aucun,,"11,50",{state}Oui,-,-\n'
+    )
+    collect({"Ann One_7_assignsubmission_file/hw.zip": work}, "--times", write("fr.csv", sheet))
+    assert times(week) == {"ann": "03-01 15:41"}
+
+
+def test_untimed_work_and_a_group_that_is_graded_one_by_one(week, work):
+    shared = {f"{name}_900_hw.zip": work for name in ("oneann_LATE_101", "twobo_102")}
+    collect(shared | {"threecy_103_901_hw.zip": work})
+    collect({"Di Four_8_assignsubmission_file/hw.zip": work})
+    arena("grade")
+    mark("ann,essay,3,", "ann,style,1,")
+    totals = api.export(week, totals=True)
+    assert totals.records[0]["notes"] == "ps1: marked late, but has no time and so no penalty"
+    for done in (totals, api.export(week, "ps1", format="canvas", template="canvas.csv")):
+        assert "the work of ann is marked late" in done.remarks[0]
+        assert "the work of di is perhaps late" in done.remarks[1]
+
+    said = arena("feedback", "ps1", "--for", "canvas", "-o", "f.zip")
+    assert "own feedback to their whole group: ann, bo" in said
+    assert list(unzipped("f.zip")) == ["threecy_103_901_feedback.zip"]
 
 
 def test_an_exchanges_abbreviation_is_the_courses_or_is_named(week):
@@ -310,7 +379,8 @@ def test_blackboards_file_is_filled_in(term, encoding):
         f"{head}One\tann\t\tNeeds Grading\r\nTwo\tbo\t\t\r\n".encode(encoding)
     )
     done = api.export(term, "ps1", format="blackboard", template="gc.xls", output="up.xls")
-    assert Path("up.xls").read_bytes().decode(encoding) == f"{head}One\tann\t\t8\r\nTwo\tbo\t\t\r\n"
+    ours = "Last Name\tUsername\tps1 [Total Pts: 10 Score] |664617\r\nOne\tann\t8\r\n"
+    assert Path("up.xls").read_bytes().decode(encoding) == ours
     assert "Left as it was: 1 withdrawn (bo)." in done.remarks
 
 
@@ -324,6 +394,9 @@ def test_canvass_maximum_is_found_or_missed_aloud(term, points, grade):
     done = api.export(term, "ps1", format="canvas", template=template)
     assert f"One,Ann,101,ann,A,{grade}\r" in done.text
     assert ("no maximum" in " ".join(done.remarks)) == (not points)
+    assert (
+        "taken off for ann, bo, cy. If the course has a late policy in Canvas" in done.remarks[-1]
+    )
 
 
 def test_totals(term):

@@ -50,19 +50,39 @@ def test_json_and_xlsx(graded, tmp_path):
     assert (sheet["A2"].value, sheet["F3"].value, sheet["F3"].data_type) == ("007", "=1+1", "s")
 
 
-def test_canvas_is_filled_in_and_scaled(graded, tmp_path):
+def test_canvas_gets_only_who_and_our_column(graded, tmp_path):
     template = tmp_path / "canvas.csv"
-    head = "Student,ID,SIS User ID,Section,Quiz (1),Five weapons (2)\nPoints Possible,,,,5,10.00\n"
-    template.write_text(head + "张三,1,007,A,4,\n=1+1,2,b,A,3,\nCut Off,3,c,A,2,\n", "utf-8")
-    flags = ["--format", "canvas", "--template", template]
-    (excused := tmp_path / "excused.csv").write_text(
-        head + "张三,1,007,A,4,EX\nB,2,b,A,3,1\n", "utf-8"
+    head = (
+        "Student,ID,SIS User ID,Section,Notes,Quiz (1),Five weapons (2),Final Score\n"
+        ",,,,,Manual Posting,,\nPoints Possible,,,,,5,10.00,(read only)\n"
     )
-    kept = export(graded, "--format", "canvas", "--template", excused, "--column", "five")
-    assert kept == head + "张三,1,007,A,4,EX\nB,2,b,A,3,10\n"
+    ours = "Student,ID,SIS User ID,Section,Five weapons (2)\nPoints Possible,,,,10.00\n"
+    template.write_text(
+        head + "张三,1,007,A,,4,,8\n=1+1,2,b,A,ill,3\nCut Off,3,c,A,,2,,4\n", "utf-8"
+    )
+    flags = ["--format", "canvas", "--template", template]
     assert "Five weapons (2)" in export(graded, *flags, fails=True)
     filled = export(graded, *flags, "--column", "five weapons")
-    assert filled == head + "张三,1,007,A,4,8.5\n'=1+1,2,b,A,3,10\nCut Off,3,c,A,2,\n"
+    assert filled == ours + "张三,1,007,A,8.5\n'=1+1,2,b,A,10\n"
+    template.write_text(head + "张三,1,007,A,,4,EX,\nB,2,b,A,,3,1,\n", "utf-8")
+    assert export(graded, *flags, "--column", "five") == ours + "B,2,b,A,10\n"
+
+
+@pytest.mark.parametrize(
+    ("maximum", "grade"),
+    [
+        ("1,000", "850"),
+        ("1,000.00", "850"),
+        ("1.000,00", "850"),
+        ("100.000", "85"),
+        ("1.000", None),
+    ],
+)
+def test_a_maximum_with_a_thousands_mark(graded, tmp_path, maximum, grade):
+    template = tmp_path / "gc.csv"
+    template.write_text(f'Username,"rpsls [Total Pts: {maximum} Score] |7"\n007,\n')
+    said = export(graded, "--format", "blackboard", "--template", template, fails=not grade)
+    assert said.endswith(f"007,{grade}\n" if grade else "could be 1000 or 1: write it so there\n")
 
 
 @pytest.mark.parametrize(

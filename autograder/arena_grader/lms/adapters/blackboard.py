@@ -28,6 +28,7 @@ class Blackboard(Adapter):
     )
     headers = {"login": "benutzername nomdutilisateur nombredeusuario gebruikersnaam 使用者名稱"}
     has_long_text = True
+    identity_ends_with = ("first", "last", "login", "id")
 
     def made(self, names: set[str]) -> bool:
         """Know it by the word "attempt" in some language, or by a receipt."""

@@ -30,6 +30,8 @@ class Canvas(Adapter):
     feedback_upload = "Re-upload submissions"
     sheet = "gradebook"
     wrong_sheet = "is not a Canvas gradebook: it needs Student, ID and Section columns"
+    has_late_policy = True
+    identity_ends_with = ("section",)
     headers = {"lms": "canvasid canvasuserid", "section": "section", "anonymous": "anonymousid"}
 
     def made(self, names: set[str]) -> bool:
@@ -81,6 +83,10 @@ class Canvas(Adapter):
                 len(each["id"]) > 2,
             ),
         )
+
+    def audience(self, address: str) -> str:
+        """Return the attachment's id, which a group's members share even if graded one by one."""
+        return address.split("_")[2]
 
     def claim(self, sheet: Sheet) -> bool:
         """Know it by its columns Student, ID and Section."""

@@ -79,8 +79,12 @@ class Moodle(Adapter):
 
     def claim_times(self, sheet: Sheet) -> None:
         """Find the column of hand-in times, if its header is in an unknown language."""
-        if "maximum" in sheet.places:  # in any language, "Grade can be changed" lies between them
-            sheet.places.setdefault("time", sheet.places["maximum"] + 2)
+        # It is the first column of times after the maximum. A marking workflow adds one between.
+        rows = [row for row in sheet.table.rows[sheet.table.header + 1 :] if any(row)]
+        for place in range(sheet.places.get("maximum", len(sheet.titles)) + 1, len(sheet.titles)):
+            cells = [tidy(row[place]) for row in rows if place < len(row) and tidy(row[place])]
+            if cells and all(cell == "-" or re.search(r"\d{4}", cell) for cell in cells):
+                sheet.places.setdefault("time", place)
 
     def sender(self, sheet: Sheet, row: Sequence[str]) -> list[str]:
         """Return the row's participant number."""
