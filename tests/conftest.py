@@ -9,6 +9,7 @@ from hypothesis import settings
 
 import plain_course
 from arena_grader.course import Course
+from arena_grader.sandbox.runner import Runner
 from helpers import arena, copy_course
 from lambda_arena.checks import tally
 
@@ -76,3 +77,12 @@ def plain(shared_plain, tmp_path):
 def course(built, tmp_path):
     """A built course of the test's own."""
     return copy_course(built, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def runner(tmp_path_factory):
+    """A sandbox for the problems of `support/problems.py`."""
+    folder = tmp_path_factory.mktemp("runner")
+    (folder / "source").mkdir()
+    with Runner(Course(folder), {}, []) as running:
+        yield running

@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import re
 import shutil
 import tarfile
 from pathlib import Path
@@ -61,7 +62,9 @@ def opened(tmp_path_factory, version):
 def regraded(tmp_path_factory, version):
     """Not rebuilt, so the checks run on the course's old copy of the library."""
     course = unpack(tmp_path_factory.mktemp("regraded"), version)
-    assert "unchanged" not in arena("grade", "--course", course.root)
+    said = arena("grade", "--course", course.root)
+    assert "unchanged" not in said
+    assert version == "1" or re.search("Not sealed.*: heal-restores\n", said)
     return course
 
 

@@ -7,8 +7,7 @@ import sys
 
 import pytest
 
-from arena_grader.course.library import graded_modules, needed_files, with_our_checks
-from arena_grader.formats.files import read_files, write_files
+from arena_grader.course.library import needed_files, write_grading_library
 from helpers import POINTS, arena, read_notebook
 
 # Runs the cells with the installed package out of reach, and presses two buttons of each panel.
@@ -99,29 +98,18 @@ def test_old_paths_and_short_names_are_followed(cell, needed, spared):
     assert spared not in files
 
 
-def test_the_grader_loads_the_rules_ahead_but_no_widget_or_plot(built):
-    library = with_our_checks(read_files(built.source / "player_boss" / "lambda_arena"))
-    modules = graded_modules(library)
-    wanted = ("checks.witness", "rpg.props", "rpg.panels.replays", "reference.enemies")
-    assert {f"lambda_arena.{name}" for name in wanted} <= set(modules)
-    code = f"import sys, {', '.join(modules)}; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"ipywidgets", "matplotlib", "numpy"} & set(loaded)
-
-
-def test_a_released_copy_keeps_its_own_games_beside_our_checks(tmp_path):
-    released = {
-        "__init__.py": b"from lambda_arena.checks import check\nfrom lambda_arena import props",
-        "props.py": b"from lambda_arena.patching import seeded_random\nWHOSE = 'theirs'",
-        "contracts.py": b"from lambda_arena.supervision import EndlessLoop, supervised",
-        "supervision.py": b"class EndlessLoop: ...",
-        "text/labels.py": b"WHOSE = 'theirs'",
-        "text/mistakes.toml": b"",
+def test_an_earlier_copy_gives_its_data_and_answers_but_no_code_of_ours(tmp_path):
+    earlier = {
+        "checks/running.py": b"raise ImportError",
+        "mine.py": b"from lambda_arena.supervision import EndlessLoop",
+        "reference/__init__.py": b"WHOSE = 'theirs'",
+        "text/language.json": b'"zh"',
     }
-    write_files(tmp_path / "lambda_arena", with_our_checks(released))
+    write_grading_library(tmp_path / "lambda_arena", earlier)
     code = (
-        "from lambda_arena import contracts, props; from lambda_arena.text import labels\n"
-        "print(props.WHOSE, labels.WHOSE, contracts.EndlessLoop.__module__)"
+        "from lambda_arena import mine, reference, text\n"
+        "print(reference.WHOSE, text.course_language(), mine.EndlessLoop.__module__)"
     )
     said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert said == "theirs theirs lambda_arena.guard.clock\n"
+    assert said == "theirs zh lambda_arena.guard.clock\n"
+    assert not (tmp_path / "lambda_arena/reference/rpsls.py").exists()

@@ -96,6 +96,7 @@ def _show(summary: Summary) -> None:
         "Marked by hand before this regrade, so look again": [r.id for r in rows if r.outdated],
         "A manual mark is above its cell's points, and still counts": summary.overmarked,
         "Removed cells, whose manual marks count again if you put them back": summary.shelved,
+        "Not sealed, so a forger could claim their marks": summary.unsealed,
     }
     for label, names in groups.items():
         if names:

@@ -1,26 +1,23 @@
-"""The part of `lambda_arena` that a notebook needs, found by following its imports."""
+"""The copies of `lambda_arena`: the part that a handout needs, and the one that work is graded with."""
 
 import ast
-import re
-import sys
+import shutil
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 import lambda_arena
 from arena_grader.course import LIBRARY
-from arena_grader.formats.files import Files
+from arena_grader.formats.files import Files, write_file
 from lambda_arena.aliases import ALIASES
 from lambda_arena.engine import statements
 
 _HOME = Path(lambda_arena.__file__).parent
-_TOP_IMPORT = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
-_OUR_IMPORT = re.compile(rf"^ *((?:from|import) {LIBRARY}\b[^(\n]*(?:\([^)]*\))?)", re.MULTILINE)
-_IDLE_WHILE_GRADING = ("__main__.py", "handin/", "engine/", "diagnosis/slips/")
+_ANSWERS = "reference"
 
 
 def needed_files(cells: Iterable[str]) -> Files:
-    """The files, relative to lambda_arena/."""
+    """The library's files that these cells need, found by following their imports."""
     nodes = [node for cell in cells for node in _nodes(cell)]
     paths = list(_imports(nodes))
     if not paths:
@@ -29,43 +26,23 @@ def needed_files(cells: Iterable[str]) -> Files:
     return _files_of([*paths, *(home for path in paths for home in _homes(path))])
 
 
-def with_our_checks(library: Files) -> Files:
-    """The assignment's copy may be an earlier release's, but checks must report to this grader."""
-    ours = _checks()
-    # A module that stays as it was keeps its own data, which lies beside it under the same stem.
-    kept = {
-        name.removesuffix(".py") for name in library.keys() - ours.keys() if name.endswith(".py")
-    }
-    theirs = {n: c for n, c in library.items() if n.rpartition(".")[0] in {*kept, "__init__"}}
-    return library | ours | theirs
+def write_grading_library(folder: Path, courses_copy: Files) -> None:
+    """Write the library that graded code imports: this release's code, with the course's data.
+
+    The course's copy may be an earlier release's, whose checks could not report to this grader. It
+    gives what its build recorded, the answers that its handout ships, and any file that we lack.
+    """
+    # The bytecode comes along, and still counts, because the files keep their times.
+    shutil.copytree(_HOME, folder, ignore=shutil.ignore_patterns(_ANSWERS))
+    for name, content in courses_copy.items():
+        if name.endswith(".json") or not (folder / name).exists():
+            write_file(folder / name, content)
 
 
-def recorders(library: Files) -> dict[str, Files]:
-    """Each game's `recording` module, with the files that it needs. No handout holds one."""
+def recorders(library: Files) -> list[str]:
+    """The `recording` module of each game that this handout has. No handout holds one itself."""
     games = [path.parent.name for path in _HOME.glob("*/recording.py")]
-    modules = [f"{LIBRARY}.{game}.recording" for game in games if f"{game}/__init__.py" in library]
-    return {module: _files_of([module]) for module in modules}
-
-
-def graded_modules(library: Files) -> list[str]:
-    """The modules that a graded notebook may load: those that need no widget or plot."""
-    imports = {
-        f"{LIBRARY}/{name[:-3]}".removesuffix("/__init__").replace("/", "."): set(
-            _TOP_IMPORT.findall(content.decode(errors="replace"))
-        )
-        for name, content in library.items()
-        if name.endswith(".py") and not name.startswith(_IDLE_WHILE_GRADING)
-    }
-    light = {*sys.stdlib_module_names, LIBRARY}
-    heavy = {n for names in imports.values() for n in names if n.partition(".")[0] not in light}
-    while found := {module for module, names in imports.items() if names & heavy} - heavy:
-        heavy |= found
-    return sorted(imports.keys() - heavy)
-
-
-@cache
-def _checks() -> Files:
-    return _files_of([f"{LIBRARY}.checks.witness"])
+    return [f"{LIBRARY}.{game}.recording" for game in games if f"{game}/__init__.py" in library]
 
 
 def _files_of(paths: Iterable[str]) -> Files:
@@ -80,15 +57,17 @@ def _files_of(paths: Iterable[str]) -> Files:
             waiting.append(package)
         if path.relative_to(_HOME).as_posix() in files or not path.is_file():
             continue
-        lines = _OUR_IMPORT.findall(
-            path.read_text("utf-8")
-        )  # parsing it all would slow each grading
-        waiting += _imports(ast.parse("\n".join(lines)).body)
+        waiting += _imports_of(path)
         # A module's data lies beside it under the same stem, and a package's messages inside it.
         messages = stem.glob("*.toml") if stem.is_dir() else ()
         for each in (*path.parent.glob(f"{path.stem}.*"), *messages):
             files[each.relative_to(_HOME).as_posix()] = each.read_bytes()
     return files
+
+
+@cache
+def _imports_of(module: Path) -> list[str]:
+    return list(_imports(ast.walk(ast.parse(module.read_bytes()))))
 
 
 def _nodes(cell: str) -> list[ast.AST]:

@@ -34,10 +34,11 @@ from arena_grader.gradebook.lookup import find_student
 from arena_grader.gradebook.marks import shelved_cells
 from arena_grader.gradebook.recording import Recorder, Result
 from arena_grader.gradebook.standings import Standing, cell_points, standings
-from arena_grader.grading.submission import grade_submission, sealed_exams
+from arena_grader.grading.planning import unsealed_cells
+from arena_grader.grading.submission import DiskFull, confirmed_plans, grade_submission
 from arena_grader.sandbox.confinement import shortfall
 from arena_grader.sandbox.runner import Runner, limits_of, workers
-from lambda_arena.engine import Exam, Template, notes
+from lambda_arena.engine import Template, TestPlan, notes
 
 SECONDS_BETWEEN_COMMITS = 0.5
 # As when a student has a folder where the instructor has a file.
@@ -62,6 +63,7 @@ class Summary:
     changes: list[Change] = field(default_factory=list)  # of scores that there were before
     changes_file: Path | None = None
     shelved: list[str] = field(default_factory=list)  # removed cells that had manual marks
+    unsealed: list[str] = field(default_factory=list)  # cells whose marks a forger could claim
 
 
 def grade(
@@ -144,7 +146,7 @@ def run_batch(
     summary = summary_of(db, name, course.submitters(name), unchanged, time.monotonic() - started)
     graded = set(batch.students)
     summary.standings = [row for row in summary.standings if row.id in graded]
-    summary.reinstated = reinstated
+    summary.reinstated, summary.unsealed = reinstated, batch.unsealed
     if batch.is_partial:
         summary.dropped, summary.withdrawn = [], []
     summary.changes = changes_since(db, name, earlier, summary.standings + summary.gone)
@@ -196,9 +198,14 @@ class Batch:
         self.students = [student for student in everyone if not chosen or student in chosen]
         self._kept = course.setting("Autograde", "exclude_overwriting", {}).get(assignment.name, [])
         self._zones = home_zones(course)
-        self._exams: dict[Template, Exam] = {}
+        self._plans: dict[Template, TestPlan] = {}
         self._sealing = threading.Lock()
         self._known = {} if force else fingerprints(db, assignment.name)
+
+    @property
+    def unsealed(self) -> list[str]:
+        """The cells with checks that are not sealed. Empty until some work has been run."""
+        return [cell for plan in self._plans.values() for cell in unsealed_cells(plan)]
 
     def run(self, jobs: int, use_kernel: bool = False, on_progress: Progress | None = None) -> int:
         """Returns how many submissions were unchanged."""
@@ -254,11 +261,13 @@ class Batch:
             return student, None, ""
         runner.warm_up()
         with self._sealing:
-            self._exams = self._exams or sealed_exams(self._assignment, runner)
+            self._plans = self._plans or confirmed_plans(self._assignment, runner)
         try:
             result = grade_submission(
-                self._assignment, folder, runner, self._kept, self._exams, self._zones
+                self._assignment, folder, runner, self._kept, self._plans, self._zones
             )
+        except DiskFull:  # this fingerprint matches none, so the work is graded again
+            return student, Result(cause=notes.DISK_FULL), work_and_tests
         except Exception as error:
             if isinstance(error, ArenaError | OSError) and not isinstance(error, _NAME_CLASHES):
                 raise  # the machine's fault, such as a full disk, and not this student's

@@ -1,5 +1,6 @@
 """Grade one submission's folder into plain data. Nothing here writes to the course."""
 
+import errno
 import json
 import re
 from collections.abc import Sequence
@@ -14,13 +15,14 @@ from arena_grader.formats.times import read_timestamp
 from arena_grader.gradebook.assignment import Assignment
 from arena_grader.gradebook.recording import Result
 from arena_grader.grading import inert
+from arena_grader.grading.meddling import telltale_line
+from arena_grader.grading.planning import ModelFails, confirmed_plan
 from arena_grader.sandbox.runner import Runner
 from lambda_arena.engine import (
-    Exam,
     Marked,
-    ModelFails,
     Slot,
     Template,
+    TestPlan,
     Unreadable,
     Work,
     find_work,
@@ -29,19 +31,23 @@ from lambda_arena.engine import (
     may_be_work,
     notes,
     read_work,
-    sealed_exam,
 )
 from lambda_arena.text import Text, as_html, listed
 
 MOST_FILES = 500
 MOST_BYTES = 50 * 2**20
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
-def sealed_exams(assignment: Assignment, runner: Runner) -> dict[Template, Exam]:
-    """The comparisons that each notebook's checks make, from a run of the model answer."""
+class DiskFull(Exception):
+    """The machine may have cost this work marks, so it must not get a score."""
+
+
+def confirmed_plans(assignment: Assignment, runner: Runner) -> dict[Template, TestPlan]:
+    """Prepare each notebook's tests, and see that the model answer passes them."""
     session = partial(runner.session, assignment.support)
     try:
-        return {each: sealed_exam(each, runner.limits, session) for each in assignment.templates}
+        return {each: confirmed_plan(each, runner.limits, session) for each in assignment.templates}
     except ModelFails as failure:
         raise ArenaError(f"{assignment.name}, {failure}") from None
 
@@ -51,11 +57,11 @@ def grade_submission(
     folder: Path,
     runner: Runner,
     kept: list[str],
-    exams: dict[Template, Exam] | None = None,
+    plans: dict[Template, TestPlan] | None = None,
     zones: Sequence[str] = (),
 ) -> Result:
     """`kept` names the instructor's files of which the student's own version counts."""
-    exams = exams or sealed_exams(assignment, runner)
+    plans = plans or confirmed_plans(assignment, runner)
     paths = list_files(folder, skip=LIBRARY)
     result = Result(
         files={name: paths.pop(name).read_bytes()[:1000] for name in TRAVELLING if name in paths}
@@ -88,11 +94,13 @@ def grade_submission(
             files = theirs | {
                 n: c for n, c in assignment.support.items() if n not in kept or n not in theirs
             }
-            marked = mark(template, found.work, partial(runner.session, files), exams[template])
+            marked = mark(template, found.work, partial(runner.session, files), plans[template])
+            if _met_a_full_disk(template, marked, runner):
+                raise DiskFull
             own = {n: c for n, c in files.items() if c != assignment.support.get(n)}
             result.files |= {n: c for n, c in files.items() if n not in own} | inert.files(own)
             result.repairs += marked.repairs
-            result.troubles += found.troubles + marked.troubles
+            result.troubles += found.troubles + _signs_of_meddling(marked) + marked.troubles
             result.remarks += found.remarks
         _add_notebook(result, template, marked, cause)
 
@@ -103,6 +111,22 @@ def grade_submission(
     if fatal:
         result.cause, result.scores, result.unanswered = fatal[0], {}, set()
     return result
+
+
+def _met_a_full_disk(template: Template, marked: Marked, runner: Runner) -> bool:
+    """Whether marks were lost while the temporary folder had no room."""
+    if marked.total >= sum(slot.points for slot in template.tests):
+        return False
+    errors = " ".join(o.get("evalue", "") for _, verdict in marked.run for o in verdict.outputs)
+    return any(f"[Errno {number}]" in errors for number in _NO_ROOM) or runner.is_out_of_room()
+
+
+def _signs_of_meddling(marked: Marked) -> list[Text]:
+    if line := telltale_line(marked.entries):
+        return [notes.MEDDLED.format(sign=notes.REACHES.format(line=line))]
+    if marked.silent:
+        return [notes.MEDDLED.format(sign=notes.SILENT.format(cells=listed(marked.silent)))]
+    return []
 
 
 def _refusal(paths: dict[str, Path]) -> Text | None:

@@ -17,6 +17,7 @@ from typing import Any
 from arena_grader.course import regions
 from arena_grader.gradebook.freshness import notebooks_digest
 from arena_grader.gradebook.standings import Standing
+from arena_grader.grading.calls import given_variables, written_hints
 from arena_grader.reports.titles import cell_titles
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.checks.failure import hint_text
@@ -29,7 +30,6 @@ from lambda_arena.engine import (
     parse_cell,
     statements,
     unpacked,
-    written_hints,
 )
 from lambda_arena.guard.outputs import CURVES_MIME, Output, data_of, error_of
 from lambda_arena.text import Text
@@ -98,7 +98,9 @@ class Reviewer:
         # Any string of a hidden test could be passed off as a hint, by a process that has read it.
         self._shown_words = {text for slot in locked for text in _strings(slot.shown)}
         trees = filter(None, (parse_cell(slot.cell.source, "") for slot in locked))
-        self._written_hints = [hint for tree in trees for hint in written_hints(tree)]
+        self._written_hints = [
+            hint for tree in trees for hint in written_hints(tree, given_variables(template))
+        ]
 
     def review(self, folder: Path, standing: Standing) -> Review:
         """Read one student's folder in autograded/."""
@@ -168,10 +170,12 @@ class Reviewer:
         if error is None:
             return None  # partial credit, or a manual score
         report: dict[str, Any] = next(data_of(outputs, REPORT_MIME), {})
-        is_visible = str(report.get("check")) in self._visible[slot] and not report.get("hidden")
-        hidden = slot.has_hidden_part and not is_visible
+        is_visible = str(report.get("check")) in self._visible[slot] or not slot.has_hidden_part
+        hidden = bool(report.get("hidden")) or not is_visible
         failure = Failure(
-            hidden, self._hint(report.get("hint"), is_sealed) or notes.STOPS.get(error["ename"])
+            hidden,
+            self._hint(report.get("hint"), is_sealed and not hidden)
+            or notes.STOPS.get(error["ename"]),
         )
         if not report and (visible := _visible_error(slot, outputs, is_sealed)):
             failure.hidden = False

@@ -28,7 +28,7 @@ except MemoryError:
 raise SystemExit(1)
 """
 
-STIRRED = 0x80  # set in the warm process's reply once it has had to hunt down stray processes
+KILLED_STRAYS = 0x80  # set in the warm process's reply once it has had to hunt down stray processes
 
 
 class Policy(TypedDict):

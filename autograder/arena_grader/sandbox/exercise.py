@@ -1,12 +1,11 @@
-"""Exercise the check runner in the warm process, so that each fork finds it loaded and optimised."""
+"""Run a tiny problem in the warm process, so that each fork finds the checks' code optimised."""
 
 import marshal
 
 from arena_grader.sandbox.shell import Shell
-from lambda_arena.checks import tally, witness
+from lambda_arena.checks import cell_runner, tally
 
-ROUNDS = 4
-
+ROUNDS = 8
 _ANSWER = """
 import lambda_arena
 class Counter:
@@ -19,9 +18,11 @@ class Counter:
 _TEST = """
 @lambda_arena.check("Counter.add")
 def passes(test):
-    test.equal(Counter().add(1), 1)
+    counter = Counter()
+    test.pin(counter, reset=0)
+    test.equal(counter.add(1), 1)
     test.equal([(Counter().add(1), "a")], [(1, "a")])
-    test._claim(Counter().add(1), 0)
+    test._claim("equal", [(Counter().add(1), "a")], 0)
 @lambda_arena.check("Counter.add")
 def fails(test):
     test.equal(Counter().add(1), 2, "crash")
@@ -29,15 +30,12 @@ def fails(test):
 
 
 def exercise(shell: Shell) -> None:
-    """Leaves the shell as it found it."""
-    names, test = (
-        dict(shell.user_ns),
-        marshal.dumps((compile(_TEST, "<>", "exec"), None, _TEST, {})),
-    )
-    for _ in range(ROUNDS):
-        witness.begin(1, 1, [], True)
+    """Run it a few times, with and without tracing, and leave the shell as it was."""
+    names = dict(shell.user_ns)
+    test = marshal.dumps(([compile(_TEST, "<>", "exec")], _TEST, {}))
+    for number in range(ROUNDS):
+        cell_runner.begin(1, 1, explains=number % 2 == 0)
         shell.run(_ANSWER, 10_000)
         shell.run("", 10_000, test)
-        shell.run("lambda_arena.progress({'Counter.add': 1})", 10_000)
     tally.forget()
     shell.forget(names)

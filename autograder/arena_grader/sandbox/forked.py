@@ -1,6 +1,5 @@
 """The grader's end of a warm process."""
 
-import ctypes
 import json
 import marshal
 import socket
@@ -8,18 +7,18 @@ import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from arena_grader.course import ArenaError
-from arena_grader.sandbox.confinement import STIRRED, Policy
+from arena_grader.sandbox.addresses import fixed_addresses
+from arena_grader.sandbox.confinement import KILLED_STRAYS, Policy
 from lambda_arena.engine import Job, Stopped, stopped_by
 from lambda_arena.guard.outputs import LONGEST_RECORD, Output
 
 _LAUNCHER = "arena_grader.sandbox.warm_launcher"
 SECONDS_BETWEEN_LOOKS = 0.1
-_FIXED_ADDRESSES = 0x40000
 _SHAPES: dict[str, dict[str, Any]] = {
     "stream": {"name": str, "text": str},
     "display_data": {"data": dict, "metadata": dict},
@@ -38,7 +37,7 @@ class WarmProcess:
     ) -> None:
         self._limits = policy["limits"]
         self._control, theirs = socket.socketpair()
-        with theirs, _fixed_addresses():
+        with theirs, fixed_addresses():
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", _LAUNCHER, policy["library"]],
                 cwd=policy["library"],
@@ -68,22 +67,18 @@ class WarmProcess:
     def session(self, jobs: list[Job], needs_loop: bool) -> Generator[list[Output], None, None]:
         self.wait_until_ready()
         (channel, their_channel), (bell, their_bell) = socket.socketpair(), socket.socketpair()
-        stop, started, sent = None, False, 0
+        stop, started = None, False
         replies = _Replies(channel, bell, self._limits["output_kb"] * 1000 + LONGEST_RECORD)
         try:
             with their_channel, their_bell:
                 socket.send_fds(
                     self._control, [b"F"], [their_channel.fileno(), their_bell.fileno()]
                 )
-            channel.sendall(b"L" if needs_loop else b"-")
-            while batch := jobs[sent:]:
-                sent = len(jobs)
-                channel.sendall(_framed(batch))
-                if not started:
-                    replies.next(self._limits["wall_seconds"])  # sent once it is confined
-                    started = True
-                for job in batch:
-                    yield replies.next(self._limits["wall_seconds"] + job.spare_seconds)
+            channel.sendall((b"L" if needs_loop else b"-") + _framed(jobs))
+            replies.next(self._limits["wall_seconds"])  # sent once it is confined
+            started = True
+            for job in jobs:
+                yield replies.next(self._limits["wall_seconds"] + job.spare_seconds)
             return
         except TimeoutError:
             stop = Stopped("WallLimit")
@@ -110,10 +105,12 @@ class WarmProcess:
         with suppress(OSError):
             self._control.sendall(b"E")
             if ended_by := self._control.recv(1):
-                if ended_by[0] & STIRRED:  # the next run gets a new one, with a heap as before
+                if (
+                    ended_by[0] & KILLED_STRAYS
+                ):  # the next run gets a new one, with a heap as before
                     self._process.kill()
                     self._process.wait()
-                return ended_by[0] & ~STIRRED
+                return ended_by[0] & ~KILLED_STRAYS
         return -self._process.wait()
 
     def close(self) -> None:
@@ -167,21 +164,6 @@ class _Replies:
 def _framed(jobs: list[Job]) -> bytes:
     content = marshal.dumps([(job.source, job.test) for job in jobs], 2)
     return len(content).to_bytes(4, "big") + content
-
-
-@contextmanager
-def _fixed_addresses() -> Iterator[None]:
-    """A set of objects is ordered by their addresses, so start processes without random ones."""
-    if sys.platform != "linux":
-        yield
-        return
-    personality = ctypes.CDLL(None).personality  # it acts on this thread alone
-    before = personality(0xFFFFFFFF)
-    personality(before | _FIXED_ADDRESSES)
-    try:
-        yield
-    finally:
-        personality(before)
 
 
 def _checked(outputs: Any) -> list[Output]:

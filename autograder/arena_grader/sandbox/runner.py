@@ -9,7 +9,6 @@ import threading
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import asdict, fields
-from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Self
 
@@ -17,13 +16,15 @@ import arena_grader
 import lambda_arena
 from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
 from arena_grader.course.kit import KIT
-from arena_grader.course.library import graded_modules, with_our_checks
+from arena_grader.course.library import write_grading_library
 from arena_grader.formats.files import Files, write_files
 from arena_grader.sandbox.confinement import Policy, landlock_version
 from arena_grader.sandbox.forked import WarmProcess
 from lambda_arena.engine import Job, font_files, grading_environment
 from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import Output
+
+_IDLE_WHILE_GRADING = ("__main__", "handin/", "engine/", "diagnosis/slips/", "marking/", "slips/")
 
 
 def limits_of(course: Course) -> Limits:
@@ -55,11 +56,8 @@ class Runner:
         folders = [course.root, course.source, course.submitted, course.autograded, course.feedback]
         self._secret = [str(path) for path in (*packages, KIT, *folders, course.gradebook)]
         self._root = Path(tempfile.mkdtemp(prefix="arena-"))
-        (self._root / "library").mkdir()
-        library = with_our_checks(library)
-        write_files(self._root / "library" / LIBRARY, library)
-        _lend_bytecode(self._root / "library" / LIBRARY, library)
-        self._modules = [*graded_modules(library), "IPython.display"]
+        write_grading_library(self._root / "library" / LIBRARY, library)
+        self._modules = ["IPython.display", *_modules_in(library)]
         self._local = threading.local()
         self._processes: list[WarmProcess] = []
         self._closed = False
@@ -107,6 +105,10 @@ class Runner:
         else:
             yield from local.process.session(jobs, needs_loop="asyncio" in code or "await" in code)
 
+    def is_out_of_room(self) -> bool:
+        """Whether the disk that holds the scratch folders is full, or nearly."""
+        return shutil.disk_usage(self._root).free < 2**20
+
     def _in_kernel(self, scratch: Path, jobs: list[Job]) -> Generator[list[Output], None, None]:
         from lambda_arena.engine.run.kernel import kernel_session
 
@@ -130,17 +132,10 @@ class Runner:
         )
 
 
-def _lend_bytecode(folder: Path, library: Files) -> None:
-    """Spare each process the compiling of those modules that are the same as our own."""
-    for name in (name for name in library if name.endswith(".py")):
-        ours, copy = Path(lambda_arena.__file__).parent / name, folder / name
-        with suppress(OSError):
-            if ours.read_bytes() == library[name]:
-                compiled = Path(cache_from_source(str(ours))).read_bytes()
-                shutil.copystat(ours, copy)  # Python matches the two by the source's time and size
-                cached = Path(cache_from_source(str(copy)))
-                cached.parent.mkdir(exist_ok=True)
-                cached.write_bytes(compiled)
+def _modules_in(library: Files) -> list[str]:
+    """The handout's modules that a graded notebook may import."""
+    paths = [n for n in library if n.endswith(".py") and not n.startswith(_IDLE_WHILE_GRADING)]
+    return [f"{LIBRARY}/{n[:-3]}".removesuffix("/__init__").replace("/", ".") for n in paths]
 
 
 def _remove(path: Path) -> None:

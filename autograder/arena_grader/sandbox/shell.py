@@ -22,7 +22,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from lambda_arena.checks.witness import run_async
+from lambda_arena.checks.cell_runner import run_async
 from lambda_arena.guard.outputs import RECORD_MIME, raised
 from lambda_arena.guard.supervision import refuse_input
 
@@ -174,7 +174,7 @@ class Shell(InteractiveShell):
         asyncio.run = partial(_run_beside, asyncio.run)  # a .py file has every right to call it
 
     def run(self, source: str, room: int, test: bytes = b"") -> list[dict[str, Any]]:
-        """With a compiled `test`, the witness runs that, and the source is only for the history."""
+        """With a compiled `test`, `cell_runner` runs that, and the source is only for the history."""
         self.outputs, self.source = Outputs(room), source
         # Some courses' tests read the cell above through these.
         self._history.append(source)

@@ -13,37 +13,26 @@ import shutil
 import signal
 import socket
 import sys
-from collections import deque
 from contextlib import suppress
-from itertools import chain, repeat
 from pathlib import Path
 from typing import NoReturn
 
-from arena_grader.sandbox.confinement import STIRRED, Jail, Policy
+from arena_grader.sandbox.addresses import TURNS_TO_SETTLE, skip_reordered_blocks
+from arena_grader.sandbox.confinement import KILLED_STRAYS, Jail, Policy
 from arena_grader.sandbox.exercise import exercise
 from arena_grader.sandbox.shell import Shell
+from lambda_arena.guard.patching import replaced_items
 from lambda_arena.text.messages import read_ahead
 
 if sys.platform == "linux":
     from arena_grader.sandbox import syscalls
 
-TURNS_TO_SETTLE = 12
-
-# Each turn of the loop shuffles the first few free blocks of each size, so a child takes those out
-# of use. Both ends are made here, as a temporary made there would be such a block itself.
-_SHUFFLED = 16
-_shuffled_blocks = chain[object](
-    range(1000, 1000 + _SHUFFLED),
-    *(zip(*[range(_SHUFFLED)] * length, strict=False) for length in range(1, 7)),
-    map(list, repeat((), _SHUFFLED)),
-    map(dict, repeat({"": 0}, _SHUFFLED)),
-    map(float, range(_SHUFFLED)),
-    map(bytes, [*range(2, 480, 16)] * _SHUFFLED),
-)
-_out_of_use: deque[object] = deque()
+# While grading, panels and plots draw nothing. So the modules that need these are not loaded ahead.
+_FOR_DRAWING = ("ipywidgets", "matplotlib", "numpy")
 
 
 def serve() -> None:
+    """Load what every run needs, then fork a child for each request until the grader hangs up."""
     control = socket.socket(fileno=os.dup(0))
     os.dup2(1, 0)  # the null device
     policy, cells, modules = json.loads(control.makefile("rb").readline())
@@ -64,7 +53,7 @@ def _serve_one(control: socket.socket, shell: Shell, jail: Jail, policy: Policy)
         return False
     child = os.fork()
     if not child:
-        _out_of_use.extend(_shuffled_blocks)
+        skip_reordered_blocks()
         control.close()
         _run(socket.socket(fileno=descriptors[0]), descriptors[1], shell, jail, policy)
     try:
@@ -78,11 +67,7 @@ def _serve_one(control: socket.socket, shell: Shell, jail: Jail, policy: Policy)
 
 
 def _settle(shell: Shell, jail: Jail, policy: Policy) -> None:
-    """Serve a few empty runs, until Python has optimised this loop and its heap stays as it is.
-
-    From then on a student's objects get the same addresses in every run, so a set of them has the
-    same order.
-    """
+    """Serve a few empty runs, until Python has optimised this loop and its heap stays as it is."""
     ours, control = socket.socketpair()
     with ours, control:
         for _ in range(TURNS_TO_SETTLE):
@@ -92,9 +77,10 @@ def _settle(shell: Shell, jail: Jail, policy: Policy) -> None:
 
 def _warm_up(policy: Policy, cells: list[str], modules: list[str]) -> tuple[Shell, Jail]:
     shell = Shell.create()
-    for module in modules:
-        with suppress(Exception):
-            importlib.import_module(module)
+    with replaced_items(sys.modules, **dict.fromkeys(_FOR_DRAWING)):  # None makes an import fail
+        for module in modules:
+            with suppress(Exception):
+                importlib.import_module(module)
     read_ahead()
     for cell in cells:
         shell.prepare(cell)
@@ -108,6 +94,7 @@ def _warm_up(policy: Policy, cells: list[str], modules: list[str]) -> tuple[Shel
 
 
 def _run(channel: socket.socket, bell: int, shell: Shell, jail: Jail, policy: Policy) -> NoReturn:
+    """Be the child: confine this process, run the cells, and send back each one's outputs."""
     try:
         os.setsid()
         if sys.platform == "linux":
@@ -117,22 +104,22 @@ def _run(channel: socket.socket, bell: int, shell: Shell, jail: Jail, policy: Po
         jail.enter()
         # Held in locals, because student code may replace what the modules hold.
         me, own_id, set_timer, ring = os.getpid(), os.getpid, signal.setitimer, os.write
-        load, encode, number = marshal.loads, json.JSONEncoder().encode, int.from_bytes
+        encode = json.JSONEncoder().encode
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         if channel.recv(1) == b"L":
             shell.start_loop()
         channel.set_inheritable(False)
         os.set_inheritable(bell, False)
         channel.sendall(b"[]\n")
-        while size := number(channel.recv(4, socket.MSG_WAITALL), "big"):
-            for cell, test in load(channel.recv(size, socket.MSG_WAITALL)):
-                # Nothing handles this timer's signal, so it ends the process even inside C code.
-                set_timer(signal.ITIMER_PROF, policy["limits"]["cpu_seconds"])
-                outputs = shell.run(cell, policy["limits"]["output_kb"] * 1000, test)
-                if own_id() != me:
-                    os._exit(0)
-                channel.sendall(encode(outputs).encode() + b"\n")
-            ring(bell, b"!")
+        size = int.from_bytes(channel.recv(4, socket.MSG_WAITALL), "big")
+        for cell, test in marshal.loads(channel.recv(size, socket.MSG_WAITALL)):
+            # Nothing handles this timer's signal, so it ends the process even inside C code.
+            set_timer(signal.ITIMER_PROF, policy["limits"]["cpu_seconds"])
+            outputs = shell.run(cell, policy["limits"]["output_kb"] * 1000, test)
+            if own_id() != me:  # student code has forked, and this is the copy
+                os._exit(0)
+            channel.sendall(encode(outputs).encode() + b"\n")
+        ring(bell, b"!")
     finally:
         os._exit(0)
 
@@ -142,14 +129,14 @@ def _end(child: int) -> int:
     for kill in (os.killpg, os.kill):
         with suppress(OSError):
             kill(child, signal.SIGKILL)
-    status, stirred = os.waitpid(child, 0)[1], 0
+    status, killed_strays = os.waitpid(child, 0)[1], 0
     with suppress(ChildProcessError):
         while True:
             os.waitpid(-1, os.WNOHANG)  # raises once no child is left
             import psutil
 
-            stirred = STIRRED
+            killed_strays = KILLED_STRAYS
             for stray in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error):
                     stray.kill()
-    return stirred | (os.WTERMSIG(status) if os.WIFSIGNALED(status) else 0)
+    return killed_strays | (os.WTERMSIG(status) if os.WIFSIGNALED(status) else 0)

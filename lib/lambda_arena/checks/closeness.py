@@ -1,25 +1,22 @@
-"""Comparison within a tolerance, of one number or of all the numbers in a value."""
+"""Taking the numbers out of a value, and comparing them within a tolerance."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from hashlib import sha256
 from math import inf, isinf, isnan
 from numbers import Real
 from typing import Any, NamedTuple
 
-from lambda_arena.checks.arrays import is_table, ordinary
-from lambda_arena.checks.claims import Plain, plain, same
-
-MOST_NUMBERS = 10_000  # in one claim
+from lambda_arena.checks.values import Plain, is_table, ordinary, plain, same
 
 
 class Tolerance(NamedTuple):
+    """How far a number may be off: by a share of the expected one, or by a fixed amount."""
+
     rel: float
     abs: float
 
     @classmethod
     def of(cls, rel: Any = None, abs: Any = None) -> "Tolerance":
-        """A millionth of the expected value, unless the author names one of their own."""
+        """A millionth of the expected value, unless the author names a tolerance of their own."""
         for given in (rel, abs):
             if given is not None and not (isinstance(given, Real) and float(given) >= 0):
                 raise ValueError(f"a tolerance must be a number, 0 or more, not {given!r}")
@@ -27,6 +24,7 @@ class Tolerance(NamedTuple):
         return cls(default if rel is None else rel, 1e-12 if abs is None else abs)
 
     def allows(self, actual: Sequence[float], expected: Sequence[float]) -> bool:
+        """Whether each number is close to its counterpart."""
         return len(actual) == len(expected) and all(map(self._allows_one, actual, expected))
 
     def _allows_one(self, actual: float, expected: float) -> bool:
@@ -34,13 +32,9 @@ class Tolerance(NamedTuple):
             return same(actual, expected)
         return abs(actual - expected) <= max(self.rel * abs(expected), self.abs)
 
-    def agree(self, actual: object, expected: object) -> bool:
-        got, wanted = Measure(actual), Measure(expected)
-        return same(got.shape, wanted.shape) and self.allows(got.numbers, wanted.numbers)
-
 
 class Measure:
-    """A value's numbers in order, and its shape: the rest of it, with 0.0 for each number."""
+    """A value's `numbers` in order, and its `shape`: the rest of it, with 0.0 for each number."""
 
     def __init__(self, value: object) -> None:
         self.numbers: list[float] = []
@@ -49,6 +43,12 @@ class Measure:
             self.shape = self._take_numbers(value)
         except RecursionError:
             self.shape = NotImplemented
+
+    @property
+    def outline(self) -> Plain:
+        """The shape as text, to tell a wrong type from a wrong number."""
+        kind, text = plain(self.shape)
+        return Plain(self._table or kind, text)
 
     def _take_numbers(self, value: Any) -> Any:
         value = ordinary(value)
@@ -68,26 +68,3 @@ class Measure:
         except OverflowError:
             self.numbers.append(inf)
         return 0.0
-
-    @property
-    def outline(self) -> Plain:
-        """The shape as text, to tell a wrong type from a wrong number."""
-        kind, text = plain(self.shape)
-        return Plain(self._table or kind, text)
-
-    @property
-    def _digest(self) -> str:
-        return sha256(plain(self.shape).text.encode(errors="replace")).hexdigest()
-
-    def as_claim(self) -> str:
-        """Empty if there is too much to send."""
-        if len(self.numbers) > MOST_NUMBERS:
-            return ""
-        return " ".join([self._digest, *map(repr, self.numbers)])
-
-    def accepts(self, claim: str, tolerance: Tolerance) -> bool:
-        digest, *numbers = claim.split(" ", MOST_NUMBERS)
-        with suppress(ValueError):
-            claimed = list(map(float, numbers))
-            return digest == self._digest and tolerance.allows(claimed, self.numbers)
-        return False

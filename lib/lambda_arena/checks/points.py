@@ -1,7 +1,9 @@
 """What each method is worth. The test cells' metadata is the one place that says so."""
 
+import ast
+import io
 import json
-import re
+import tokenize
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,8 +15,16 @@ POINTS_FILE = "checks/points.json"
 
 def target_of(source: str) -> str | None:
     """What a cell's first check is about, such as "Character.heal"."""
-    match = re.search(r"""\bcheck\(\s*["']([^"']+)["']""", source)
-    return match[1] if match else None
+    # Tokens, unlike a syntax tree, can be had from a cell with magics too.
+    before: list[str] = []
+    with suppress(tokenize.TokenError, SyntaxError, ValueError):
+        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+            is_target = before[-2:] == ["check", "("] or before[-2:] == ["target", "="]
+            if token.type == tokenize.STRING and is_target and "check" in before[-4:]:
+                return str(ast.literal_eval(token.string))
+            if token.type not in (tokenize.NL, tokenize.COMMENT):
+                before.append(token.string)
+    return None
 
 
 def points_in(notebook: Mapping[str, Any]) -> dict[str, float]:

@@ -4,13 +4,16 @@ import ast
 import linecache
 import reprlib
 from collections.abc import Callable
-from types import CodeType
+from enum import Enum
+from types import FrameType
 
-from lambda_arena.checks.arrays import is_table, ordinary
 from lambda_arena.checks.failure import Report
+from lambda_arena.checks.values import is_table, ordinary
 
 
 class _Short(reprlib.Repr):
+    """A `repr` of bounded length, which shows an array or a table on one line."""
+
     def repr_instance(self, x: object, level: int) -> str:
         simple = ordinary(x)
         if is_table(x):
@@ -18,7 +21,7 @@ class _Short(reprlib.Repr):
             values = self.repr1(parts.pop("values"), level)
             labels = [f"{name}={self.repr1(part, level)}" for name, part in parts.items()]
             return f"{type(x).__name__}({', '.join([values, *labels])})"
-        if simple is x or isinstance(x, tuple):  # a named tuple reads best with its names
+        if simple is x or isinstance(x, tuple | Enum):  # these read best with their names
             return super().repr_instance(x, level)
         return self.repr1(simple, level)
 
@@ -32,7 +35,7 @@ show = _short.repr
 def contrast(
     checked: str, actual: object, expected: object, agree: Callable[[object, object], bool]
 ) -> Report:
-    """Both values, or where they are too long to show, the first items that differ."""
+    """Report both values or, where they are too long to show, the first items that differ."""
     report = Report(expected=show(expected), actual=show(actual))
     if "..." in report["expected"]:
         got, wanted = ordinary(actual), ordinary(expected)
@@ -50,9 +53,10 @@ def contrast(
     return report | Report(checked=checked) if checked else report
 
 
-def first_argument(code: CodeType, offset: int) -> str:
-    """The source of `x` in the `test.equal(x, ...)` that this instruction calls."""
-    first, last, start, end = list(code.co_positions())[offset // 2]
+def first_argument(caller: FrameType) -> str:
+    """The source of `x` in the `test.equal(x, ...)` that this frame is calling."""
+    code = caller.f_code
+    first, last, start, end = list(code.co_positions())[caller.f_lasti // 2]
     if first is None or last is None:
         return ""
     lines = [line.encode() for line in linecache.getlines(code.co_filename)[first - 1 : last]]

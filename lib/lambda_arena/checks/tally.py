@@ -8,6 +8,7 @@ from lambda_arena.checks import verdicts
 from lambda_arena.checks.cells import left_behind
 from lambda_arena.checks.failure import CheckFailed
 from lambda_arena.checks.points import points_by_target
+from lambda_arena.guard.grading import unless_grading
 from lambda_arena.text import Text, as_html
 
 _latest: dict[str, dict[str, Text]] = defaultdict(dict)
@@ -33,6 +34,7 @@ def record(target: str, check: Callable[..., object], failure: CheckFailed | Non
 
 
 def forget() -> None:
+    """Start afresh, as if no check had run."""
     _latest.clear()
     _checked.clear()
 
@@ -60,6 +62,8 @@ def _status(target: str) -> Text:
 
 
 class Progress:
+    """The progress table, as text and as HTML."""
+
     def __init__(self, points: Mapping[str, float]) -> None:
         self.rows = [(target, _status(target), worth) for target, worth in points.items()]
         self.earned = sum(worth for _, status, worth in self.rows if status == verdicts.PASSED)
@@ -90,6 +94,7 @@ class Progress:
         )
 
 
+@unless_grading
 def progress(points: Mapping[str, float] | None = None) -> Progress:
     """A table of what each method's checks last said. The points default to the test cells'."""
     return Progress(points_by_target(_checked) if points is None else points)

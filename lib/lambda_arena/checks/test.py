@@ -2,116 +2,62 @@
 
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from functools import cache
-from math import exp, lgamma, log
 from typing import Any
 
-from lambda_arena.checks.arrays import ordinary
-from lambda_arena.checks.claims import NO_SITE, ClaimFields, hint_from_types, ledger, plain, same
-from lambda_arena.checks.closeness import Measure, Tolerance
+from lambda_arena.checks.comparisons import KINDS, Claim, Comparison
+from lambda_arena.checks.comparisons import plausible_counts as plausible_counts
 from lambda_arena.checks.failure import CheckFailed, FaultyCheck, Hint, Report
-from lambda_arena.checks.showing import contrast, first_argument, show
+from lambda_arena.checks.logbook import logbook
+from lambda_arena.checks.showing import first_argument, show
+from lambda_arena.checks.values import ordinary
+from lambda_arena.checks.values import same as same
 from lambda_arena.guard.capture import captured
 from lambda_arena.guard.patching import profiled, replace_method, replaced_items, seeded_random
 
 _THE_CONDITION = object()
 
 
-@cache
-def plausible_counts(tries: int, chance: float) -> tuple[int, int]:
-    """The range outside which each tail of the binomial distribution holds under 5e-8."""
-    if not 0 < chance < 1:
-        raise FaultyCheck(
-            f"test.about needs a chance between 0 and 1, not {chance}: use test.equal"
-        )
-
-    def probability(count: int) -> float:
-        ways = lgamma(tries + 1) - lgamma(count + 1) - lgamma(tries - count + 1)
-        return exp(ways + count * log(chance) + (tries - count) * log(1 - chance))
-
-    def edge(step: int) -> int:
-        count = round(tries * chance)
-        while 0 < count < tries and probability(count) > 1e-14:
-            count += step
-        tail = probability(count)
-        while tail < 5e-8:
-            count -= step
-            tail += probability(count)
-        return count
-
-    return edge(-1), edge(1)
-
-
 class Test:
+    """One run of one check. Each kind of comparison in `comparisons.py` is a method of it too."""
+
     def __init__(self, namespace: dict[str, Any], undo: ExitStack, use_stand_ins: bool) -> None:
         self._namespace = namespace
         self._undo = undo
         self._use_stand_ins = use_stand_ins
         self.asked_for_stand_ins = False
+        self.has_compared = False
         self.mismatch: object = self  # the value that failed, once one has
         self.instead_of = Report()  # what was expected, when another exception came
-        self.claims: list[ClaimFields] = []  # the comparisons that held, for a grader to verify
+        self.claims: list[tuple[int, Claim]] = []  # for the grader, each with its comparison's key
 
-    def equal(
-        self,
-        actual: object,
-        expected: object,
-        hint: Hint | None = None,
-        known: Mapping[Any, Hint] | None = None,
-        *,
-        _site: int = NO_SITE,
-    ) -> None:
-        """Fail unless value and type match. `known` maps wrong values to their own hints."""
-        if ledger.is_building:
-            ledger.offer(hint, *(known or {}).values())
-        # Each call in here is traced, so the commonest case makes few.
-        if type(actual) is type(expected) is int and actual == expected and -1e9 < actual < 1e9:
-            self.claims += [(_site, "int", f"{actual}", f"{expected}", "")]
-            return
-        with profiled(None):
-            got, wanted = plain(actual), plain(expected)
-            if same(actual, expected):
-                self.claims += [(_site, *got, wanted.text if wanted.is_exact else got.text, "")]
-                return
-            report = self._mismatch(actual, expected, same)
-            key = tuple(items) if type(items := ordinary(actual)) is list else items
-            named = [hint for wrong, hint in (known or {}).items() if same(key, wrong)]
-        # An attribute that is None was not returned by anything.
-        is_lost = actual is None and re.fullmatch(r"\w+\.\w+", report.get("checked", ""))
-        by_type = None if is_lost else hint_from_types(got, wanted)
-        raise _failure(report, next(iter(named), None) or by_type or hint)
+    def __getattr__(self, method: str) -> Any:
+        if method not in KINDS:
+            raise AttributeError(f"test has no method {method!r}", name=method, obj=self)
+        _add_method(KINDS[method])  # a game's own kind, which was defined after this class
+        return getattr(self, method)
 
-    def close(
-        self,
-        actual: object,
-        expected: object,
-        hint: Hint | None = None,
-        rel: float | None = None,
-        abs: float | None = None,
-        *,
-        _site: int = NO_SITE,
-    ) -> None:
-        """Fail unless each number is within `rel` times the expected one, or within `abs`, of it."""
-        ledger.offer(hint)
+    def _compare(self, kind: type[Comparison], arguments: Any, named: dict[str, Any]) -> None:
+        """Do `test.equal(actual, ...)`, or any other kind, in this process."""
+        actual, *rest = arguments or [named.pop(kind.subject)]
+        tracer = sys.getprofile()
+        sys.setprofile(None)  # our own calls would only slow the trace, and clutter it
         try:
-            tolerance = Tolerance.of(rel, abs)
-        except ValueError as error:
-            raise FaultyCheck(f"test.close: {error}") from None
-        with profiled(None):
-            if not tolerance.agree(actual, expected):
-                shapes = (Measure(each).outline for each in (actual, expected))
-                report = self._mismatch(actual, expected, tolerance.agree)
-                report["expected"] = f"≈ {report['expected']}"
-                raise _failure(report, hint_from_types(*shapes) or hint)
-        self._claim_measure(actual, _site)
+            comparison = kind(*rest, **named)
+            if logbook.is_building:
+                logbook.offer(*comparison.hints())
+            self.has_compared = True
+            if not comparison.holds_for(actual):
+                self.mismatch = actual
+                raise CheckFailed(comparison.explain(actual, first_argument(sys._getframe(2))))
+        finally:
+            sys.setprofile(tracer)
 
-    def _mismatch(
-        self, actual: object, expected: object, agree: Callable[[object, object], bool]
-    ) -> Report:
-        self.mismatch, check = actual, sys._getframe(2)
-        return contrast(first_argument(check.f_code, check.f_lasti), actual, expected, agree)
+    def _claim(self, method: str, actual: object, key: int) -> None:
+        """Stand for a sealed comparison: only describe the value, for the grader to judge."""
+        self.has_compared = True
+        self.claims.append((key, KINDS[method].claim(actual)))
 
     def raises(
         self,
@@ -119,13 +65,12 @@ class Test:
         function: Callable[..., object],
         *arguments: object,
         hint: Hint | None = None,
-        _site: int = NO_SITE,
         **named: object,
     ) -> BaseException:
         """Fail unless the call raises this exception, which is returned."""
-        ledger.offer(hint)
+        logbook.offer(hint)
         kinds = exception if isinstance(exception, tuple) else (exception,)
-        if ledger.is_building and not (is_exception(exception) and callable(function)):
+        if logbook.is_building and not (is_exception(exception) and callable(function)):
             raise FaultyCheck("write test.raises(ValueError, f, x): it makes the call itself")
         wanted = " | ".join(getattr(kind, "__name__", repr(kind)) for kind in kinds)
         report = Report(expected=f"raise {wanted}")
@@ -141,13 +86,13 @@ class Test:
             self.instead_of = report
             raise
         else:
-            report["actual"] = f"return {show(self.mismatch)}"
-            raise _failure(report, hint or "no-exception")
-        if ledger.is_building and _is_bad_call(raised):
+            returned = f"return {show(self.mismatch)}"
+            raise CheckFailed(report | Report(actual=returned, hint=hint or "no-exception"))
+        if logbook.is_building and _is_bad_call(raised):
             raise FaultyCheck(
                 f"test.raises passes on any answer, since {raised}. Is hint= missing?"
             )
-        self._claim(True, _site)
+        self.has_compared = True
         return raised
 
     def true(
@@ -156,52 +101,20 @@ class Test:
         hint: Hint = "assert-failed",
         expected: str = "True",
         actual: object = _THE_CONDITION,
-        *,
-        _site: int = NO_SITE,
     ) -> None:
         """Fail unless `condition` is True. `expected` says in words what was wanted."""
-        ledger.offer(hint)
+        logbook.offer(hint)
+        self.has_compared = True
         if ordinary(condition) is not True:
             report = Report(expected=expected, actual=show(actual), hint=hint)
             if actual is _THE_CONDITION:
-                check = sys._getframe(1)
                 report["actual"] = show(condition)
-                report["checked"] = first_argument(check.f_code, check.f_lasti)
+                report["checked"] = first_argument(sys._getframe(1))
             raise CheckFailed(report)
-        self._claim(condition, _site)
-
-    def about(
-        self, count: int, out_of: int, chance: float, hint: Hint, *, _site: int = NO_SITE
-    ) -> None:
-        """Fail if a count is one that fair draws give less than once in 10 million tries."""
-        ledger.offer(hint)
-        low, high = plausible_counts(out_of, chance)
-        if not low <= count <= high:
-            expected = f"{low} … {high} / {out_of}"
-            raise CheckFailed(Report(expected=expected, actual=show(count), hint=hint))
-        self._claim_count(count, _site)
-
-    # A grader puts these in place of a comparison that it keeps for itself.
-
-    def _claim(self, actual: object, site: int) -> None:
-        if type(actual) is int and -1e9 < actual < 1e9:
-            self.claims += [(site, "int", f"{actual}", None, "")]
-            return
-        with profiled(None):
-            self.claims += [(site, *plain(actual), None, "")]
-
-    def _claim_measure(self, actual: object, site: int) -> None:
-        with profiled(None):
-            measure = Measure(actual)
-            kind, text = measure.outline.kind, plain(actual).text
-            self.claims += [(site, kind, text, None, measure.as_claim())]
-
-    def _claim_count(self, count: int, site: int) -> None:
-        self._claim(float(count), site)
 
     def pin(self, instance: object, **methods: object) -> None:
         """Give these methods a fixed result, so that their own mistakes cost nothing here."""
-        if isinstance(instance, type) and ledger.is_building:
+        if isinstance(instance, type) and logbook.is_building:
             raise FaultyCheck(f"test.pin takes one object, not the class {instance.__name__}")
         for name, result in methods.items():
             function = result if callable(result) else _returning(result)
@@ -212,7 +125,10 @@ class Test:
         self._undo.enter_context(replaced_items(self._namespace, **values))
 
     def stand_in(self, **functions: Callable[..., object]) -> None:
-        """Lend right helpers. Work that passes only with its own helpers passes too."""
+        """Put right functions in place of the student's, so that their mistakes cost nothing here.
+
+        Work that passes only with its own functions passes too.
+        """
         self.asked_for_stand_ins = True
         if self._use_stand_ins:
             self.set_globals(**functions)
@@ -231,15 +147,27 @@ class Test:
                 return [first, *(function() for _ in range(count - 1))]
 
 
+def _add_method(kind: type[Comparison]) -> None:
+    def method(test: Test, /, *arguments: Any, **named: Any) -> None:
+        test._compare(kind, arguments, named)
+
+    method.__name__, method.__doc__ = kind.method, kind.__doc__
+    setattr(Test, kind.method, method)
+
+
+for _kind in KINDS.values():
+    _add_method(_kind)
+
+
 def is_exception(kind: object) -> bool:
-    """Or a tuple of them."""
+    """Whether it is a class of exception, or a tuple of them."""
     if isinstance(kind, tuple):
         return all(map(is_exception, kind))
     return isinstance(kind, type) and issubclass(kind, BaseException)
 
 
 def _is_bad_call(error: BaseException) -> bool:
-    """Too many arguments, so that the function never began."""
+    """Whether the call had too many arguments, so that the function never began."""
     began = error.__traceback__ and error.__traceback__.tb_next
     return not began and bool(re.search(r"takes .* positional argument", str(error)))
 
@@ -251,7 +179,3 @@ def _returning(result: object) -> Callable[..., object]:
 def _quietly(undo: Callable[[], None]) -> None:
     with suppress(KeyError, TypeError):  # the student's code has changed the object since
         undo()
-
-
-def _failure(report: Report, hint: Hint | None) -> CheckFailed:
-    return CheckFailed(report | Report(hint=hint) if hint else report)

@@ -11,10 +11,14 @@ from lambda_arena.diagnosis.source import Function, Place
 
 
 class Trail:
-    """Feed it each call and return of a profile hook."""
+    """The calls that a student's code made. A profile hook tells it of each call and return."""
 
     def __init__(self, is_students: Callable[[FrameType], bool]) -> None:
         self.is_students = is_students
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop all that has been noted."""
         self.outer_call: tuple[CodeType, list[object]] | None = None  # the last, with its arguments
         self._frames: dict[CodeType, FrameType] = {}
         self._handed: deque[tuple[Place, list[object]]] = deque(maxlen=50)
@@ -22,7 +26,7 @@ class Trail:
         self._depth = 0
 
     def enter(self, frame: FrameType) -> bool:
-        """Returns whether the function is the student's."""
+        """Note a call that has begun, and return whether the function is the student's."""
         code, caller = frame.f_code, frame.f_back
         if not self.is_students(frame):
             if self._depth and caller and self.is_students(caller):
@@ -36,6 +40,7 @@ class Trail:
         return True
 
     def leave(self, frame: FrameType, value: object) -> None:
+        """Note a call that is returning this value."""
         if self._depth and self.is_students(frame):
             self._depth -= 1
             if not self._depth and frame.f_code.co_name != "__init__":
@@ -43,11 +48,11 @@ class Trail:
 
     @property
     def last_result(self) -> object:
-        """Of the outer call."""
+        """What the student's code last returned to the check."""
         return self._returned and self._returned[2]
 
     def functions(self) -> list[Function]:
-        """Those that ran, the latest first."""
+        """The student's functions that ran, the latest first."""
         return list(filter(None, map(Function.of, reversed(self._frames.values()))))
 
     def frames_of(self, error: BaseException) -> list[tuple[FrameType, int]]:
@@ -84,7 +89,7 @@ class Trail:
 
 
 def arguments_of(frame: FrameType) -> list[object]:
-    """Of a call that has just begun, without `self`."""
+    """The arguments of a call that has just begun, without `self`."""
     code, values = frame.f_code, frame.f_locals
     names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
     return [*(values.get(name) for name in names), *_spread(values.get("args"))]

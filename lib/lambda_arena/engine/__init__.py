@@ -1,13 +1,19 @@
 """From a student's files to scores. The grader and the hand-in check share this.
 
-Other packages import from here, and not from the modules below.
+    read/     find the work among the files, and match its cells with the instructor's
+    plan      prepare the test cells
+    run/      run cells in another Python
+    score     score one arrangement of the cells
+    repair/   try other arrangements, where the notebook's layout may have cost marks
+
+Other packages import from here, and not from the modules below. Start reading at `mark`.
 """
 
 from lambda_arena.engine import notes
-from lambda_arena.engine.model import ModelFails, run_model, sealed_exam, strict_scorer, why
+from lambda_arena.engine.plan import TestPlan, checks_in, filename_of, tree_of, visible_plan
 from lambda_arena.engine.read.encodings import decode
 from lambda_arena.engine.read.finding import find_work, may_be_work, may_hide_a_notebook
-from lambda_arena.engine.read.layout import Entry, lay_out
+from lambda_arena.engine.read.layout import LayoutEntry, lay_out
 from lambda_arena.engine.read.reading import (
     Cell,
     Unreadable,
@@ -18,50 +24,56 @@ from lambda_arena.engine.read.reading import (
     parse_work,
     read_work,
 )
-from lambda_arena.engine.read.statements import is_stub, statements
-from lambda_arena.engine.read.template import Slot, Template
-from lambda_arena.engine.repair.attempts import mark
-from lambda_arena.engine.repair.gathering import Step
-from lambda_arena.engine.run.environment import font_files, grading_environment
-from lambda_arena.engine.run.running import Job, Run, Session, Stopped, stopped_by
-from lambda_arena.engine.score import Marked, Scorer
-from lambda_arena.engine.sealed.comparisons import (
+from lambda_arena.engine.read.statements import Definition, is_stub, statements
+from lambda_arena.engine.read.syntax import (
+    cell_tree,
+    check_call,
+    compile_cell,
     is_check,
     names_in,
     parse_cell,
-    sites_in,
-    written_hints,
 )
-from lambda_arena.engine.sealed.exam import Exam, set_exam
-from lambda_arena.engine.sealed.papers import HIDDEN_FOLDER
-from lambda_arena.engine.showing import unpacked
+from lambda_arena.engine.read.template import HIDDEN_FOLDER, Slot, Template
+from lambda_arena.engine.repair.attempts import mark
+from lambda_arena.engine.run.environment import font_files, grading_environment
+from lambda_arena.engine.run.prepared import PreparedTest, Verdict, job_for, report_output
+from lambda_arena.engine.run.running import Job, Session, Stopped, run_to_end, stopped_by
+from lambda_arena.engine.score import Marked, Scorer, Step
+from lambda_arena.engine.showing import unpacked, without_our_data
 
 __all__ = [
     "HIDDEN_FOLDER",
     "Cell",
-    "Entry",
-    "Exam",
+    "Definition",
     "Job",
+    "LayoutEntry",
     "Marked",
-    "ModelFails",
-    "Run",
+    "PreparedTest",
     "Scorer",
     "Session",
     "Slot",
     "Step",
     "Stopped",
     "Template",
+    "TestPlan",
     "Unreadable",
+    "Verdict",
     "Work",
     "as_source",
     "cell_from",
+    "cell_tree",
+    "check_call",
+    "checks_in",
+    "compile_cell",
     "decode",
+    "filename_of",
     "find_work",
     "font_files",
     "grading_environment",
     "is_check",
     "is_notebook",
     "is_stub",
+    "job_for",
     "lay_out",
     "mark",
     "may_be_work",
@@ -71,14 +83,12 @@ __all__ = [
     "parse_cell",
     "parse_work",
     "read_work",
-    "run_model",
-    "sealed_exam",
-    "set_exam",
-    "sites_in",
+    "report_output",
+    "run_to_end",
     "statements",
     "stopped_by",
-    "strict_scorer",
+    "tree_of",
     "unpacked",
-    "why",
-    "written_hints",
+    "visible_plan",
+    "without_our_data",
 ]

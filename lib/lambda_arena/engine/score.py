@@ -1,248 +1,192 @@
 """Run one arrangement of a notebook's cells, and score its tests.
 
-It runs first as the student sees it, and only those outputs are ever shown. Not until they are all
-in does any hidden test leave the grader, and then only for the cells that have passed so far.
-A notebook of plain asserts is scored in one run, and runs again only if its page has outputs to show.
+There are two kinds of run:
+
+- The *scoring run* takes every cell in order, hidden tests included, as nbgrader does. It alone
+  decides the marks. Its process has held hidden tests, so no page quotes what it put out.
+- The *visible run* takes the cells as the student has them, and traces the checks. It is made only
+  if there is something to show: a visible test that failed, or a manual answer's outputs.
 """
 
 from collections import defaultdict
-from contextlib import closing
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lambda_arena.checks import REPORT_MIME
-from lambda_arena.engine import notes
-from lambda_arena.engine.read.layout import Entry
+from lambda_arena.engine.plan import TestPlan
+from lambda_arena.engine.read.layout import LayoutEntry
 from lambda_arena.engine.read.template import Slot
-from lambda_arena.engine.repair.gathering import Step
-from lambda_arena.engine.run.running import WITNESS, Job, Results, Run, Session, error_name
-from lambda_arena.engine.sealed.exam import Exam
-from lambda_arena.engine.sealed.meddling import telltale_line
-from lambda_arena.engine.sealed.papers import Paper, Verdict, without_our_data
-from lambda_arena.engine.showing import marked_by_hand, packed
-from lambda_arena.guard.outputs import Output, data_of, error_of
-from lambda_arena.text import Text, listed
+from lambda_arena.engine.run.prepared import PreparedTest, Verdict
+from lambda_arena.engine.run.running import CELL_RUNNER, Job, Session, error_name, run_to_end
+from lambda_arena.engine.showing import marked_by_hand, packed, without_our_data
+from lambda_arena.guard.outputs import CURVES_MIME, Output, data_of, error_of
+from lambda_arena.text import Text
 
+# The errors that end a process.
 _FATAL = ("CpuLimit", "WallLimit", "Crash", "Killed", "MemoryError")
 
-Plan = dict[int, tuple[Slot | None, Paper | Job]]
-"""What to run, by its place among the steps."""
+
+class Step(NamedTuple):
+    """Some code to run, and the cell that its outputs belong to."""
+
+    source: str
+    entry: LayoutEntry | None
+
+    @property
+    def locked_slot(self) -> Slot | None:
+        """The instructor's cell that this is, unless the code is the student's."""
+        slot = self.entry.slot if self.entry else None
+        return slot if slot and slot.is_locked else None
 
 
 @dataclass
 class Marked:
-    entries: list[Entry]
-    outputs: dict[Entry, list[Output]]
+    """A notebook with its outputs and scores."""
+
+    entries: list[LayoutEntry]
+    outputs: dict[LayoutEntry, list[Output]]
     scores: dict[str, float | None]  # by test cell; None needs a human
     repairs: list[Text] = field(default_factory=list)
     troubles: list[Text] = field(default_factory=list)
+    run: list[tuple[Step, Verdict]] = field(default_factory=list)  # the scoring run
+    silent: list[str] = field(default_factory=list)  # test cells that did not report
 
     @property
     def total(self) -> float:
+        """The points that the tests gave."""
         return sum(filter(None, self.scores.values()))
 
 
 class Scorer:
-    """Scores the attempts at one submission."""
+    """Scores the arrangements of one submission, and remembers what went wrong in any of them."""
 
-    def __init__(self, exam: Exam, session: Session, takes_shortcut: bool = True) -> None:
-        self._exam, self._session, self._takes_shortcut = exam, session, takes_shortcut
-        self._stopped: set[str] = set()  # the targets that were caught looping
-        self._suspect: list[str] = []
-        self._signs: list[Text] = []
-        self._was_killed = False
-        self._best_total = -1.0
-        self._for_pages: dict[Entry, list[Output]] = {}
-        self.verdicts: dict[tuple[Slot, bool], Verdict] = {}  # the latest, and whether hidden
+    def __init__(self, plan: TestPlan, session: Session, is_building: bool = False) -> None:
+        self._plan, self._session, self._is_building = plan, session, is_building
+        self._looping: set[str] = set()  # the targets that were caught in an endless loop
+        self.silent: list[str] = []
+        self.was_killed = False
 
-    @property
-    def troubles(self) -> list[Text]:
-        """From any attempt, for a human."""
-        signs = self._signs or [notes.SILENT.format(cells=listed(self._suspect))]
-        troubles = [notes.MEDDLED.format(sign=signs[0])] if self._signs or self._suspect else []
-        return [*troubles, notes.KILLED] if self._was_killed else troubles
+    def score(self, entries: list[LayoutEntry], steps: list[Step]) -> Marked:
+        """Make the scoring run."""
+        plan = self._plan
+        verdicts = self._run(steps, plan.whole, explains=not plan.has_hidden_tests)
 
-    def score(self, entries: list[Entry], steps: list[Step]) -> Marked:
-        if line := telltale_line(entries):
-            self._signs.append(notes.REACHES.format(line=line))
-        plan = dict(enumerate(map(self._as_shown, steps)))
-        with closing(self._new_run(plan)) as run:
-            results = self._judge(plan, run.to_end(_jobs(plan)))
-            waiting = self._waiting(plan, results)
-            hidden = self._shortcut(run, plan, waiting) if self._takes_shortcut else {}
-        hidden |= self._run_afresh(steps, results, waiting - hidden.keys())
+        # A check that fails with stand-ins is tried without them. A sealed one cannot tell that it
+        # has failed, so that takes another run.
+        unaided: set[str] = set()
+        while more := {*map(_failed_with_stand_ins, verdicts)} - {"", *unaided}:
+            unaided |= more
+            again = self._run(steps, plan.whole, explains=False, without_stand_ins=sorted(unaided))
+            for place, (first, second) in enumerate(zip(verdicts, again, strict=True)):
+                got_further = not error_of(second.outputs) or _failed_with_stand_ins(second)
+                if _failed_with_stand_ins(first) and got_further:
+                    verdicts[place] = second
 
-        outputs: dict[Entry, list[Output]] = defaultdict(list)
-        for place, step in enumerate(steps):
-            shown, paper = results[place], plan[place][1]
-            if self._exam.is_plain:
-                shown = without_our_data(shown)
-            elif place in hidden and isinstance(paper, Paper):
-                # A cell of plain asserts has run whole the second time, and that is what counts.
-                passes = [o for o in shown if paper.checks and o["output_type"] != "execute_result"]
-                shown = passes + hidden[place]
+        run = list(zip(steps, verdicts, strict=True))
+        outputs: dict[LayoutEntry, list[Output]] = defaultdict(list)
+        for step, verdict in run:
             if step.entry:
-                outputs[step.entry] += shown
+                outputs[step.entry] += verdict.outputs
         tests = [(e.slot, outputs[e]) for e in entries if e.slot and e.slot.is_test]
-        marked = Marked(
-            entries, dict(outputs), {slot.name: score_of(slot, seen) for slot, seen in tests}
-        )
-        if marked.total > self._best_total:  # a worse attempt reaches no page, and a tie shares
-            self._best_total = marked.total
-            self._for_pages = self._what_pages_show(marked, steps, results)
-        for entry, quotable in self._for_pages.items():
-            marked.outputs.setdefault(entry, []).append(packed(quotable))
-        return marked
+        scores = {slot.name: score_of(slot, seen) for slot, seen in tests}
+        return Marked(entries, dict(outputs), scores, run=run)
 
-    def _what_pages_show(
-        self, marked: Marked, steps: list[Step], results: Results
-    ) -> dict[Entry, list[Output]]:
-        """A manual answer's outputs, and the error of a visible test that made no report."""
+    def explain(self, marked: Marked) -> None:
+        """Add to the outputs what a feedback page may show. This changes no score."""
         manual = {entry for entry in marked_by_hand(marked.entries) if marked.outputs.get(entry)}
-        failed = {
-            entry
-            for entry, outputs in marked.outputs.items()
-            if entry.slot and entry.slot.is_test and entry.slot.shown.strip()
-            if error_of(outputs) and error_name(outputs) not in _FATAL
-            if not any(data_of(outputs, REPORT_MIME))
-        }
-        wanted = {p: step.entry for p, step in enumerate(steps) if step.entry in manual | failed}
-        if wanted and self._exam.is_plain and any(map(_has_hidden_part, steps)):
-            results = self._run_as_shown(steps[: max(wanted) + 1], results)
-        shown: dict[Entry, list[Output]] = defaultdict(list)
-        for place, entry in wanted.items():
-            outputs = without_our_data(results.get(place, []))
-            if entry in failed:
-                outputs = [each for each in outputs if each["output_type"] == "error"]
-            if entry and outputs:
-                shown[entry] += outputs
-        return shown
+        failed = {step.entry for step, verdict in marked.run if _may_fail_visibly(step, verdict)}
+        if not (manual or failed):
+            return
+        quotable: dict[LayoutEntry, list[Output]] = defaultdict(list)
+        for (_, entry), verdict in self._visible_run(marked, manual | failed):
+            if entry is None:
+                continue
+            if entry in manual:
+                quotable[entry] += without_our_data(verdict.outputs)
+            elif entry in failed and (error := error_of(verdict.outputs)):
+                if any(data_of(verdict.outputs, REPORT_MIME)):
+                    marked.outputs[entry] = verdict.outputs
+                else:
+                    quotable[entry].append(error)
+            elif any(data_of(verdict.outputs, CURVES_MIME)):
+                marked.outputs[entry] = verdict.outputs
+        for entry, outputs in quotable.items():
+            marked.outputs[entry].append(packed(outputs))
 
-    def _run_as_shown(self, steps: list[Step], earlier: Results) -> Results:
-        """With no hidden test, and no say in any score. A cell that hung is not waited for again."""
-        plan: Plan = {}
-        for place, step in enumerate(steps):
-            if error_name(earlier[place]) not in _FATAL:
-                slot = _locked_slot(step)
-                plan[place] = None, Job(slot.shown if slot else step.source)
-        with closing(self._new_run(plan)) as run:
-            return dict(zip(plan, run.to_end(_jobs(plan)), strict=True))
+    def _visible_run(
+        self, marked: Marked, wanted: set[LayoutEntry | None]
+    ) -> list[tuple[Step, Verdict]]:
+        if not self._plan.has_hidden_tests:
+            return marked.run
+        tests, steps = self._plan.visible, []
+        for step, verdict in marked.run:
+            slot = step.locked_slot
+            is_idle = slot in tests and tests[slot].leaves_nothing and step.entry not in wanted
+            if not is_idle and error_name(verdict.outputs) not in _FATAL:  # nor is a hang repeated
+                steps.append(Step(slot.shown, step.entry) if slot else step)
+        # After a failed check, a cell further down may replay a game for the feedback page.
+        may_replay = any(test.checks for test in tests.values())
+        while steps and not may_replay and steps[-1].entry not in wanted:
+            steps.pop()
+        return list(zip(steps, self._run(steps, tests), strict=True))
 
-    def _as_shown(self, step: Step) -> tuple[Slot | None, Paper | Job]:
-        slot = _locked_slot(step)
-        if slot in self._exam.first:
-            return slot, self._exam.first[slot]
-        return None, Job(slot.shown if slot and not self._exam.is_plain else step.source)
+    def _run(
+        self, steps: list[Step], tests: Mapping[Slot, PreparedTest], **options: object
+    ) -> list[Verdict]:
+        """Run the steps in a new process. `options` are for `cell_runner.begin`."""
+        prepared = [tests.get(slot) if (slot := step.locked_slot) else None for step in steps]
+        jobs = [
+            test.job if test else Job(step.source)
+            for step, test in zip(steps, prepared, strict=True)
+        ]
+        times = self._plan.limits.check_seconds, self._plan.hurried_seconds
+        options["is_building"] = self._is_building
 
-    def _waiting(self, plan: Plan, results: Results) -> set[int]:
-        """The places of the tests whose hidden part can still change their score."""
-        return {
-            place
-            for place, (slot, _) in plan.items()
-            if slot in self._exam.second
-            and not (self._exam.first[slot].checks and error_of(results[place]))
-        }
+        def opening(so_far: dict[int, list[Output]]) -> Job:
+            for place, outputs in so_far.items():  # these ran in a process that has ended
+                self._note_loop(prepared[place], outputs)
+            return Job(f"{CELL_RUNNER}.begin(*{(*times, sorted(self._looping))}, **{options})")
 
-    def _hidden_plan(self, slots: dict[int, Slot | None], waiting: set[int]) -> Plan:
-        """The test cells, as far as the last that waits."""
-        plan: Plan = {}
-        for place, slot in slots.items():
-            if slot and place in waiting:
-                plan[place] = slot, self._exam.second[slot]
-            elif slot and place < max(waiting) and (filler := self._exam.fillers.get(slot)):
-                plan[place] = None, filler
-        return plan
+        is_secret = tests is not self._plan.visible
+        verdicts = []
+        for test, outputs in zip(prepared, run_to_end(self._session, jobs, opening), strict=True):
+            self._note_loop(test, outputs)
+            self.was_killed |= error_name(outputs) == "Killed"
+            if test:
+                verdicts.append(test.judge(outputs))
+                if verdicts[-1].is_silent:
+                    self.silent.append(test.slot.name)
+            else:
+                verdicts.append(Verdict(without_our_data(outputs) if is_secret else outputs))
+        return verdicts
 
-    def _shortcut(self, run: Run, shown: Plan, waiting: set[int]) -> Results:
-        """Try hidden checks at the end of the same process, which saves starting another.
-
-        Later cells may have spoilt what they need, so only full marks count.
-        """
-        slots = {place: slot for place, (slot, _) in shown.items()}
-        if not waiting or not all(paper.checks for paper in self._exam.second.values()):
-            return {}
-        plan, passed = self._hidden_plan(slots, waiting), {}
-        for (place, (slot, paper)), outputs in zip(
-            plan.items(), run.carry_on(_jobs(plan)), strict=False
-        ):
-            self._note_loop(slot, outputs)
-            if slot and isinstance(paper, Paper):
-                judged = paper.judge(outputs).outputs
-                if not error_of(judged) and score_of(slot, judged) == slot.points:
-                    passed[place] = judged
-        return passed
-
-    def _run_afresh(self, steps: list[Step], shown: Results, waiting: set[int]) -> Results:
-        """Run the hidden tests in their own places, in a new process."""
-        slots = dict(enumerate(map(_locked_slot, steps)))
-        fatal = {place for place, outputs in shown.items() if error_name(outputs) in _FATAL}
-        hidden: Results = {}
-        # Work that passes only with its own helpers passes too, so it gets a run without ours.
-        for lends in (True, False):
-            if not waiting:
-                break
-            plan = self._hidden_plan(slots, waiting)
-            for place in range(max(waiting)):
-                if slots[place] not in self._exam.first:
-                    plan[place] = None, Job(steps[place].source)
-            plan = {place: plan[place] for place in sorted(plan.keys() - (fatal - waiting))}
-            with closing(self._new_run(plan, lends)) as run:
-                results = self._judge(plan, run.to_end(_jobs(plan)), is_second=True)
-            hidden |= {p: results[p] for p in waiting if lends or not error_of(results[p])}
-            waiting = {p for p in waiting if error_of(hidden[p]) and self._was_lent_to(slots[p])}
-        return hidden
-
-    def _was_lent_to(self, slot: Slot | None) -> bool:
-        record = self.verdicts[slot, True].record if slot else None
-        return bool(record and record.lent)
-
-    def _new_run(self, plan: Plan, lends: bool = True) -> Run:
-        slots = [slot for slot, _ in plan.values()]
-
-        def opening(so_far: Results) -> Job:
-            for index, outputs in so_far.items():
-                self._note_loop(slots[index], outputs)
-            times = self._exam.limits.check_seconds, self._exam.hurried_seconds
-            return Job(f"{WITNESS}.begin{(*times, sorted(self._stopped), lends)}")
-
-        return Run(self._session, opening)
-
-    def _note_loop(self, slot: Slot | None, outputs: list[Output]) -> None:
+    def _note_loop(self, test: PreparedTest | None, outputs: list[Output]) -> None:
         hints = [report.get("hint") for report in data_of(outputs, REPORT_MIME)]
-        if slot and ("endless-loop" in hints or error_name(outputs) == "CpuLimit"):
-            self._stopped.add(slot.method)
-
-    def _judge(self, plan: Plan, raw: list[list[Output]], is_second: bool = False) -> Results:
-        results = dict(zip(plan, raw, strict=True))
-        for place, (slot, paper) in plan.items():
-            self._note_loop(slot, results[place])
-            self._was_killed |= error_name(results[place]) == "Killed"
-            if slot and isinstance(paper, Paper):
-                verdict = self.verdicts[slot, is_second] = paper.judge(results[place])
-                results[place] = verdict.outputs
-                if verdict.record and verdict.record.altered:
-                    self._signs.append(notes.ALTERED)
-                if verdict.is_suspect:
-                    self._suspect.append(slot.name)
-        return results
+        if test and ("endless-loop" in hints or error_name(outputs) == "CpuLimit"):
+            self._looping.add(test.slot.method)
 
 
-def _jobs(plan: Plan) -> list[Job]:
-    return [each.job if isinstance(each, Paper) else each for _, each in plan.values()]
+def _failed_with_stand_ins(verdict: Verdict) -> str:
+    """The name of the hidden check that did, or nothing."""
+    check = verdict.failed_hidden_check
+    return check.name if check and check.used_stand_ins else ""
 
 
-def _locked_slot(step: Step) -> Slot | None:
-    slot = step.entry.slot if step.entry else None
-    return slot if slot and slot.is_locked else None
-
-
-def _has_hidden_part(step: Step) -> bool:
-    slot = _locked_slot(step)
-    return bool(slot and slot.has_hidden_part)
+def _may_fail_visibly(step: Step, verdict: Verdict) -> bool:
+    slot = step.locked_slot
+    if not (slot and slot.is_test and slot.shown.strip()) or verdict.failed_hidden_check:
+        return False
+    return bool(error_of(verdict.outputs)) and error_name(verdict.outputs) not in _FATAL
 
 
 def score_of(slot: Slot, outputs: list[Output]) -> float | None:
-    """nbgrader's rule, except that stderr fails only a test that itself writes there."""
-    complains = "stderr" in slot.cell.source and any(o.get("name") == "stderr" for o in outputs)
+    """Score a test cell by nbgrader's rule, but let stderr fail only a test that writes there.
+
+    An error gives 0. A number as the cell's result is partial credit, or None, for a human to mark,
+    if it is above the cell's points. Anything else gives full marks.
+    """
+    complains = any(each.get("name") == "stderr" for each in outputs) and slot.names_stderr
     if complains or error_of(outputs):
         return 0
     results = [o["data"]["text/plain"] for o in outputs if o["output_type"] == "execute_result"]

@@ -5,13 +5,13 @@ They come only from a run that held no hidden test, and travel in the graded not
 
 from collections.abc import Iterator
 
-from lambda_arena.engine.read.layout import Entry
+from lambda_arena.engine.read.layout import LayoutEntry
 from lambda_arena.guard.outputs import Output, data_of
 
 SHOWN_MIME = "application/vnd.lambda-arena.shown+json"
 
 
-def marked_by_hand(entries: list[Entry]) -> Iterator[Entry]:
+def marked_by_hand(entries: list[LayoutEntry]) -> Iterator[LayoutEntry]:
     """The manual answers that were written, and the student's own cells below one or a task."""
     is_manual = False
     for entry in entries:
@@ -21,13 +21,19 @@ def marked_by_hand(entries: list[Entry]) -> Iterator[Entry]:
             yield entry
 
 
+def without_our_data(outputs: list[Output]) -> list[Output]:
+    """Leave out the outputs that pages read: reports, curves and parcels."""
+    return [o for o in outputs if not any("vnd.lambda-arena" in mime for mime in o.get("data", {}))]
+
+
 def packed(outputs: list[Output]) -> Output:
+    """Wrap these outputs in one parcel, which a notebook does not display."""
     data = {SHOWN_MIME: {"outputs": outputs}, "text/plain": ""}
     return {"output_type": "display_data", "data": data, "metadata": {}}
 
 
 def unpacked(outputs: list[Output]) -> list[Output]:
-    """The grader's parcel comes last, after any that the student's code made up."""
+    """What is in a cell's parcel. The grader's comes last, after any that student code made up."""
     displayed = [each for each in outputs if each["output_type"] == "display_data"]
     parcels = list(data_of(displayed, SHOWN_MIME))
     inside = parcels[-1].get("outputs") if parcels else None

@@ -7,6 +7,8 @@ Anything else may mean anything.
 import re
 from dataclasses import dataclass
 
+LONGEST_LINE = 300  # the patterns below take far longer on a long line
+
 # The text is put in lower case, and then capitals stand for who is meant:
 # H and C for the human and the computer, X and Y for their weapons.
 _COMPUTER = re.compile(
@@ -69,7 +71,8 @@ class Announcement:
 
     def may_mean(self, winner: str) -> bool:
         """False only if the words plainly deny that "human", "computer" or "nobody" won."""
-        text = self._with_weapons_as("X", "Y").replace("’", "'")
+        lines = self._with_weapons_as("X", "Y").replace("’", "'").split("\n")
+        text = "\n".join(line[-LONGEST_LINE:] for line in lines)
         text = _HUMAN.sub("H", _COMPUTER.sub("C", text))
         if _UNREADABLE.search(text) or (winner == "nobody" and _TIE.search(text)):
             return True

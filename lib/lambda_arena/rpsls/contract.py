@@ -5,14 +5,14 @@ from functools import partial
 
 from lambda_arena.checks.playing import Audit, Contract
 from lambda_arena.rpsls.match import WEAPONS
-from lambda_arena.rpsls.props import _UNDERSTUDIES
+from lambda_arena.rpsls.props import STAND_INS
 from lambda_arena.text import Text
 from lambda_arena.text.labels import label
 
 
 def _follows_the_table(name: str) -> Audit:
     def begin(given: object) -> Callable[[object], Text | None]:
-        wanted = _UNDERSTUDIES[name](given)
+        wanted = STAND_INS[name](given)
         words = partial(label, "off_the_table", given=repr(given), wanted=repr(wanted))
         return lambda result: None if result == wanted else words(result=repr(result))
 
@@ -31,5 +31,5 @@ CONTRACT = Contract(
         "a_weapon_number": lambda value: type(value) is int and 0 <= value < len(WEAPONS),
     },
     takes={"choice_to_number": "a_weapon", "number_to_choice": "a_weapon_number"},
-    audits={name: _follows_the_table(name) for name in _UNDERSTUDIES},
+    audits={name: _follows_the_table(name) for name in STAND_INS},
 )

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import Literal, TypedDict, TypeVar
+from typing import Literal, TypedDict
 
+from lambda_arena.checks.borrowing import counts_as
 from lambda_arena.guard.patching import replaced_items
 
 WEAPONS = ("rock", "paper", "scissors", "spock", "lizard")
@@ -25,7 +26,6 @@ VERBS = {
 
 Winner = Literal["human", "computer", "tie"]
 Judge = Callable[[str, str], object]
-Function = TypeVar("Function", bound=Callable[..., object])
 
 
 class Round(TypedDict):
@@ -33,19 +33,6 @@ class Round(TypedDict):
     computer: str
     human_points: int  # as the judge gave them, right or wrong
     computer_points: int
-
-
-def counts_as(answer: str) -> Callable[[Function], Function]:
-    """Make the checks of `answer` take a call of this function for a borrowed answer.
-
-    They know the library's answers by the qualified name of the code that runs.
-    """
-
-    def rename(function: Function) -> Function:
-        function.__code__ = function.__code__.replace(co_qualname=answer)
-        return function
-
-    return rename
 
 
 @counts_as("choice_result")

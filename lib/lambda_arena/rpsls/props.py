@@ -1,4 +1,4 @@
-"""Stage props for the five-weapon problem's checks. None of them holds a rule that is graded."""
+"""Helpers for the five-weapon problem's checks."""
 
 import operator
 from collections.abc import Callable
@@ -6,32 +6,29 @@ from typing import Any
 
 from lambda_arena.checks.test import Test
 from lambda_arena.guard.patching import seeded_random
+from lambda_arena.rpsls import comparisons as comparisons  # makes them methods of `test`
 from lambda_arena.rpsls.announcements import Announcement
-from lambda_arena.rpsls.match import WEAPONS, Judge, counts_as
+from lambda_arena.rpsls.match import WEAPONS, Judge
 
 
-def _understudy(role: str, cue: int, reply: int) -> Callable[..., object]:
-    """Reads its replies off the problem's table. An answer that calls it counts as borrowed."""
-    script = {row[cue]: row[reply] for row in enumerate(WEAPONS)}
+def _look_up(table: dict[Any, Any]) -> Callable[..., object]:
+    def convert(*args: Any, **named: Any) -> object:
+        (key,) = (*args, *named.values()) if named else args  # values() would be traced
+        return table[key]
 
-    @counts_as(role)
-    def perform(*args: Any, **named: Any) -> object:
-        (heard,) = (*args, *named.values()) if named else args  # values() would be traced
-        return script[heard]
-
-    return perform
+    return convert
 
 
-_UNDERSTUDIES = {
-    role: _understudy(role, cue, reply)
-    for role, cue, reply in [("choice_to_number", 1, 0), ("number_to_choice", 0, 1)]
+STAND_INS = {
+    "choice_to_number": _look_up({name: number for number, name in enumerate(WEAPONS)}),
+    "number_to_choice": _look_up(dict(enumerate(WEAPONS))),
 }
 
 
 def new_game(test: Test, human: int = 0, computer: int = 0) -> None:
-    """Set the scores, and lend working conversions between names and numbers."""
+    """Set the scores, and put in stand-ins for the conversions between names and numbers."""
     test.set_globals(HUMAN_SCORE=human, COMPUTER_SCORE=computer)
-    test.stand_in(**_UNDERSTUDIES)
+    test.stand_in(**STAND_INS)
 
 
 def announcement(test: Test, judge: Judge, human: str, computer: str) -> Announcement:

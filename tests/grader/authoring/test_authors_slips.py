@@ -10,8 +10,8 @@ from arena_grader.authoring.building.promised_points import refuse_wrong_points
 from arena_grader.authoring.building.vetting import exact_floats
 from arena_grader.course import ArenaError
 from arena_grader.course.packages import imported_packages
+from arena_grader.grading.planning import ModelFails
 from helpers import arena, cell_of, copy_course, edit_source, source_notebook
-from lambda_arena.engine.model import ModelFails
 from lambda_arena.engine.read.reading import Cell
 from lambda_arena.engine.read.template import Slot, Template
 

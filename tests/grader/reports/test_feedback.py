@@ -206,9 +206,9 @@ def asserts(shared_plain, tmp_path_factory):
             (folder / "timestamp.txt").write_text("2030-01-03 01:00:00 UTC")
     arena("due", "ps1", "2030-01-01 08:00", "--course", course.root)
     arena("due", "ps1", "2030-01-02 08:00", "--student", "keeper", "--course", course.root)
-    reruns, rerun = [], Scorer._run_as_shown
+    reruns, rerun = [], Scorer._visible_run
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Scorer, "_run_as_shown", lambda *given: reruns.append(1) or rerun(*given))
+        patch.setattr(Scorer, "_visible_run", lambda *given: reruns.append(1) or rerun(*given))
         arena("grade", "--course", course.root)
     assert len(reruns) == 3  # right work with no manual output runs only once
     mark(course, "keeper", "cell-5cbd6eeb", "manual_score = 1.5, extra_credit = 0.5")

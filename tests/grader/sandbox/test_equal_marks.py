@@ -10,6 +10,7 @@ import pytest
 
 from accidents import code
 from arena_grader.course.synthetic import Answer, solve
+from arena_grader.sandbox.runner import Runner
 from helpers import arena, exported, read_notebook, score, submit, thorough
 
 CHANCE = """
@@ -78,3 +79,15 @@ def test_work_that_is_killed_every_time_is_named_and_not_cached(course):
     submit(course, "ada", "rpsls", solve(course, "rpsls", [dies]))
     assert "ended from outside" in arena("grade", "--course", course.root)
     assert "unchanged" not in arena("grade", "--course", course.root)
+
+
+@pytest.mark.parametrize("caught", [False, True])
+def test_a_full_disk_is_not_stored_as_the_students_fault(course, monkeypatch, caught):
+    logs = "return None" if caught else "raise OSError(28, 'No space left on device')"
+    submit(course, "ada", "rpsls", solve(course, "rpsls", [Answer("number_to_choice", logs)]))
+    monkeypatch.setattr(Runner, "is_out_of_room", lambda _: caught)
+    assert "temporary folder was full" in arena("grade", "--course", course.root)
+    assert score(exported(course, "rpsls")["ada"]) is None
+    monkeypatch.undo()
+    assert "unchanged" not in arena("grade", "--course", course.root)
+    assert score(exported(course, "rpsls")["ada"]) == (85 if caught else None)

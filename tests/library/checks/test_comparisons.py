@@ -1,8 +1,10 @@
 """Checks as an ordinary Python course writes them: floats, arrays, tables, errors and asserts."""
 
+import json
 import textwrap
 from collections import Counter, defaultdict, namedtuple
 from decimal import Decimal
+from enum import IntEnum, StrEnum
 from fractions import Fraction
 from math import inf, nan
 
@@ -13,9 +15,10 @@ import pytest
 import lambda_arena
 from helpers import run_cell
 from lambda_arena.checks import CheckFailed, NotStarted
-from lambda_arena.checks.claims import ledger, plain, same
-from lambda_arena.checks.closeness import Measure, Tolerance
+from lambda_arena.checks.comparisons import Close
 from lambda_arena.checks.failure import FaultyCheck
+from lambda_arena.checks.logbook import logbook
+from lambda_arena.checks.values import plain, same
 
 
 def report(body, answer="pass", options="", **given):
@@ -36,6 +39,9 @@ EQUAL = [
     (np.float64(2.0), 2.0),
     (2, np.int8(2)),
     (np.True_, True),
+    (IntEnum("Turns", {"LONG": 999}).LONG, 999),
+    ({IntEnum("Gap", "ONE").ONE: [StrEnum("Weapon", "rock").rock]}, {1: ["rock"]}),
+    (type("Deck", (list,), {})([type("Metres", (float,), {})(2)]), [2.0]),
     (np.longdouble(2), 2.0),
     (Counter("aab"), {"b": 1, "a": 2}),
     ({"a": [1]}, defaultdict(list, a=[1])),
@@ -56,6 +62,7 @@ EQUAL = [
 UNEQUAL = [
     (np.float64(2.0), 2),
     (np.array([1]), 1),
+    (type("Liar", (int,), {"__eq__": lambda *_: True, "__int__": lambda _: 1})(2), 1),
     (np.array([1, 1]), np.array([1, 2])),
     (np.array([1, 2]), np.array([[1, 2]])),
     (np.array([1, 2]), np.array([1, 2, 3])),
@@ -120,9 +127,8 @@ def test_a_long_value_is_shown_where_it_differs():
 def test_a_grader_and_the_notebook_agree_on_what_is_close(actual, expected, options, is_close):
     said = report("test.close(a, b, 'wording', **more)", a=actual, b=expected, more=options)
     assert (said is None) == is_close
-    assert (
-        Measure(expected).accepts(Measure(actual).as_claim(), Tolerance.of(**options)) == is_close
-    )
+    claim = json.loads(json.dumps(Close.claim(actual), allow_nan=False))
+    assert Close(expected, **options).accepts(claim) == is_close
 
 
 def test_a_missing_return_is_not_put_down_to_rounding():
@@ -195,7 +201,6 @@ def test_a_students_own_sort_is_no_shortcut_and_the_check_may_sort():
         "test.about(5, 5, 1, 'wording')",
         "test.close(1, 1, abs=-1)",
         "test.close(1, 1, 'x', 'y')",
-        "f()",
     ],
 )
 def test_an_authors_slip_is_not_put_to_the_student(body):
@@ -276,6 +281,7 @@ def test_a_recursion_exercise_forbids_loops(answer, line):
 @pytest.mark.parametrize(
     ("body", "given", "complaint"),
     [
+        ("f()", {}, "compares nothing"),
         ("assert f", {"options": ", forbid=['sortd']"}, "did you mean 'sorted'"),
         ("assert f", {"options": ", forbid=['lambda']"}, "not 'lambda'"),
         ("assert f", {"options": ", forbid=[sorted]", "then": "del f"}, "name as target"),
@@ -286,7 +292,7 @@ def test_a_recursion_exercise_forbids_loops(answer, line):
     ],
 )
 def test_a_check_that_could_never_fail_stops_the_build(body, given, complaint, monkeypatch):
-    monkeypatch.setattr(ledger, "hints", [])
+    monkeypatch.setattr(logbook, "hints", [])
     with pytest.raises(FaultyCheck, match=complaint):
         report(body, **given)
 
@@ -297,3 +303,21 @@ def test_raises_passes_keywords_on():
 
 def test_endless_recursion_is_shown_at_its_call():
     assert report("test.equal(f(1), 1)", "return x * f(x - 1)")["line"] == "return x * f(x - 1)"
+
+
+@pytest.mark.parametrize("call", ["f(9)", "list(g(9))"])
+def test_a_students_own_assert_is_no_comparison(call):
+    body = f"for x in {call}:\n    test.equal(x % 2, 0)"
+    helper = "def g(n):\n    assert n >= 0\n    return f(n)"
+    assert report(body, "assert x >= 0\nreturn []", then=helper)["hint"] == "nothing-compared"
+    assert report(body, "assert x >= 0\nreturn [2]", then=helper) is None
+
+
+def test_an_authors_helper_from_another_cell_may_do_the_asserting():
+    helper = "def expect(a, b):\n    assert a == b"
+    assert report("expect(f(), 1)", "return 1", then=helper) is None
+
+
+def test_a_flood_of_prints_costs_neither_time_nor_the_last_line():
+    flood = "for n in range(100_000):\n    print('debug', n)\nprint('done')"
+    assert report("test.equal(test.printed(f)[-4:], 'done')", flood) is None

@@ -172,7 +172,7 @@ def test_no_right_answer_shows_a_sign_of_a_mistake(built, monkeypatch):
 
 
 def fails_at_the_second_comparison(test, *arguments, **named):
-    test.true(not test.claims, "crash", "", None)
+    test.true(not test.has_compared, "crash", "", None)
 
 
 def test_a_subclass_of_int_is_a_number_but_a_bool_is_not(built):

@@ -5,10 +5,12 @@ import builtins
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from lambda_arena.engine import ModelFails, Template, is_check, names_in, parse_cell
+from arena_grader.grading.planning import ModelFails
+from lambda_arena.engine import Template, is_check, names_in, parse_cell
 
 
 def refuse_misspellings(template: Template) -> None:
+    """Raise ModelFails for a check that never runs, an assert that cannot fail, or a misspelt name."""
     code = {s: s.model or s.cell.source for s in template.slots if s.cell.kind == "code"}
     trees = {slot: tree for slot, text in code.items() if (tree := parse_cell(text, slot.name))}
     bound = {_bound_by(node) for tree in trees.values() for node in ast.walk(tree)}

@@ -1,13 +1,12 @@
 """Let each game record what it needs from the model answer, such as the fights that it replays."""
 
-from contextlib import closing
 from functools import partial
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.library import recorders
 from arena_grader.formats.files import Files
 from arena_grader.sandbox.runner import Runner
-from lambda_arena.engine import Job, Run
+from lambda_arena.engine import Job, run_to_end
 from lambda_arena.guard.outputs import data_of, error_of
 
 _MIME = "application/json"
@@ -23,13 +22,10 @@ def recorded(
 ) -> Files:
     """New contents for some of the library's files. `cells` are the given ones and the answers."""
     files: Files = {}
-    for module, needed in recorders(library).items():
+    for module in recorders(library):
         jobs = [*map(Job, cells), Job(_RECORD.format(module=module, mime=_MIME))]
-        with (
-            Runner(course, needed | library, []) as runner,
-            closing(Run(partial(runner.session, support), lambda _: Job(""))) as run,
-        ):
-            outputs = run.to_end(jobs)[-1]
+        with Runner(course, library, []) as runner:
+            outputs = run_to_end(partial(runner.session, support), jobs)[-1]
         # Without a replay it does not matter that the classes have only the game's names.
         if (error := error_of(outputs)) and any("replay" in cell for cell in cells):
             raise ArenaError(

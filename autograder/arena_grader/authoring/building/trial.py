@@ -1,7 +1,6 @@
-"""Proof that the model answer gets full marks and the blank gets none."""
+"""Try a handout: the model answer must get full marks, and the blank none."""
 
 import json
-from dataclasses import replace
 from functools import partial
 
 from arena_grader.authoring.building.handout import Handout
@@ -10,26 +9,23 @@ from arena_grader.authoring.building.vetting import offered_hints
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
 from arena_grader.course.hints import built_hints
 from arena_grader.formats.files import Files, read_files
+from arena_grader.grading.planning import ModelFails, confirmed_plan, run_model, unsealed_cells, why
 from arena_grader.sandbox.runner import Runner
 from lambda_arena.engine import (
     HIDDEN_FOLDER,
     Marked,
-    ModelFails,
+    Scorer,
     Session,
     Slot,
     Template,
     cell_from,
-    run_model,
-    sealed_exam,
-    set_exam,
-    strict_scorer,
-    why,
+    visible_plan,
 )
 from lambda_arena.guard.limits import Limits
 
 
 def prove_marks(course: Course, handout: Handout) -> list[str]:
-    """Returns the cells with checks whose marks a forger could still claim."""
+    """Raise ArenaError unless both hold. Returns the cells with checks that are not sealed."""
     if handout.library:
         refuse_wrong_points(handout.assignment, handout.sources)
     unsealed = []
@@ -43,22 +39,19 @@ def prove_marks(course: Course, handout: Handout) -> list[str]:
                         raise ModelFails(f"cell {slot.name}: its solution ends, but never begins")
                 if handout.library:
                     offered_hints(template, runner.limits, session)
-                exam = sealed_exam(template, runner.limits, session)
-                _require(run_model(template, strict_scorer(exam, session)), "model answer", 1)
-                _require(run_model(template, strict_scorer(exam, session), blank=True), "blank", 0)
-                if not exam.is_plain:
+                plan = confirmed_plan(template, runner.limits, session)
+                _require(run_model(template, Scorer(plan, session)), "model answer", 1)
+                _require(run_model(template, Scorer(plan, session), blank=True), "blank", 0)
+                if template.uses_library:
                     _require_visible_checks_to_pass(template, runner.limits, session)
             except ModelFails as failure:
                 raise ArenaError(f"{handout.assignment}, {failure}") from None
-            unsealed += [
-                slot.name
-                for slot in template.tests
-                if not (exam.is_plain or (slot in exam.second and exam.second[slot].is_sealed))
-            ]
+            unsealed += unsealed_cells(plan)
     return unsealed
 
 
 def support_files(handout: Handout) -> Files:
+    """The handout's files other than its notebooks and the library."""
     return {
         n: c
         for n, c in handout.files.items()
@@ -86,9 +79,7 @@ def model_template(course: Course, handout: Handout, name: str) -> Template:
 
 def _require_visible_checks_to_pass(template: Template, limits: Limits, session: Session) -> None:
     """In the handout, which lacks the hidden tests' names and files."""
-    slots = [replace(slot, cell=replace(slot.cell, source=slot.shown)) for slot in template.slots]
-    handed_out = replace(template, slots=slots, hidden_files={})
-    marked = run_model(handed_out, strict_scorer(set_exam(handed_out, limits), session))
+    marked = run_model(template, Scorer(visible_plan(template, limits), session))
     for entry in marked.entries:
         if entry.slot and entry.slot.is_test and (error := why(marked, entry)):
             raise ModelFails(f"cell {entry.slot.name}: it fails without its hidden part{error}")

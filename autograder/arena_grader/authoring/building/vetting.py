@@ -4,48 +4,34 @@ import ast
 import difflib
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 from arena_grader.authoring.building.misspellings import refuse_misspellings
 from arena_grader.course.hints import GENERAL
+from arena_grader.grading.calls import comparison_calls, given_variables, written_hints
+from arena_grader.grading.planning import ModelFails, run_model, sealed_plan
+from lambda_arena.checks.comparisons import Equal
 from lambda_arena.checks.failure import Hint, is_hint
-from lambda_arena.engine import (
-    Cell,
-    ModelFails,
-    Session,
-    Slot,
-    Template,
-    parse_cell,
-    run_model,
-    set_exam,
-    sites_in,
-    strict_scorer,
-    written_hints,
-)
+from lambda_arena.engine import Scorer, Session, Slot, Template, parse_cell
 from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import error_of
 from lambda_arena.text import Text
 
-_NOTE_HINTS = "__import__('lambda_arena.checks.claims', fromlist='_').ledger.hints = []"
-
 
 def offered_hints(template: Template, limits: Limits, session: Session) -> list[Hint]:
-    """The checks' hints, from a run of the model answer. Raises ModelFails for a faulty check."""
+    """Run the model answer, and list the checks' hints. Raises ModelFails for a faulty check."""
     refuse_misspellings(template)
-    noting = Slot(Cell("code", _NOTE_HINTS), _NOTE_HINTS)
-    rehearsed = replace(template, slots=[noting, *template.slots])
-    scorer = strict_scorer(set_exam(rehearsed, limits), session)
-    marked = run_model(rehearsed, scorer)
-    for entry, outputs in marked.outputs.items():
-        if entry.slot and (error := error_of(outputs)) and error["ename"] == "FaultyCheck":
-            raise ModelFails(f"cell {entry.slot.name}: {error['evalue']}")
+    plan = sealed_plan(template, limits, left_unsealed=template.tests)
     found: dict[Slot, list[Any]] = {}
-    for slot in template.tests:
-        tree = parse_cell(slot.cell.source, slot.name)
-        found[slot] = [hint for hint in written_hints(tree) if hint is not None] if tree else []
-    for (slot, _), verdict in scorer.verdicts.items():
-        found[slot] += verdict.record.hints if verdict.record else []
+    for step, verdict in run_model(template, Scorer(plan, session, is_building=True)).run:
+        slot, error = step.locked_slot, error_of(verdict.outputs)
+        if slot and error and error["ename"] == "FaultyCheck":
+            raise ModelFails(f"cell {slot.name}: {error['evalue']}")
+        if slot and slot.is_test and (tree := parse_cell(slot.cell.source, slot.name)):
+            written = written_hints(tree, given_variables(template))
+            found[slot] = [hint for hint in written if hint is not None]
+            found[slot] += verdict.record.hints if verdict.record else []
+
     for slot, hints in found.items():
         for hint in hints:
             if slip := _slip_in(hint, {**GENERAL, **template.hints}):
@@ -71,8 +57,8 @@ def exact_floats(cells: Iterable[Any]) -> Iterator[str]:
     for cell in cells:
         name = cell.metadata.get("nbgrader", {}).get("grade_id")
         tree = parse_cell(cell.source, name) if name and cell.cell_type == "code" else None
-        sites = [site for site in sites_in(tree) if site.method == "equal"] if tree else []
-        if any(_is_inexact(n) for site in sites for n in ast.walk(site.arguments["expected"])):
+        calls = [call for call in comparison_calls(tree) if call.kind is Equal] if tree else []
+        if any(_is_inexact(node) for call in calls for node in ast.walk(call.expected)):
             yield name
 
 

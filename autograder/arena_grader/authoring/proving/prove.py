@@ -17,21 +17,20 @@ from arena_grader.authoring.proving.mutants import Mutant, mutants
 from arena_grader.course import ArenaError, Course, regions
 from arena_grader.course.catalogue import Answer, Equivalent, catalogue_path, fill, read_catalogue
 from arena_grader.course.hints import GENERAL, built_hints, own_hints
+from arena_grader.grading.calls import comparison_calls
+from arena_grader.grading.planning import ModelFails, confirmed_plan
 from arena_grader.sandbox.runner import Runner, workers
 from lambda_arena.checks import REPORT_MIME, Report
 from lambda_arena.checks.failure import Hint
 from lambda_arena.engine import (
-    Entry,
-    Exam,
-    ModelFails,
+    LayoutEntry,
     Scorer,
     Session,
     Slot,
     Step,
     Template,
+    TestPlan,
     parse_cell,
-    sealed_exam,
-    sites_in,
 )
 from lambda_arena.guard.outputs import data_of
 
@@ -116,10 +115,10 @@ def _prove(course: Course, name: str, jobs: int) -> Proof:
         for template in templates:
             try:
                 hints = offered_hints(template, runner.limits, session) if handout.library else []
-                exam = sealed_exam(template, runner.limits, session)
+                plan = confirmed_plan(template, runner.limits, session)
             except ModelFails as failure:
                 raise ArenaError(f"{name}, {failure}") from None
-            grade = partial(_failures, template, exam, session)
+            grade = partial(_failures, template, plan, session)
             if failed := grade(None, ""):
                 raise ArenaError(f"{name}, cell {next(iter(failed))}: the model answer loses marks")
             proof.hints += [each for each in hints if each not in (*proof.hints, *GENERAL)]
@@ -185,7 +184,7 @@ def _expected_constants(template: Template, target: str) -> Iterator[str]:
     """The values that tests compare this function's result with, which it could simply return."""
     for slot in template.tests:
         tree = parse_cell(slot.cell.source, slot.name) or ast.Module([], [])
-        pairs = [(site.actual, site.arguments.get("expected")) for site in sites_in(tree)]
+        pairs = [(c.actual, c.arguments.get("expected")) for c in comparison_calls(tree)]
         pairs += [(n.left, n.comparators[0]) for n in ast.walk(tree) if isinstance(n, ast.Compare)]
         for actual, expected in pairs:
             is_about = slot.method == target or f"{target.split('.')[-1]}(" in ast.unparse(actual)
@@ -195,14 +194,16 @@ def _expected_constants(template: Template, target: str) -> Iterator[str]:
 
 
 def _failures(
-    template: Template, exam: Exam, session: Session, changed: Slot | None, source: str
+    template: Template, plan: TestPlan, session: Session, changed: Slot | None, source: str
 ) -> Failures:
     entries = [
-        Entry("code", source if slot is changed else slot.model or slot.cell.source, slot)
+        LayoutEntry("code", source if slot is changed else slot.model or slot.cell.source, slot)
         for slot in template.slots
         if slot.cell.kind == "code"
     ]
-    marked = Scorer(exam, session).score(entries, [Step(each.source, each) for each in entries])
+    scorer = Scorer(plan, session)
+    marked = scorer.score(entries, [Step(each.source, each) for each in entries])
+    scorer.explain(marked)
     return {
         slot.name: _report(next(data_of(marked.outputs[entry], REPORT_MIME), {}))
         for entry in entries

@@ -13,7 +13,7 @@ _FLAGS = ("grade", "solution", "locked", "schema_version", "points")
 
 
 @dataclass(eq=False)
-class Entry:
+class LayoutEntry:
     kind: str
     source: str
     slot: Slot | None = None
@@ -29,7 +29,7 @@ class Entry:
 
 @dataclass
 class Layout:
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[LayoutEntry] = field(default_factory=list)
     repairs: list[Text] = field(default_factory=list)
 
 
@@ -41,7 +41,7 @@ def lay_out(template: Template, work: Work) -> Layout:
     damage: dict[Text, list[str]] = defaultdict(list)
 
     # A cell of the student's own stays behind whichever of ours came before it.
-    followers: dict[Slot | None, list[Entry]] = defaultdict(list)
+    followers: dict[Slot | None, list[LayoutEntry]] = defaultdict(list)
     anchor = next(iter(template.answers), None) if work.is_script else None
     for cell in cells:
         if cell in slot_of:
@@ -51,7 +51,7 @@ def lay_out(template: Template, work: Work) -> Layout:
         if original:
             damage[notes.COPIED].append(original.name)
         if not (original and original.is_locked and not _was_edited(original, cell)):
-            followers[anchor].append(Entry(cell.kind, cell.source, cell=cell))
+            followers[anchor].append(LayoutEntry(cell.kind, cell.source, cell=cell))
 
     layout = Layout(followers[None], work.repairs.copy())
     for slot in template.slots:
@@ -83,14 +83,14 @@ def _was_retired(template: Template, cell: Cell) -> bool:
     return has_points and checksum(Slot(cell, ""), cell.source) == cell.nbgrader.get("checksum")
 
 
-def _fill(slot: Slot, cell: Cell | None, damage: dict[Text, list[str]]) -> list[Entry]:
+def _fill(slot: Slot, cell: Cell | None, damage: dict[Text, list[str]]) -> list[LayoutEntry]:
     ours = slot.cell
     if not slot.name:
-        return [Entry(cell.kind, cell.source, slot, cell)] if cell else []
+        return [LayoutEntry(cell.kind, cell.source, slot, cell)] if cell else []
     if cell is None:
         damage[notes.RESTORED].append(slot.name)
         # A stub that was put back must not replace an answer written elsewhere.
-        return [Entry(ours.kind, ours.source, slot, runs=not slot.is_answer)]
+        return [LayoutEntry(ours.kind, ours.source, slot, runs=not slot.is_answer)]
     tags = cell.metadata.get("tags")
     labelled = cell.grade_id == slot.name and all(
         flag in cell.nbgrader
@@ -108,8 +108,8 @@ def _fill(slot: Slot, cell: Cell | None, damage: dict[Text, list[str]]) -> list[
     ):
         if happened:
             damage[note].append(slot.name)
-    entry = Entry(ours.kind, ours.source if slot.is_locked else cell.source, slot, cell)
-    return [entry, Entry("raw", cell.source, runs=False)] if edited else [entry]
+    entry = LayoutEntry(ours.kind, ours.source if slot.is_locked else cell.source, slot, cell)
+    return [entry, LayoutEntry("raw", cell.source, runs=False)] if edited else [entry]
 
 
 def _was_edited(slot: Slot, cell: Cell) -> bool:

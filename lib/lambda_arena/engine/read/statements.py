@@ -45,6 +45,16 @@ class Statement:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
     @property
+    def imports(self) -> list[str]:
+        """The dotted name of all that it imports as it runs: `a.b` for `from a import b`."""
+        names = []
+        for node in () if isinstance(self.node, Definition) else ast.walk(self.node):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                names += [prefix + alias.name for alias in node.names]
+        return names
+
+    @property
     def is_main_program(self) -> bool:
         guarded = isinstance(self.node, ast.If) and "__name__" in self.uses
         return guarded or isinstance(self.node, ast.While)

@@ -1,5 +1,6 @@
 """The instructor's notebook, as the measure of a student's."""
 
+import ast
 import hashlib
 import re
 from dataclasses import dataclass, field
@@ -10,6 +11,9 @@ from lambda_arena.checks.points import target_of
 from lambda_arena.engine.read.reading import Cell, Work
 from lambda_arena.engine.read.statements import Definition, Function, statements
 from lambda_arena.text import Text
+
+# Beside the source notebook: the files that only hidden tests read. No handout holds them.
+HIDDEN_FOLDER = "hidden/"
 
 
 @dataclass(eq=False)
@@ -46,6 +50,12 @@ class Slot:
     def method(self) -> str:
         """What a graded cell is about: its checks' target, or else its own name."""
         return target_of(self.cell.source) or self.name
+
+    @cached_property
+    def names_stderr(self) -> bool:
+        """Whether its code may write to stderr itself."""
+        nodes = (node for each in statements(self.cell.source) for node in ast.walk(each.node))
+        return any("stderr" in (getattr(n, "id", ""), getattr(n, "attr", "")) for n in nodes)
 
     @property
     def points(self) -> float:
@@ -107,6 +117,18 @@ class Template:
     @cached_property
     def tests(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.is_test]
+
+    @cached_property
+    def imports(self) -> list[str]:
+        """The dotted name of all that the instructor's cells import, other than in a function."""
+        code = [s.cell.source for s in self.slots if s.cell.kind == "code"]
+        found = [each for source in code if "import" in source for each in statements(source)]
+        return list(dict.fromkeys(name for statement in found for name in statement.imports))
+
+    @cached_property
+    def uses_library(self) -> bool:
+        """Whether the notebook imports `lambda_arena`."""
+        return any(name.partition(".")[0] == "lambda_arena" for name in self.imports)
 
     def recognises(self, work: Work) -> bool:
         """Whether the work is meant for this notebook at all."""

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.diagnosis.slips.wording import Slip
 from lambda_arena.engine import notes
-from lambda_arena.engine.read.layout import Entry, lay_out
+from lambda_arena.engine.plan import TestPlan, visible_plan
+from lambda_arena.engine.read.layout import LayoutEntry, lay_out
 from lambda_arena.engine.read.reading import SCRIPT_CELL, Work
 from lambda_arena.engine.read.template import Template
-from lambda_arena.engine.repair.gathering import Choice, Gatherer, Step
+from lambda_arena.engine.repair.gathering import Choice, Gatherer
 from lambda_arena.engine.repair.spelling import misspelt
 from lambda_arena.engine.run.running import Session
-from lambda_arena.engine.score import Marked, Scorer
-from lambda_arena.engine.sealed.exam import Exam, set_exam
+from lambda_arena.engine.score import Marked, Scorer, Step
 from lambda_arena.guard.limits import handout_limits
 from lambda_arena.guard.outputs import Output, data_of, error_of
 from lambda_arena.text import Text, listed
@@ -23,8 +23,8 @@ MOST_VERSIONS = 5  # of one answer
 MOST_SLIPS_NAMED = 6
 
 
-def mark(template: Template, work: Work, session: Session, exam: Exam | None = None) -> Marked:
-    """Without a sealed `exam`, the process that runs the work is taken at its word."""
+def mark(template: Template, work: Work, session: Session, plan: TestPlan | None = None) -> Marked:
+    """Score the work, with repairs if they gain marks. Without a `plan`, the visible tests count."""
     layout = lay_out(template, work)
     entries = layout.entries
     as_written = [
@@ -32,7 +32,7 @@ def mark(template: Template, work: Work, session: Session, exam: Exam | None = N
     ]
     full_marks = sum(slot.points for slot in template.tests)
 
-    scorer = Scorer(exam or set_exam(template, handout_limits()), session)
+    scorer = Scorer(plan or visible_plan(template, handout_limits()), session)
 
     tried: dict[tuple[Step, ...], Marked] = {}
 
@@ -47,7 +47,7 @@ def mark(template: Template, work: Work, session: Session, exam: Exam | None = N
     # A .py file is a program, and running all of it is only the last resort.
     opening = Gatherer(template, entries).program(trusting=True) if work.is_script else as_written
     best = first = attempt(opening)
-    slips: list[tuple[Entry, Slip]] = []
+    slips: list[tuple[LayoutEntry, Slip]] = []
     repairs = layout.repairs
     if first.total < full_marks and not _is_plain(template, first):
         gatherer = Gatherer(template, entries, isolating=True)
@@ -62,10 +62,11 @@ def mark(template: Template, work: Work, session: Session, exam: Exam | None = N
         if best is gathered and chosen:
             repairs.append(notes.VERSIONS.format(cells=listed([slot.name for slot in chosen])))
 
+    scorer.explain(best)
     lost_marks = best.total < full_marks
-    best.repairs = repairs
+    best.repairs, best.silent = repairs, scorer.silent
     best.troubles = [
-        *scorer.troubles,
+        *([notes.KILLED] if scorer.was_killed else []),
         *_name_slips(work, slips),
         *_troubles(best, lost_marks, slips_are_named=bool(slips)),
     ]
@@ -114,14 +115,14 @@ def _best_gathering(
     return max(results, key=lambda result: result[0].total)
 
 
-def _name_slips(work: Work, slips: list[tuple[Entry, Slip]]) -> Iterator[Text]:
+def _name_slips(work: Work, slips: list[tuple[LayoutEntry, Slip]]) -> Iterator[Text]:
     for entry, slip in slips[:MOST_SLIPS_NAMED]:
         yield notes.SLIP.format(place=_place_of(entry, work), slip=slip.words)
     if len(slips) > MOST_SLIPS_NAMED:
         yield notes.MORE_SLIPS.format(count=len(slips) - MOST_SLIPS_NAMED)
 
 
-def _place_of(entry: Entry, work: Work) -> Text:
+def _place_of(entry: LayoutEntry, work: Work) -> Text:
     cell = entry.cell or next(cell for cell in work.cells if cell.source == entry.source)
     if work.is_script:
         return notes.IN_FILE.format(name=cell.metadata.get("file", ".py"))

@@ -3,32 +3,27 @@
 import ast
 import builtins
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property
 
 from lambda_arena.diagnosis.slips.wording import Slip
-from lambda_arena.engine.read.layout import Entry
+from lambda_arena.engine.read.layout import LayoutEntry
 from lambda_arena.engine.read.statements import Definition, Statement, is_stub, statements
 from lambda_arena.engine.read.template import Slot, Template
 from lambda_arena.engine.repair.rejoining import students_sources, without_slips
-
-
-@dataclass(frozen=True)
-class Step:
-    source: str
-    entry: Entry | None  # where its outputs go
-
+from lambda_arena.engine.score import Step
 
 Choice = dict[Slot, Statement]
 """For some answers, the version to take."""
 
 
 class Gatherer:
-    def __init__(self, template: Template, entries: list[Entry], isolating: bool = False) -> None:
+    def __init__(
+        self, template: Template, entries: list[LayoutEntry], isolating: bool = False
+    ) -> None:
         self._template = template
         self._entry_of_slot = {entry.slot: entry for entry in entries if entry.slot}
-        self._home: dict[Statement, Entry] = {}
-        self._slips: list[tuple[Entry, Slip]] = []
+        self._home: dict[Statement, LayoutEntry] = {}
+        self._slips: list[tuple[LayoutEntry, Slip]] = []
         for entry, source in students_sources(template, entries):
             if isolating:
                 isolated = without_slips(template, source)
@@ -64,7 +59,7 @@ class Gatherer:
                 return False
         return True
 
-    def _is_harmless_helper(self, statement: Statement, entry: Entry) -> bool:
+    def _is_harmless_helper(self, statement: Statement, entry: LayoutEntry) -> bool:
         only_names = statement.is_import or isinstance(statement.node, Definition | ast.Assign)
         taken = self._given | self._askers.keys() | vars(builtins).keys()
         return bool(
@@ -120,7 +115,7 @@ class Gatherer:
                 found |= {each.text + self._home[each].source: each for each in written}
         return sorted(found.values(), key=self._place.__getitem__, reverse=True)
 
-    def slips(self) -> list[tuple[Entry, Slip]]:
+    def slips(self) -> list[tuple[LayoutEntry, Slip]]:
         """Those in the answers, and in the helpers that the last program asked for."""
         needed = {name for statement in self._seen for name in statement.uses} | {*self._askers}
         for slot in self._template.answers:
@@ -136,7 +131,7 @@ class Gatherer:
             )
         ]
 
-    def _cell_for(self, slot: Slot) -> Entry:
+    def _cell_for(self, slot: Slot) -> LayoutEntry:
         return self._home[self._chosen[slot]] if slot in self._chosen else self._entry_of_slot[slot]
 
     def _answer(self, slot: Slot) -> list[Statement]:

@@ -6,7 +6,7 @@ import textwrap
 
 from lambda_arena.diagnosis.slips.compiling import error_in, without_magics
 from lambda_arena.diagnosis.slips.isolating import Isolated, isolate
-from lambda_arena.engine.read.layout import Entry
+from lambda_arena.engine.read.layout import LayoutEntry
 from lambda_arena.engine.read.statements import LONGEST_SOURCE, Function, statements
 from lambda_arena.engine.read.template import Template
 
@@ -14,9 +14,11 @@ _METHOD = re.compile(r"[ \t]*(async )?def \w+\(self\b")
 _FRAGMENT = re.compile(rf"[ \t]|{_METHOD.pattern}")
 
 
-def students_sources(template: Template, entries: list[Entry]) -> list[tuple[Entry, str]]:
+def students_sources(
+    template: Template, entries: list[LayoutEntry]
+) -> list[tuple[LayoutEntry, str]]:
     """Each cell that may hold code of the student's, with that code."""
-    sources: dict[Entry, str] = {}
+    sources: dict[LayoutEntry, str] = {}
     for entry in entries:
         holds_answer = any(slot.is_attempted_in(entry.source) for slot in template.answers)
         # Pressing M or R turns a cell of code into text.

@@ -1,62 +1,67 @@
 """Run a test cell for a grader, inside the student's process, and send back a record of it.
 
 None of IPython's hooks has a say in that record, and a cell without one earns nothing.
-The grader believes only the claims that it can verify.
 """
 
 import linecache
 import marshal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from inspect import CO_COROUTINE
 from pathlib import Path
 from typing import Any
 
-from lambda_arena.checks import claims, running, test
-from lambda_arena.checks.claims import ledger
 from lambda_arena.checks.failure import is_hint
+from lambda_arena.checks.logbook import logbook
 from lambda_arena.guard.chance import fix_chance
 from lambda_arena.guard.clock import allowance
 from lambda_arena.guard.outputs import RECORD_MIME, Output, raised
 from lambda_arena.guard.patching import replaced_attributes
 
-_evaluate, _load = eval, marshal.loads  # before a cell can replace them
-_pristine: dict[str, Any] = {}
+# These are taken before a student's cell can replace or change them.
+_evaluate, _load = eval, marshal.loads
+_at_the_start: dict[str, Any] = {}
 
 
-def begin(seconds: float, hurried_seconds: float, stopped: list[str], lends: bool) -> None:
-    """The first thing that a graded session runs."""
+def begin(
+    seconds: float,
+    hurried_seconds: float,
+    stopped: Collection[str] = (),
+    explains: bool = True,
+    without_stand_ins: Collection[str] = (),
+    is_building: bool = False,
+) -> None:
+    """Set a graded run up, before its first cell. `Allowance` and `Logbook` explain the arguments."""
     fix_chance()
     allowance.seconds, allowance.hurried_seconds = seconds, hurried_seconds
-    allowance.stopped, allowance.may_kill, ledger.lends = set(stopped), True, lends
+    allowance.stopped, allowance.may_kill = set(stopped), True
+    logbook.explains = explains
+    logbook.without_stand_ins, logbook.hints = without_stand_ins, [] if is_building else None
     shell = sys.modules["IPython"].get_ipython()
-    _pristine.update(
-        shell=shell,
-        folder=Path.cwd(),
-        publish=shell.display_pub.publish,
-        library=[(each, dict(vars(each))) for each in (claims, running, test, test.Test)],
-    )
+    _at_the_start.update(shell=shell, folder=Path.cwd(), publish=shell.display_pub.publish)
 
 
 def run(payload: bytes) -> None:
+    """Run a compiled test cell that has no `await`."""
     with suppress(StopIteration):
         run_async(payload).send(None)
 
 
 async def run_async(payload: bytes) -> None:
-    body, last, source, files = _load(payload)
-    name, shell = body.co_filename, _pristine["shell"]
+    """Run a compiled test cell, and publish how it went as an output of `RECORD_MIME`."""
+    parts, source, hidden_files = _load(payload)
+    name, shell = parts[0].co_filename, _at_the_start["shell"]
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
     record: dict[str, Any] = {"checks": [], "error": None, "result": None}
-    ledger.checks = record["checks"]
+    logbook.checks = record["checks"]
     errors: list[Output] = []
     try:
-        for path, content in files.items():  # only now, so that nothing shown can quote them
-            (_pristine["folder"] / path).parent.mkdir(parents=True, exist_ok=True)
-            (_pristine["folder"] / path).write_bytes(content)
+        for path, content in hidden_files.items():
+            (_at_the_start["folder"] / path).parent.mkdir(parents=True, exist_ok=True)
+            (_at_the_start["folder"] / path).write_bytes(content)
         with replaced_attributes(shell, showtraceback=_keeping(errors)):
-            for code in filter(None, (body, last)):
+            for code in parts:
                 value = _evaluate(code, shell.user_ns)
                 value = await value if code.co_flags & CO_COROUTINE else value
         if value is not None:
@@ -64,20 +69,19 @@ async def run_async(payload: bytes) -> None:
             record["result"] = repr(value)[:1000]
             if not isinstance(value, int | float | str):
                 with suppress(Exception):
-                    _pristine["publish"](*shell.display_formatter.format(value))
+                    _at_the_start["publish"](*shell.display_formatter.format(value))
     except BaseException as error:
         errors.append(raised(error))
-    ledger.checks = None
+    logbook.checks = None
     record["error"] = errors[0] if errors else None
-    record["altered"] = not all(was.items() <= vars(it).items() for it, was in _pristine["library"])
-    if ledger.hints:
-        record["hints"] = [hint if is_hint(hint) else [repr(hint)] for hint in ledger.hints]
-        ledger.hints.clear()
-    _pristine["publish"]({RECORD_MIME: record})
+    if logbook.hints:
+        record["hints"] = [hint if is_hint(hint) else [repr(hint)] for hint in logbook.hints]
+        logbook.hints.clear()
+    _at_the_start["publish"]({RECORD_MIME: record})
 
 
 def _keeping(errors: list[Output]) -> Callable[..., None]:
-    """Some magics and widgets catch an error, and only have IPython show it."""
+    """A `showtraceback` that notes the error: some magics and widgets catch one, and only show it."""
 
     def show_traceback(exc_tuple: Any = None, *args: object, **named: object) -> None:
         if error := (exc_tuple or sys.exc_info())[1]:

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lambda_arena.checks.claims import plain, same
+from lambda_arena.checks.values import plain, same
 
 SCALARS = st.sampled_from(
     [None, True, False, 0, 1, 0.0, -0.0, 1.0, 0.5, "", "1", "?", "a, b", b"1", int]

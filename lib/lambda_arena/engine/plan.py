@@ -1,0 +1,59 @@
+"""A notebook's test cells, prepared once for all the submissions to it."""
+
+import ast
+from dataclasses import dataclass
+
+from lambda_arena.engine.read.syntax import is_check, parse_cell
+from lambda_arena.engine.read.template import Slot, Template
+from lambda_arena.engine.run.prepared import PreparedTest, job_for
+from lambda_arena.engine.run.running import Job
+from lambda_arena.guard.limits import Limits
+
+HURRIED_SHARE = 0.05
+
+
+@dataclass(eq=False)
+class TestPlan:
+    """Each test cell in two forms. If nothing is hidden, the two are one."""
+
+    limits: Limits
+    whole: dict[Slot, PreparedTest]  # these decide the marks
+    visible: dict[Slot, PreparedTest]  # as students have them
+    hurried_seconds: float  # a check's time, once the work has been caught in endless loops
+
+    @property
+    def has_hidden_tests(self) -> bool:
+        """Whether a run of the whole cells holds anything that a student must not see."""
+        return self.whole is not self.visible
+
+
+def visible_plan(template: Template, limits: Limits) -> TestPlan:
+    """The plan for a handout, which has no hidden tests."""
+    tests = {}
+    for slot in template.tests:
+        if tree := tree_of(template, slot, slot.shown):
+            job = job_for(tree, filename_of(slot), slot.shown, limits)
+            checks = checks_in(template, tree)
+            leaves_nothing = len(checks) == len(tree.body) and "global" not in slot.shown
+            tests[slot] = PreparedTest(slot, job, checks, leaves_nothing)
+        else:
+            tests[slot] = PreparedTest(slot, Job(slot.shown))  # it fails, and Python says why
+    return TestPlan(limits, tests, tests, limits.check_seconds * HURRIED_SHARE)
+
+
+def tree_of(template: Template, slot: Slot, source: str) -> ast.Module | None:
+    """Parse a test cell. As in a notebook, another cell's `__future__` import holds for it too."""
+    tree = parse_cell(source, filename_of(slot))
+    if tree and "__future__.annotations" in template.imports:
+        tree.body.insert(0, ast.ImportFrom("__future__", [ast.alias("annotations")], 0))
+    return tree
+
+
+def checks_in(template: Template, tree: ast.Module) -> list[str]:
+    """The names of a test cell's checks. A course without our library may have its own `check`."""
+    return [node.name for node in tree.body if is_check(node) and template.uses_library]
+
+
+def filename_of(slot: Slot) -> str:
+    """What tracebacks call a test cell."""
+    return f"<test {slot.name}>"

@@ -1,1 +1,0 @@
-"""Sealed checks: the student's process only claims values, and the grader compares them."""
