@@ -30,12 +30,12 @@ def write_grading_library(folder: Path, courses_copy: Files) -> None:
     """Write the library that graded code imports: this release's code, with the course's data.
 
     The course's copy may be an earlier release's, whose checks could not report to this grader. It
-    gives what its build recorded, the answers that its handout ships, and any file that we lack.
+    gives what its build recorded, the answers that its handout ships, and any module that we lack.
     """
     # The bytecode comes along, and still counts, because the files keep their times.
     shutil.copytree(_HOME, folder, ignore=shutil.ignore_patterns(_ANSWERS))
     for name, content in courses_copy.items():
-        if name.endswith(".json") or not (folder / name).exists():
+        if name.endswith(".json") or (name.endswith(".py") and not (folder / name).exists()):
             write_file(folder / name, content)
 
 

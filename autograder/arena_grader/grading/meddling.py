@@ -17,7 +17,7 @@ _INSIDES = {
 }
 _RUNNERS = {"exec", "eval", "compile", "__import__"}
 # Code with none of these words is not worth parsing.
-_WORDS = {*_INSIDES, "_arena", "builtins", "In[", "_ih["}
+_WORDS = {*_INSIDES, "arena", "builtins", "In[", "_ih["}
 
 
 def telltale_line(entries: list[LayoutEntry]) -> str:

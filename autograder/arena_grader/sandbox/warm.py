@@ -29,6 +29,12 @@ if sys.platform == "linux":
 
 # While grading, panels and plots draw nothing. So the modules that need these are not loaded ahead.
 _FOR_DRAWING = ("ipywidgets", "matplotlib", "numpy")
+_WITH_SHORT_NAMES = (
+    "lambda_arena",
+    "lambda_arena.props",
+    "lambda_arena.panels",
+    "lambda_arena.plots",
+)
 
 
 def serve() -> None:
@@ -81,6 +87,9 @@ def _warm_up(policy: Policy, cells: list[str], modules: list[str]) -> tuple[Shel
         for module in modules:
             with suppress(Exception):
                 importlib.import_module(module)
+        for module in _WITH_SHORT_NAMES:
+            with suppress(Exception):
+                exec(f"from {module} import *", {})  # looking one up takes a millisecond
     read_ahead()
     for cell in cells:
         shell.prepare(cell)

@@ -15,6 +15,7 @@ def main() -> None:
 
         serve()
     except Exception:
+        sys.stderr = sys.__stderr__  # the shell has taken it over
         if Path(library, "lambda_arena", "__init__.py").exists():
             raise  # otherwise the grader was killed, and another warm process has cleaned up
 

@@ -111,7 +111,7 @@ class Attempt:
         """The profile hook: keep a trail of the student's calls, and watch for shortcuts."""
         if self._shortcuts:
             self._shortcuts.notice(frame, event, value)
-        self._events += 1
+        self._events += self._trail.is_inside
         if self._events > MOST_TRACED_EVENTS:
             self._trail.forget()  # half a trail would point at the wrong call
             if not self._shortcuts:

@@ -47,6 +47,11 @@ class Trail:
                 self._returned = frame, frame.f_lineno, value
 
     @property
+    def is_inside(self) -> bool:
+        """Whether a function of the student's is running."""
+        return self._depth > 0
+
+    @property
     def last_result(self) -> object:
         """What the student's code last returned to the check."""
         return self._returned and self._returned[2]

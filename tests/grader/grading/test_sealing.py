@@ -180,7 +180,7 @@ def check_bodies(draw):
             f"for deck, {name} in {rows}:\n    {compare}(f(deck), {name})",
             f"{name} = {rows}\nfor _ in range(2):\n    for deck, want{number} in {name}:\n"
             f"        {compare}(f(deck), want{number})",
-            f"for {name} in {decks}:\n    f({name})\n    {compare}(sorted({name}), {name} and sorted({name}))",
+            f"for {name} in {decks}:\n    f({name})\n    {compare}({name}, {name} or [0])",
             f"{name} = {deck}\nf({name})\nfor card in {name}:\n    {compare}(card // 10, 0)",
             f"if f({deck}) == {top}:\n    {compare}(f([1]), 1)",
             f"try:\n    {compare}(f({deck}), {top})\nexcept AssertionError:\n    pass",

@@ -7,6 +7,7 @@ import lambda_arena
 from arena_grader.course.synthetic import Answer, catalogue, solve
 from helpers import arena, configure, edit_source, exported, read_notebook, run_cell, score, submit
 from lambda_arena.checks import CheckFailed
+from lambda_arena.engine import Scorer
 from lambda_arena.guard import clock
 
 LOOPS = {
@@ -96,7 +97,8 @@ def test_the_course_and_a_check_can_each_give_more_time(course):
     assert grade() == grade("--kernel") == 10
 
 
-def test_loops_are_waited_for_twice_and_cost_right_methods_nothing(course):
+def test_loops_are_waited_for_twice_and_cost_right_methods_nothing(course, monkeypatch):
+    monkeypatch.setattr(Scorer, "explain", lambda *_: None)  # keeps the scoring run's outputs
     targets = {answer.target for answer in catalogue("character")} - {"Character.magic_attack"}
     # Each loop leaves word of how long it was let run.
     loop = (
