@@ -1,7 +1,11 @@
 """A notebook in a course folder follows the course's config."""
 
+import re
+
 import pytest
 
+from arena_grader.formats.files import read_files
+from helpers import arena, copy_course
 from lambda_arena import progress
 from lambda_arena.checks import CheckFailed
 from lambda_arena.text import Text, course_language
@@ -50,3 +54,11 @@ def test_the_progress_table(teach):
         for shown in (repr(table), table._repr_html_()):
             assert kept in shown
             assert gone not in shown
+
+
+@pytest.mark.parametrize("flags", [[], ["--example"]])
+def test_a_new_problem_in_an_english_course_holds_no_chinese(built, tmp_path, flags):
+    course = copy_course(built, tmp_path, 'c.Arena.language = "en"')
+    arena("new", "mine", *flags, "--course", course.root)
+    for name, content in read_files(course.source / "mine").items():
+        assert not re.search("[\u4e00-\u9fff]", content.decode()), name
