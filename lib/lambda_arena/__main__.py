@@ -11,8 +11,10 @@ from lambda_arena.text.labels import label
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Print the findings, and return 0 if the work is ready to hand in."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console that has no Chinese
+        # Windows gives a pipe or a file its legacy code page, which may lack ✓ and Chinese.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     parser = argparse.ArgumentParser(
         "python -m lambda_arena", description=str(label("hand_in_about"))
     )
