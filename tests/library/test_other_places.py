@@ -63,7 +63,7 @@ def test_every_panel_plays(tmp_path, version, prelude):
     views = [
         content["data"]["application/vnd.jupyter.widget-view+json"]["model_id"]
         for kind, content in sent
-        if kind == "display_data"
+        if kind == "display_data" and "text/plain" in content["data"]
     ]
     assert len(opened.intersection(views)) == 5
 

@@ -38,7 +38,7 @@ class Contract:
     kinds: Mapping[str, Callable[[Any], bool]]  # a test of each kind, by the name of its label
     invalid_attributes: Callable[[Any], Iterable[str]] = lambda _: ()  # of a method's objects
     takes: Mapping[str, str] = field(default_factory=dict)  # the kind of its first argument
-    audits: Mapping[str, Audit] = field(default_factory=dict)
+    audits: Mapping[str, Audit] = field(default_factory=dict)  # by name, or as "Class.method"
 
 
 def is_whole_number(value: object) -> TypeGuard[int]:
@@ -88,7 +88,7 @@ class _Referee:
     def __init__(self, contracts: Iterable[Contract]) -> None:
         self._contracts = {name: each for each in contracts for name in each.results}
         self._trail = Trail(is_notebook_code)
-        self._audits: dict[FrameType, Callable[[Any], Text | None]] = {}
+        self._audits: dict[FrameType, list[Callable[[Any], Text | None]]] = {}
         # A call that was handed something unfit. If it then fails, its caller is at fault.
         self._misled: dict[FrameType, BrokenCode] = {}
 
@@ -117,9 +117,11 @@ class _Referee:
                         words, _words_for(Place(caller.f_code, number))
                     )
                     return
-        if is_theirs and name in contract.audits:
-            with suppress(Exception):  # the call is too odd to audit
-                self._audits[frame] = contract.audits[name](*_objects_of(frame))
+        for key in dict.fromkeys([name, frame.f_code.co_qualname]):
+            if is_theirs and key in contract.audits:
+                with suppress(Exception):  # the call is too odd to audit
+                    audit = contract.audits[key](*_objects_of(frame))
+                    self._audits.setdefault(frame, []).append(audit)
 
     def _end(self, contract: Contract, frame: FrameType, value: object) -> None:
         method, kind = frame.f_code.co_qualname, contract.results[frame.f_code.co_name]
@@ -132,9 +134,10 @@ class _Referee:
                 left = brief(getattr(owner, attribute))
                 fault = label("bad_state", method=method, attribute=attribute, value=left)
                 place = self._trail.origin(None, f"self.{attribute}", False)
-        audit = self._audits.pop(frame, None)
-        if not fault and audit and (disagreement := audit(value)):
-            fault = label("disagrees", method=method, how=disagreement)
+        for audit in self._audits.pop(frame, []):
+            with suppress(Exception):  # as above
+                if not fault and (disagreement := audit(value)):
+                    fault = label("disagrees", method=method, how=disagreement)
         misled = self._misled.pop(frame, None)
         if fault:
             raise misled or BrokenCode(fault, _words_for(place))

@@ -2,10 +2,12 @@
 
 import json
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from lambda_arena.diagnosis.slips import describe_slips
 from lambda_arena.engine import (
     Marked,
     Slot,
@@ -30,6 +32,7 @@ from lambda_arena.text.labels import label
 
 # `arena build` writes this: the handout's notebooks as released, by name.
 BLANKS = Path(__file__).with_name("blanks.json")
+MOST_SLIPS = 3  # named at once
 
 
 @dataclass
@@ -39,6 +42,7 @@ class Rehearsal:
     findings: list[tuple[str, Text, str]] = field(default_factory=list)  # a mark, words, and detail
     ready: bool = True
     files: list[str] = field(default_factory=list)  # to hand in
+    cells: set[str] = field(default_factory=set)  # the text of each that was checked
 
     def note(self, words: Text) -> None:
         """Add a remark that does not stand in the way of handing in."""
@@ -89,6 +93,7 @@ def _rehearse_all(file: Path | None, notebook: OpenNotebook | None, rehearsal: R
             continue
         try:
             work = _read(template, path, rehearsal)
+            rehearsal.cells |= {cell.source.strip() for cell in work.cells}
             if notebook and notebook.ran_something_else(template, work):
                 rehearsal.fault(label("not_saved", name=_shown(path)))
             others = [each for each in versions if each.path != path.resolve()]
@@ -136,6 +141,26 @@ def _mention_others(others: list[SavedFile], rehearsal: Rehearsal) -> None:
         rehearsal.note(label("blank_versions", others=listed(blank)))
 
 
+def _slips_in_answers(template: Template, work: Work) -> Iterator[Text]:
+    """Advice on each syntax error in an answer cell, or anywhere in a .py file."""
+    answers = {slot.name: ", ".join(slot.definitions) or slot.name for slot in template.answers}
+    for cell in work.cells:
+        if cell.kind == "code" and (work.is_script or cell.grade_id in answers):
+            for slip in describe_slips(cell.source):
+                name = answers.get(cell.grade_id)
+                yield label("unreadable_answer", name=name, slip=slip) if name else slip
+
+
+def _unanswered(template: Template, marked: Marked) -> Iterator[Text]:
+    """A reminder of each question that a person marks, and whose cell is blank or as handed out."""
+    written = {entry.slot: entry.source.strip() for entry in marked.entries}
+    for slot in template.answers:
+        stub = slot.shown.strip()
+        is_by_hand = slot.is_graded or slot.cell.kind != "code"
+        if is_by_hand and written.get(slot, "") in ("", stub):
+            yield label("unanswered", name=slot.name, stub=stub.partition("\n")[0][:40])
+
+
 def _grade(
     template: Template, work: Work, path: Path, support: dict[str, bytes], rehearsal: Rehearsal
 ) -> None:
@@ -148,7 +173,16 @@ def _grade(
         ours = {Path(name).parts[0].removesuffix(".py") for name in files}
         if packages := [name for name in extra_packages(template, marked) if name not in ours]:
             rehearsal.note(label("extra_packages", names=listed(packages)))
-    _tell(template, marked, rehearsal)
+    if notes.UNTOUCHED in marked.troubles:
+        rehearsal.fault(label("untouched_here" if IN_BROWSER else "untouched"))
+        return
+    if slips := list(_slips_in_answers(template, work)):
+        for words in slips[:MOST_SLIPS]:  # whatever else went wrong may follow from these
+            rehearsal.fault(words)
+    else:
+        _report_findings(template, marked, rehearsal)
+    total = sum(slot.points for slot in template.tests)
+    rehearsal.note(label("visible_score", score=f"{marked.total:g}", total=f"{total:g}"))
 
 
 def _shown(path: Path) -> str:
@@ -163,13 +197,10 @@ def _has_two_versions(template: Template, marked: Marked) -> bool:
     return any(s in written and any(map(s.is_defined_in, extra)) for s in template.answers)
 
 
-def _tell(template: Template, marked: Marked, rehearsal: Rehearsal) -> None:
-    if notes.UNTOUCHED in marked.troubles:
-        rehearsal.fault(label("untouched_here" if IN_BROWSER else "untouched"))
-        return
+def _report_findings(template: Template, marked: Marked, rehearsal: Rehearsal) -> None:
     for words in marked.troubles:
         rehearsal.note(words)
-    for words in marked.repairs:
+    for words in (*_unanswered(template, marked), *marked.repairs):
         rehearsal.fault(words)
     copied = notes.COPIED.en.partition("{")[0]
     if _has_two_versions(template, marked) or any(r.en.startswith(copied) for r in marked.repairs):
@@ -193,10 +224,3 @@ def _tell(template: Template, marked: Marked, rehearsal: Rehearsal) -> None:
             rehearsal.fault(
                 label("cell_raises", cell=entry.source.strip().partition("\n")[0][:60]), detail
             )
-    rehearsal.note(
-        label(
-            "visible_score",
-            score=f"{marked.total:g}",
-            total=f"{sum(s.points for s in template.tests):g}",
-        )
-    )

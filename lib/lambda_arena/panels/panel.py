@@ -1,76 +1,29 @@
-"""The base classes of all panels: the frame, languages, undo, and reporting broken code."""
+"""The base class of a game's panel: settings, languages, undo, and reporting broken code."""
 
-import sys
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from html import escape
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import ipywidgets as widgets
 
 from lambda_arena.checks.playing import BrokenCode, Contract, playing
+from lambda_arena.guard.capture import Printed
+from lambda_arena.panels.frame import Frame as Frame
+from lambda_arena.panels.frame import styled as styled
 from lambda_arena.plots.choosing import has_matplotlib
-from lambda_arena.text import Language, Text, as_html, course_language, first_language
+from lambda_arena.text import Language, Text, as_html, course_language
 from lambda_arena.text.labels import label, say
+from lambda_arena.text.words import ending_of
 
 Game = TypeVar("Game")
 Move = Callable[[Game], Text | None]
 """Changes the game, or returns the reason why it cannot."""
 
 UNDO_DEPTH = 300
-# A page's panels share their styles, so each carries every game's, after the rules that those refine.
-_SHEETS = [Path(__file__).with_suffix(".css"), *Path(__file__).parents[1].glob("*/panels/*.css")]
-_STYLE = "".join(path.read_text(encoding="utf-8") for path in _SHEETS)
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-_open: dict[object, list[tuple[object, "Frame"]]] = {}
-
-
-class Frame:
-    """A tree of widgets that shows in a notebook, and closes when its cell runs again."""
-
-    title: str
-
-    def __init__(self, language: Language | None = None) -> None:
-        if language not in ("en", "zh", None):
-            raise ValueError(f'language must be "en" or "zh", not {language!r}')
-        self.language: Language = language or first_language()
-        sheet = widgets.HTML(f'<style onload="{escape(_SCRIPT)}">{_STYLE}</style>')
-        self.widget = widgets.VBox([styled(sheet, "style")])
-        styled(self.widget, "panel", self.title)
-        self._close_earlier_runs()
-
-    def close(self) -> None:
-        """Close every widget of the panel, which removes it from the page and frees it."""
-        waiting = [self.widget]
-        while waiting:
-            widget = waiting.pop()
-            waiting += getattr(widget, "children", ())
-            waiting += [
-                part for name in ("layout", "style") if (part := getattr(widget, name, None))
-            ]
-            widget.close()
-
-    def _close_earlier_runs(self) -> None:
-        shell = sys.modules["IPython"].get_ipython()
-        request = getattr(shell, "parent_header", None) or {}
-        cell = (request.get("metadata", {}).get("cellId"), self.title)
-        run = shell.execution_count if shell else object()
-        for earlier, frame in _open.get(cell, []):
-            if earlier != run:
-                frame.close()
-        _open[cell] = [*(entry for entry in _open.get(cell, []) if entry[0] == run), (run, self)]
-
-    def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
-        # Spelt out, since a widget of ipywidgets 7 has no such method.
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        return {"application/vnd.jupyter.widget-view+json": view, "text/plain": repr(self)}
-
-    def __repr__(self) -> str:
-        return f"{label(self.title)}: {label('still')}"
 
 
 class Panel(Frame, Generic[Game]):
@@ -78,8 +31,16 @@ class Panel(Frame, Generic[Game]):
 
     contracts: tuple[Contract, ...] = ()
 
-    def __init__(self, seed: int, language: Language | None) -> None:
+    def __init__(self, seed: int, language: Language | None, code: Iterable[Any] = ()) -> None:
+        """`code` is the classes or functions that play. The panel stops if one is defined anew."""
         super().__init__(language)
+        self._asked_language = language
+        if self.earlier and self.earlier._asked_language == language:
+            self.language = self.earlier.language
+        names = self.shell.user_ns if self.shell else {}
+        named = {getattr(each, "__name__", ""): each for each in code}
+        self._code = {name: each for name, each in named.items() if names.get(name) is each}
+        self.printed = Printed()  # by the student's code, during the last move
         self.game: Game | None = None
         self.buttons: dict[str, Any] = {}
         self._past: deque[tuple[Game, list[Any]]] = deque(maxlen=UNDO_DEPTH)
@@ -95,14 +56,16 @@ class Panel(Frame, Generic[Game]):
         self.seed.remove_class("la-setting")
         self.stage = widgets.HTML()
         self.message = widgets.HTML()
+        self.output = widgets.HTML()
         self.picture = widgets.Image(format="svg+xml")
         tools = [
             self.button("undo", "undo", self.undo, "small"),
             self.button("restart", "redo", self.restart, "small"),
-            self.button("language", "", self.switch_language, "small", captioned=False),
         ]
-        if course_language() != "both":
-            self.buttons["language"].layout.display = "none"
+        if course_language() == "both":
+            tools.append(
+                self.button("language", "", self.switch_language, "small", captioned=False)
+            )
         self.widget.children += (row([self._heading, self.seed, *tools]),)
 
     @abstractmethod
@@ -121,6 +84,18 @@ class Panel(Frame, Generic[Game]):
         """Add these widgets below the title row, and start the first game."""
         self.widget.children += parts
         self.restart()
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether a move has been made in the present game."""
+        return self.game is not None and self.game is not self._opening
+
+    def after_cell(self, source: str) -> None:
+        """Stop if the notebook now has another version of the code that plays."""
+        for name, code in self._code.items():
+            if self.shell.user_ns.get(name) is not code:
+                self.stop(label("code_changed", name=name))
+                return
 
     def button(
         self, name: str, icon: str, action: Callable[[], None], *kinds: str, captioned: bool = True
@@ -145,7 +120,7 @@ class Panel(Frame, Generic[Game]):
 
     def restart(self) -> None:
         """Begin a new game. Undo brings back one that was under way."""
-        under_way = self.game is not None and self.game is not self._opening
+        under_way = self.is_under_way
         if under_way:
             self._remember()
         self.game = None
@@ -162,7 +137,7 @@ class Panel(Frame, Generic[Game]):
         """Make a move, starting a game first if there is none, and show the result or the error."""
         self._notes = []
         try:
-            with playing(*self.contracts):
+            with playing(*self.contracts) as self.printed:
                 game = self.new_game() if self.game is None else self.copy_of(self.game)
                 refusal = move(game) if move else None
         except BrokenCode as broken:
@@ -185,6 +160,7 @@ class Panel(Frame, Generic[Game]):
 
     def undo(self) -> None:
         """Take back the last move or restart."""
+        self.printed = Printed()
         if self._past:
             (self.game, self._begun_with), self._notes = self._past.pop(), []
             with self.adjusting():
@@ -216,8 +192,8 @@ class Panel(Frame, Generic[Game]):
         try:
             with self.adjusting():
                 self._heading.value = f"<i>λ</i><b>{self.say(self.title)}</b>"
-                other = "中文" if self.language == "en" else "English"
-                self.buttons["language"].description = other
+                if switch := self.buttons.get("language"):
+                    switch.description = "中文" if self.language == "en" else "English"
                 for control, name in self._captions:
                     control.description = self.say(name)
                 self.show()
@@ -228,17 +204,14 @@ class Panel(Frame, Generic[Game]):
     def _show_notes(self) -> None:
         lines = "<br>".join(as_html(note.say(self.language)) for note in self._notes)
         self.message.value = lines and f'<div class="la-message" role="alert">{lines}</div>'
+        printed = escape(ending_of(self.printed.text))
+        self.output.value = printed and (
+            f'<div class="la-printed">{self.say("printed")}<pre tabindex="0">{printed}</pre></div>'
+        )
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
         still = {"image/png": self.still()} if has_matplotlib() else {}
         return super()._repr_mimebundle_(**options) | still
-
-
-def styled(widget: Any, *kinds: str) -> Any:
-    """Give a widget the CSS class `la-<kind>` for each kind."""
-    for kind in kinds:
-        widget.add_class(f"la-{kind}")
-    return widget
 
 
 def mark(widget: Any, kind: str, on: bool) -> None:

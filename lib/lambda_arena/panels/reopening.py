@@ -1,10 +1,25 @@
 """Say what to run when a game's cell is the first to be run on a new kernel."""
 
 import sys
+from typing import Any
 
+from lambda_arena.guard.grading import under_grading
 from lambda_arena.text.messages import Messages
 
 ADVICE = Messages("panels/reopening.toml")
+
+
+def advise_on_missing_names() -> None:
+    """From now on, add advice under a panel's cell that fails for want of a class or function."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell and not under_grading():
+        shell.events.register("post_run_cell", _advise)
+
+
+def _advise(result: Any) -> None:
+    error = result and result.error_in_exec
+    if type(error) is NameError and "panels." in result.info.raw_cell:
+        print(*ADVICE.NEW_KERNEL.format(name=error.name).shown(), sep="\n")
 
 
 class NotRunYet(NameError):
@@ -16,7 +31,7 @@ class NotRunYet(NameError):
 
 
 def needs(*names: str) -> None:
-    """Stop the calling cell, with advice, unless the notebook has defined these names."""
+    """Stop the calling cell unless these names are defined. Handouts of version 0.2 call this."""
     defined = sys._getframe(1).f_globals
     for name in names:
         if name not in defined:

@@ -225,7 +225,8 @@ def perform(action: Action, me: Any, foe: Fighter) -> str:
         case "heal":
             return f"{me.name} heals {me.heal(HEAL_AMOUNT)} HP."
         case "potion":
-            return str(me.use_potion() or f"{me.name} has no potion left.")
+            had_one, line = getattr(me, "potions", 0), me.use_potion()
+            return str(line) if line or had_one else f"{me.name} has no potion left."
         case "attack_up" | "defense_up":
             me.buffs.append(STANCES[action].copy())
             return f"{me.name} casts {STANCES[action].name}!"

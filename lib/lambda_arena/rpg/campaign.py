@@ -1,6 +1,7 @@
 """The campaign: five TAs and the Boss, with a shop between fights. It is handed its classes."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal
@@ -87,6 +88,7 @@ class Campaign:
         self.cast = cast
         self.rng = rng
         self.player = cast.player(name)
+        self.has_begun = False  # with a purchase or a fight
         self.stage = 0
         self.shopping = True
         self.spoils: Spoils | None = None
@@ -133,12 +135,12 @@ class Campaign:
         else:
             self.player.heal(self.player.max_hp)
             self.player.buffs = [buff for buff in self.player.buffs if buff.name != "Exhaustion"]
-        self.battle = self._next_battle()
+        self.battle, self.has_begun = self._next_battle(), True
         return True
 
     def leave_shop(self) -> None:
         """Begin the next fight."""
-        self.shopping = False
+        self.shopping, self.has_begun = False, True
 
     def play(self, action: Action) -> None:
         """Play one exchange. After a victory, collect the rewards and open the shop."""
@@ -151,6 +153,22 @@ class Campaign:
                 self.last_fight = self.battle.history
                 self.battle = self._next_battle()
                 self.shopping = True
+
+    def recast(self, cast: Cast) -> "Campaign":
+        """A copy that goes on from this point with new versions of the classes."""
+        twin = deepcopy(self)
+        player, foe = twin.battle.fighters
+        twin.cast, twin.player = cast, cast.player(player.name)
+        vars(twin.player).update(vars(player))
+        twin.battle.fighters = twin.player, foe
+        if self.stage == len(TAS):
+            boss = cast.boss()
+            if vars(boss).keys() == vars(foe).keys():
+                vars(boss).update(vars(foe))
+                twin.battle.fighters = twin.player, boss
+            else:  # the new Boss keeps its phase in other attributes, so this fight starts over
+                twin.battle = twin._next_battle()
+        return twin
 
     def _next_battle(self) -> Battle:
         return Battle(self.player, self.cast.foe(self.stage, self.rng))

@@ -1,12 +1,11 @@
 """What a fight needs of the student's classes."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from lambda_arena.checks.playing import Audit, Contract, is_whole_number
-from lambda_arena.text import Text
-from lambda_arena.text.labels import label
+from lambda_arena.checks.playing import Contract, is_whole_number
+from lambda_arena.rpg.audits import RULE_AUDITS, reports_hp_of
+from lambda_arena.rpg.rules import WAIVED_AUDITS
 
 
 def _is_amount(value: object) -> bool:
@@ -24,25 +23,7 @@ def _invalid_attributes(fighter: Any) -> Iterator[str]:
         yield "buffs"
 
 
-def _reports_hp_of(position: int, direction: int, pattern: str = r"^(\d+)$") -> Audit:
-    """The number in the result must be what this argument's HP really changed by."""
-
-    def begin(*arguments: Any) -> Callable[[object], Text | None]:
-        fighter = arguments[position]
-        before = fighter.current_hp
-
-        def end(result: object) -> Text | None:
-            said, after = re.search(pattern, str(result)), fighter.current_hp
-            if not said or int(said[1]) == (after - before) * direction:
-                return None
-            return label("misreports", said=said[1], name=fighter.name, before=before, after=after)
-
-        return end
-
-    return begin
-
-
-_HITS_TARGET = _reports_hp_of(1, -1, r"for (\d+) damage")
+_HITS_TARGET = reports_hp_of(1, -1, r"for (\d+) damage")
 
 CONTRACT = Contract(
     results={
@@ -69,9 +50,10 @@ CONTRACT = Contract(
     invalid_attributes=_invalid_attributes,
     takes={"take_damage": "a_number", "heal": "a_number"},
     audits={
-        "take_damage": _reports_hp_of(0, -1),
-        "heal": _reports_hp_of(0, 1),
-        "use_potion": _reports_hp_of(0, 1, r"Restored (\d+)"),
+        "take_damage": reports_hp_of(0, -1),
+        "heal": reports_hp_of(0, 1),
+        "use_potion": reports_hp_of(0, 1, r"Restored (\d+)"),
         **dict.fromkeys(("basic_attack", "magic_attack", "choose_action"), _HITS_TARGET),
+        **{name: audit for name, audit in RULE_AUDITS.items() if name not in WAIVED_AUDITS},
     },
 )

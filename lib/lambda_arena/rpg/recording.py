@@ -2,12 +2,19 @@
 
 import ast
 import json
+import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
+from lambda_arena.checks.playing import BrokenCode, playing
+from lambda_arena.guard.patching import replaced_attributes, replaced_items
 from lambda_arena.rpg import rules
+from lambda_arena.rpg.audits import RULE_AUDITS
 from lambda_arena.rpg.battle import Action, fight
+from lambda_arena.rpg.contract import CONTRACT
+from lambda_arena.rpg.errands import run_errands
 from lambda_arena.rpg.replay import Entrant, Recording, enter, recordings
 from lambda_arena.rpg.strategies import in_order
 
@@ -52,9 +59,10 @@ def record(namespace: Mapping[str, Any]) -> dict[str, str]:
         for name in ("Character", "Player", "Boss")
         if hasattr(namespace.get(name), "basic_attack")
     }
-    measured = {}
+    measured: dict[str, object] = {}
     if classes.keys() >= {"Player", "Boss"}:
-        measured = {"FRENZY_PERCENT": _frenzy_percent(classes), "XP_A_LEVEL": _xp_a_level(classes)}
+        measured |= {"FRENZY_PERCENT": _frenzy_percent(classes), "XP_A_LEVEL": _xp_a_level(classes)}
+    measured["WAIVED_AUDITS"] = tuple(n for n in RULE_AUDITS if not _passes(n, classes, measured))
     fights = [_fight(kept["title"], classes) or kept for kept in recordings()]
     lines = ",\n".join(json.dumps(each, separators=(",", ":")) for each in fights)
     return {"rpg/rules.py": _rules_with(measured), "rpg/replay.json": f"[\n{lines}\n]\n"}
@@ -76,7 +84,29 @@ def _fight(title: str, classes: Classes) -> Recording | None:
         return None
     one, other = (enter(entrant, classes) for entrant in entrants)
     first, second = (in_order(cast(list[Action], script.split())) for script in scripts)
-    return {"title": title, "entrants": entrants, "history": fight(one, other, first, second)}
+    recording = Recording(title=title, entrants=entrants, history=fight(one, other, first, second))
+    if entrants[0]["kind"] == "Player":
+        recording["errands"] = list(run_errands(classes["Player"], dir(one)))
+    return recording
+
+
+def _passes(audit: str, classes: Classes, measured: Mapping[str, object]) -> bool:
+    """Whether the model answer passes this audit. A course may have changed the rule behind it."""
+    if audit.partition(".")[0] not in classes:
+        return True
+    contract = replace(CONTRACT, audits={audit: RULE_AUDITS[audit]})
+    try:
+        # The build runs as a grader does, and a grader's games are not audited.
+        with (
+            replaced_items(os.environ, NBGRADER_EXECUTION=""),  # type: ignore[arg-type]
+            replaced_attributes(rules, **measured),
+            playing(contract),
+        ):
+            for title in _SCRIPTS:
+                _fight(title, classes)
+    except BrokenCode:
+        return False
+    return True
 
 
 def _frenzy_percent(classes: Classes) -> int:

@@ -4,13 +4,15 @@ import json
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from lambda_arena.checks.playing import BrokenCode, playing
 from lambda_arena.guard.outputs import CURVES_MIME as CURVES_MIME
 from lambda_arena.rpg.battle import Battle, History, State, Turn, always
 from lambda_arena.rpg.contract import CONTRACT
+from lambda_arena.rpg.errands import Errand, run_errands
 from lambda_arena.rpg.items import Armor, Weapon
 from lambda_arena.text import Text
 from lambda_arena.text.labels import label, translate
@@ -44,6 +46,7 @@ class Recording(TypedDict):
     title: str
     entrants: list[Entrant]
     history: History
+    errands: NotRequired[list[Errand]]
 
 
 @dataclass
@@ -53,8 +56,15 @@ class Replay:
     reference: History
     yours: History | None  # None if the fighters could not even be made
     parted_at: int | None  # the turn, from 1; 0 is before the first
-    call: str | None
+    call: str | None  # the one at fault, in the fight or in an errand after it
     verdict: Text
+    printed: str = ""
+    broken: Text | None = None  # why the student's code could not be played to the end
+
+    @property
+    def is_same(self) -> bool:
+        """Whether the student's classes did all that the reference did."""
+        return self.parted_at is None and not (self.call or self.broken)
 
 
 def recordings() -> list[Recording]:
@@ -80,33 +90,48 @@ def replay_all(**classes: Callable[..., Any]) -> list[Replay]:
 
 
 def _replay(recording: Recording, classes: dict[str, Callable[..., Any]]) -> Replay:
-    reference, title = recording["history"], recording["title"]
-    fight = Text(title, translate(title, "zh"))
-    battle, stopped, hits = None, None, []
+    reference, expected_errands = recording["history"], recording.get("errands", [])
+    battle, broken, hits, errands = None, None, [], []
     try:
-        with playing(_CONTRACT):
+        with playing(_CONTRACT) as printed:
             battle = Battle(*(enter(entrant, classes) for entrant in recording["entrants"]))
             for turn in reference["turns"]:
                 if not battle.history["outcome"]:
                     battle.step(always(turn["action"]))
                     hits.append(battle.hits_last_turn)
-    except BrokenCode as broken:
-        stopped = _joined(broken.reason, broken.place, broken.hint)
+            if methods := {errand["method"] for errand in expected_errands}:
+                for errand in run_errands(classes["Player"], methods):
+                    errands.append(errand)  # one by one, to keep those before an error
+    except BrokenCode as error:
+        broken = _joined(error.reason, error.place, error.hint)
     yours = battle.history if battle else None
+    outcome = partial(Replay, reference, yours, printed=printed.text)
+    say = partial(label, fight=Text(recording["title"], translate(recording["title"], "zh")))
+
     kinds = [entrant["kind"] for entrant in recording["entrants"]]
     for number, (call, what, expected, actual) in _differences(reference, yours, kinds, hits):
         if expected != actual:
             if number and not _is_students(call, classes):  # only the one who moved can be at fault
                 call = _move_of(reference["turns"][number - 1], kinds)
             values = {"what": what, "expected": repr(expected), "actual": repr(actual)}
-            verdict = label("replay_parts", fight=fight, turn=number, call=call, **values)
-            return Replay(reference, yours, number, call, verdict)
-    if stopped:
-        number = len(yours["turns"]) + 1 if yours else 0
-        verdict = label("replay_stops", fight=fight, turn=number, reason=stopped)
-        return Replay(reference, yours, number, None, verdict)
-    verdict = label("replay_same", fight=fight, turns=len(reference["turns"]))
-    return Replay(reference, yours, None, None, verdict)
+            return outcome(number, call, say("replay_parts", turn=number, call=call, **values))
+    if broken and len(hits) < len(reference["turns"]):
+        number = len(hits) + 1 if yours else 0
+        return outcome(number, None, say("replay_stops", turn=number, reason=broken), broken=broken)
+    for theirs, mine in zip(expected_errands, errands, strict=False):
+        if difference := _errand_difference(theirs, mine):
+            return outcome(None, mine["call"], say("replay_after", reason=difference))
+    if broken:
+        return outcome(None, None, say("replay_after", reason=broken), broken=broken)
+    return outcome(None, None, say("replay_same", turns=len(reference["turns"])))
+
+
+def _errand_difference(theirs: Errand, mine: Errand) -> Text | None:
+    for what, expected in theirs["after"].items():
+        if (actual := mine["after"][what]) != expected:
+            values = {"what": what, "expected": repr(expected), "actual": repr(actual)}
+            return label("errand_differs", call=mine["call"], given=mine["given"], **values)
+    return None
 
 
 def _joined(*parts: Text | None) -> Text:

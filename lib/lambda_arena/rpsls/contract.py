@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from lambda_arena.checks.playing import Audit, Contract
+from lambda_arena.checks.playing import Audit, Contract, is_whole_number
 from lambda_arena.rpsls.match import WEAPONS
 from lambda_arena.rpsls.props import STAND_INS
 from lambda_arena.text import Text
@@ -11,6 +11,8 @@ from lambda_arena.text.labels import label
 
 
 def _follows_the_table(name: str) -> Audit:
+    """The audit that this conversion gives what the problem's table does."""
+
     def begin(given: object) -> Callable[[object], Text | None]:
         wanted = STAND_INS[name](given)
         words = partial(label, "off_the_table", given=repr(given), wanted=repr(wanted))
@@ -28,7 +30,7 @@ CONTRACT = Contract(
     },
     kinds={
         "a_weapon": lambda value: isinstance(value, str) and value in WEAPONS,
-        "a_weapon_number": lambda value: type(value) is int and 0 <= value < len(WEAPONS),
+        "a_weapon_number": lambda value: is_whole_number(value) and 0 <= value < len(WEAPONS),
     },
     takes={"choice_to_number": "a_weapon", "number_to_choice": "a_weapon_number"},
     audits={name: _follows_the_table(name) for name in STAND_INS},

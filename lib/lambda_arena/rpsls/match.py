@@ -29,6 +29,8 @@ Judge = Callable[[str, str], object]
 
 
 class Round(TypedDict):
+    """The two throws of one round, and the points that the judge gave."""
+
     human: str
     computer: str
     human_points: int  # as the judge gave them, right or wrong

@@ -49,3 +49,9 @@ def listed(names: list[str]) -> str:
     """The first three different names, and a count of the rest: `a, b, c (+2)`."""
     unique = list(dict.fromkeys(names))
     return ", ".join(unique[:3]) + (f" (+{len(unique) - 3})" if len(unique) > 3 else "")
+
+
+def ending_of(printed: str, characters: int = 2000) -> str:
+    """The end of some printed text, with an ellipsis in place of what is left out."""
+    printed = printed.strip("\n")
+    return printed if len(printed) <= characters else "…" + printed[-characters:]

@@ -11,7 +11,7 @@ from arena_grader.course.synthetic import Answer, solve, unfinished
 from arena_grader.formats.files import write_files
 from arena_grader.sandbox.confinement import shortfall
 from handouts import Unzipped
-from helpers import arena, cell_of, copy_course, exported, mistake, score, submit
+from helpers import arena, cell_of, copy_course, exported, mistake, read_notebook, score, submit
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_a_script_gets_its_own_line_numbers(built, check):
     number = script.split("\n").index("        return 1 / 0") + 1
     assert f"{number} | return 1 / 0" in check({"mine.py": script.encode()}, "mine.py")[1]
     assert (
-        f"line {number}"
+        f"Line {number}, "
         in check({"mine.py": script.replace("1 / 0", "1 /").encode()}, "mine.py")[1]
     )
 
@@ -208,3 +208,39 @@ def test_what_the_grader_denies_is_denied(strict, tmp_path, monkeypatch):
         arena("grade", "--course", strict.root)
     assert "100 of 100" in said
     assert score(exported(strict, "character")["ada"]) == 100
+
+
+def test_a_missing_colon_is_the_one_thing_to_mend(built, check):
+    notebook = solve(built, "character")
+    answer = cell_of(notebook, "character")
+    answer["source"] = answer["source"].replace("def heal(self, amount):", "def heal(self, amount)")
+    status, said = check(saved(notebook))
+    slip, verdict = [line for line in said.splitlines() if line.startswith("✗")]
+    assert status == 1
+    assert "`def heal(self, amount)`. Type a colon" in slip
+    assert "Not ready" in verdict
+    assert "unzip" not in said
+
+
+def test_a_written_question_must_be_answered(course, tmp_path):
+    path = course.source / "character" / "character.ipynb"
+    source, marks = read_notebook(path), {"grade": True, "solution": True, "locked": False}
+    label = {"grade_id": "why", "points": 0, "schema_version": 3, **marks}
+    question = {
+        "cell_type": "markdown",
+        "id": "why",
+        "metadata": {"nbgrader": label},
+        "source": "So.",
+    }
+    path.write_text(json.dumps(source | {"cells": [*source["cells"], question]}))
+    arena("build", "character", "--course", course.root)
+    check, notebook = Unzipped(course, tmp_path), solve(course, "character")
+    for answer, status in [("YOUR ANSWER HERE", 1), ("Because.", 0)]:
+        cell_of(notebook, "why")["source"] = answer
+        found, said = check(saved(notebook))
+        assert (found, "question why has no answer yet" in said) == (status, bool(status)), said
+
+
+def test_the_output_is_utf_8_whatever_the_code_page(check, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "✗ There is no file none.py.\n  找不到文件" in check({}, "none.py")[1]

@@ -172,7 +172,7 @@ def test_a_panel_follows_the_language_of_the_course(monkeypatch):
     monkeypatch.setattr("lambda_arena.panels.panel.course_language", lambda: "zh")
     panel = panels.campaign(Player, Boss, TA)
     click(panel, "next_fight", "attack", "defense_up")
-    assert panel.buttons["language"].layout.display == "none"
+    assert "language" not in panel.buttons
     assert not re.search("[A-Za-z]", re.sub("<.*?>", "", panel.stage.value + panel.log.value))
     assert panels.duel(Character, language="en").buttons["attack"].description == "Attack"
 
@@ -276,3 +276,43 @@ def test_grading_skips_panels_and_plots_and_their_libraries():
     environment = os.environ | {"NBGRADER_EXECUTION": "autograde"}
     said = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
     assert said.strip() == "None None None set()"
+
+
+def test_an_english_course_shows_no_chinese(monkeypatch):
+    for module in ("text.setting", "text.words", "panels.panel", "plots.canvas"):
+        monkeypatch.setattr(f"lambda_arena.{module}.course_language", lambda: "en")
+    match = panels.rpsls(rpsls.choice_result, rpsls.random_computer_choice)
+    for panel in (
+        panels.duel(Character),
+        panels.campaign(Player, Boss, TA),
+        match,
+        panels.hand_in(),
+    ):
+        waiting = [panel.widget]
+        while waiting:
+            widget = waiting.pop()
+            waiting += getattr(widget, "children", ())
+            value = getattr(widget, "value", "")
+            words = bytes(value).decode() if isinstance(value, bytes | memoryview) else value
+            assert not re.search("[\u4e00-\u9fff]", f"{words} {getattr(widget, 'description', '')}")
+
+
+@pytest.mark.parametrize(
+    ("assignment", "target", "button"),
+    [
+        ("character", "Character.heal", "heal"),
+        ("player_boss", "Player.spend_gold", "buy-Pencil"),
+        ("rpsls", "random_computer_choice", "rock"),
+    ],
+)
+def test_a_print_shows_even_from_a_move_that_fails(built, assignment, target, button):
+    panel = panel_for(built, assignment, Answer(target, "print('<here>')\nreturn 1 / 0"))
+    click(panel, button)
+    assert "&lt;here&gt;" in panel.output.value
+    click(panel, "restart")
+    assert panel.output.value == ""
+
+
+def test_a_print_shows_in_the_replay(built):
+    code = answers_of(solve(built, "character", [Answer("Character.heal", "print('<here>')")]))
+    assert "&lt;here&gt;" in panels.replay(Character=code["Character"])._repr_html_()

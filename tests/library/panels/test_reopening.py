@@ -1,23 +1,32 @@
 """A game's cell, run first on a new kernel."""
 
+import subprocess
+import sys
+
 import pytest
 
 from helpers import POINTS, cell_of, run_cell, source_notebook
 from lambda_arena.panels.reopening import NotRunYet
 
 
-@pytest.mark.parametrize("assignment", POINTS)
-def test_a_game_says_what_to_run_first(assignment):
-    cells = [c for c in source_notebook(assignment)["cells"] if c["cell_type"] == "code"]
-    games = [c["source"] for c in cells if "panels." in c["source"] and c["id"] != "hand-in"]
-    assert games
-    for source in games:
-        assert "from lambda_arena import panels" in source
-        with pytest.raises(NotRunYet) as stopped:
-            run_cell(source, {})
-        english, _ = stopped.value._render_traceback_()
-        assert f"`{stopped.value.name}`" in english
-        assert "Run All Above Selected Cell" in english
+def test_a_game_says_what_to_run_first():
+    code = """
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+shell.run_cell("from lambda_arena import panels\\npanels.duel(Character)")
+shell.run_cell("a_slip_elsewhere")
+"""
+    said = subprocess.check_output([sys.executable, "-X", "utf8", "-c", code], encoding="utf-8")
+    assert "`Character` does not exist yet" in said
+    assert said.count("Run All Above Selected Cell,") == 1
+
+
+def test_so_does_one_in_a_handout_that_calls_needs():
+    with pytest.raises(NotRunYet) as stopped:
+        run_cell("from lambda_arena.panels.reopening import needs\nneeds('Character')", {})
+    english, _ = stopped.value._render_traceback_()
+    assert "`Character`" in english
+    assert "Run All Above Selected Cell" in english
 
 
 @pytest.mark.parametrize("assignment", POINTS)

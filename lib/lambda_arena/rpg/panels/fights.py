@@ -1,7 +1,7 @@
 """The battle panels: what they share, the duel, and the arena."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from functools import partial
 from random import Random
@@ -39,8 +39,8 @@ class FightPanel(Panel[Game]):
     contracts = (CONTRACT,)
     actions: Sequence[Action] = PLAYER_ACTIONS
 
-    def __init__(self, seed: int, language: Language | None) -> None:
-        super().__init__(seed, language)
+    def __init__(self, seed: int, language: Language | None, code: Iterable[Any] = ()) -> None:
+        super().__init__(seed, language, code)
         self.log = widgets.HTML()
         moves = [self.button(name, ICONS[name], partial(self.act, name)) for name in self.actions]
         self.action_row = row(moves, "moves")
@@ -131,11 +131,11 @@ class DuelPanel(FightPanel[tuple[Battle, Random]]):
         seed: int,
         language: Language | None,
     ) -> None:
-        super().__init__(seed, language)
+        super().__init__(seed, language, [character])
         self._character, self._names = character, names
         self.stats = [self._sliders(80, 15, 5), self._sliders(50, 12, 2)]
         columns = [styled(widgets.VBox(sliders), "stats") for sliders in self.stats]
-        self.open(row(columns), self.stage, self.action_row, self.message, self.foot)
+        self.open(row(columns), self.stage, self.action_row, self.message, self.output, self.foot)
 
     def _sliders(self, hp: int, attack: int, defense: int) -> list[Any]:
         ranges = {"hp": (hp, 1, 300), "atk": (attack, 0, 60), "def": (defense, -10, 40)}
@@ -173,14 +173,14 @@ class ArenaPanel(FightPanel[Battle]):
     title = "arena"
 
     def __init__(self, cast: Cast, name: str, seed: int, language: Language | None) -> None:
-        super().__init__(seed, language)
+        super().__init__(seed, language, vars(cast).values())
         self._cast, self._name = cast, name
         self.level = self.setting("level", styled(widgets.Dropdown(options=range(1, 7)), "level"))
         self.weapon = self.setting("weapon", chooser(len(WEAPONS) + 1, chosen=3))
         self.armor = self.setting("armor", chooser(len(ARMORS) + 1, chosen=3))
         self.opponent = self.setting("opponent", chooser(STAGES, chosen=STAGES - 1))
         settings = row([self.level, self.weapon, self.armor, self.opponent])
-        self.open(settings, self.stage, self.action_row, self.message, self.foot)
+        self.open(settings, self.stage, self.action_row, self.message, self.output, self.foot)
 
     def new_game(self) -> Battle:
         weapon, armor = (None, *WEAPONS)[self.weapon.value], (None, *ARMORS)[self.armor.value]

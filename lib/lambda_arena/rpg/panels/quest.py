@@ -26,8 +26,13 @@ class CampaignPanel(FightPanel[Campaign]):
     title = "campaign"
 
     def __init__(self, cast: Cast, name: str, seed: int, language: Language | None) -> None:
-        super().__init__(seed, language)
-        self._cast, self._name = cast, name
+        super().__init__(seed, language, vars(cast).values())
+        self._cast, self._name, self._first_seed = cast, name, seed
+        self._unfinished: Campaign | None = None  # from the last run of this cell
+        if (earlier := self.earlier) and (earlier._name, earlier._first_seed) == (name, seed):
+            self._unfinished = earlier.game if earlier.is_under_way else earlier._unfinished
+            with self.adjusting():
+                self.seed.value = earlier.seed.value
         wares = [
             self.button(key, "", partial(self.play, partial(_buy, ware)), "ware", captioned=False)
             for key, ware in WARES.items()
@@ -37,10 +42,18 @@ class CampaignPanel(FightPanel[Campaign]):
         counter = [self._sign, row(wares, "wares"), row([leave])]
         self.shop = styled(widgets.VBox(counter), "shop")
         # The moves stay where they are, so a click too many lands on them and not in the shop.
-        self.open(self.stage, self.action_row, self.shop, self.message, self.foot)
+        self.open(self.stage, self.action_row, self.shop, self.message, self.output, self.foot)
 
     def new_game(self) -> Campaign:
-        return Campaign(self._cast, Random(self.seed.value), self._name)
+        if self._unfinished is None or self._unfinished.over:
+            return Campaign(self._cast, Random(self.seed.value), self._name)
+        self.warn(label("resumed"))
+        game, self._unfinished = self._unfinished.recast(self._cast), None
+        return game
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.game is not None and self.game.has_begun
 
     def copy_of(self, game: Campaign) -> Campaign:
         return deepcopy(game, {id(game.last_fight): game.last_fight})  # that one is finished

@@ -1,6 +1,7 @@
 """Replays, shown to a student or left as numbers for their feedback."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 from lambda_arena.plots.svg import SvgCanvas
@@ -8,7 +9,8 @@ from lambda_arena.rpg.battle import hp_series
 from lambda_arena.rpg.plots.curves import draw_comparison
 from lambda_arena.rpg.replay import CURVES_MIME, Replay, replay_all
 from lambda_arena.text import as_html, first_language
-from lambda_arena.text.labels import say
+from lambda_arena.text.labels import label, say
+from lambda_arena.text.words import ending_of
 
 
 class ReplayView:
@@ -22,19 +24,20 @@ class ReplayView:
 
     def _distinct(self) -> list[Replay]:
         """Leave out a fight that only stops for the reason that an earlier one gave."""
-        told: dict[object, Replay] = {}
+        first_with: dict[object, Replay] = {}
         for replay in self.replays:
-            stopped = replay.parted_at is not None and replay.call is None
-            reason = replay.verdict.en.partition(". ")[2] if stopped else ""
-            told.setdefault(reason or id(replay), replay)
-        return list(told.values())
+            first_with.setdefault(replay.broken or id(replay), replay)
+        return list(first_with.values())
 
     def _repr_html_(self) -> str:
         parts, language = [], first_language()
         for replay in self._distinct():
-            mark = "✓" if replay.parted_at is None else "✗"
+            mark = "✓" if replay.is_same else "✗"
             words = "<br>".join(map(as_html, replay.verdict.shown()))
             parts.append(f"<p><b>{mark}</b> {words}</p>")
+            if printed := escape(ending_of(replay.printed)):
+                parts.append(f"<p>{label('printed')}</p>")
+                parts.append(f'<pre style="max-height:9em;overflow:auto">{printed}</pre>')
             if replay.yours and replay.yours["turns"]:
                 canvas = SvgCanvas(language)
                 curves = draw_comparison(canvas, replay.reference, replay.yours, replay.parted_at)

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from html import escape
 from random import Random
 
 from lambda_arena.checks.playing import BrokenCode, is_whole_number
-from lambda_arena.guard.capture import captured
 from lambda_arena.guard.patching import seeded_random
 from lambda_arena.panels.panel import Panel, chooser, reword, row
 from lambda_arena.plots.svg import SvgCanvas, side_by_side
+from lambda_arena.rpsls.announcements import Announcement
 from lambda_arena.rpsls.contract import CONTRACT
 from lambda_arena.rpsls.match import (
     VERBS,
@@ -33,7 +32,6 @@ class Match:
     """The rounds that were played so far."""
 
     rounds: list[Round] = field(default_factory=list)
-    printed: str = ""
     seed: int = 0
 
 
@@ -46,7 +44,7 @@ class WeaponsPanel(Panel[Match]):
     def __init__(
         self, judge: Judge, draw: Callable[[], str], seed: int, language: Language | None
     ) -> None:
-        super().__init__(seed, language)
+        super().__init__(seed, language, [judge, draw])
         self._judge, self._draw = judge, draw
         self.opponent = self.setting("opponent", chooser(2))
         throws = row(
@@ -58,7 +56,7 @@ class WeaponsPanel(Panel[Match]):
             )
             for name in WEAPONS
         )
-        self.open(row([self.opponent]), self.stage, throws, self.message, self.picture)
+        self.open(row([self.opponent]), self.stage, throws, self.message, self.output, self.picture)
 
     def restart(self) -> None:
         # The same seed would deal the same throws, which the player has now seen.
@@ -79,9 +77,9 @@ class WeaponsPanel(Panel[Match]):
             computer = counter_habits([each["human"] for each in game.rounds], rng)
         else:
             with seeded_random(rng.random()):
-                computer = str(self._draw())
-        with captured() as printed:
-            result = play_round(self._judge, human, computer)
+                computer = str.__str__(self._draw())  # the plain text of an Enum member too
+        before = self.printed.text
+        result = play_round(self._judge, human, computer)
         for name, points in (
             ("HUMAN_SCORE", result["human_points"]),
             ("COMPUTER_SCORE", result["computer_points"]),
@@ -91,11 +89,12 @@ class WeaponsPanel(Panel[Match]):
                     label("bad_state", method="choice_result", attribute=name, value=repr(points))
                 )
         game.rounds.append(result)
-        game.printed = printed.text.strip()[:200]
-        if (result["human_points"], result["computer_points"]) != RIGHT_POINTS[
-            rightful_winner(human, computer)
-        ]:
+        winner = rightful_winner(human, computer)
+        said = Announcement(self.printed.text.removeprefix(before), human, computer)
+        if (result["human_points"], result["computer_points"]) != RIGHT_POINTS[winner]:
             self.warn(label("misjudged", **result))
+        elif not said.may_mean("nobody" if winner == "tie" else winner):
+            self.warn(label("misannounced", **result))
 
     def show(self) -> None:
         for name in WEAPONS:
@@ -116,11 +115,8 @@ class WeaponsPanel(Panel[Match]):
             f'<i class="fa fa-{f"hand-{weapon}" if weapon else "question"}"></i></div>'
             for side, (who, weapon, score) in enumerate(sides)
         )
-        printed = game.printed and self.say("printed", words=game.printed)
-        self.stage.value = (
-            f'<div class="la-stage">{throws}<div class="la-banner" role="status">{self._banner(last)}</div>'
-            f'<div class="la-note">{escape(printed)}</div></div>'
-        )
+        banner = f'<div class="la-banner" role="status">{self._banner(last)}</div>'
+        self.stage.value = f'<div class="la-stage">{throws}{banner}</div>'
         lit = (last["human"], last["computer"]) if last else None
         wheel = draw_wheel(SvgCanvas(self.language, (304, 288)), lit)
         scores = draw_score(SvgCanvas(self.language, (476, 288)), game.rounds)
