@@ -71,7 +71,7 @@ class Frame:
 
     def _notice(self, why: Text) -> str:
         words = label("has_stopped", title=label(self.title), why=why)
-        return f'<div class="la-message" role="alert">{lines_of(words)}</div>'
+        return f'<div class="la-advice" role="alert">{lines_of(words)}</div>'
 
     def _replace_earlier_run(self) -> "Frame | None":
         """Close what this cell showed when it last ran, and return the panel that this replaces."""

@@ -72,4 +72,4 @@ def _finding(mark: str, words: Text, detail: str) -> str:
 
 
 def _outdated() -> str:
-    return f'<div class="la-message">{lines_of(label("hand_in_outdated"))}</div>'
+    return f'<div class="la-advice">{lines_of(label("hand_in_outdated"))}</div>'
