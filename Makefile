@@ -6,7 +6,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
 # The tests start Python hundreds of times, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run quick test test-all hub-test lint lock
+.PHONY: run quick test test-all hub-test firefox-test lint lock
 
 run: $(READY)
 	$(BIN)/arena demo demo
@@ -24,6 +24,12 @@ test-all: $(READY)
 # As root: it makes, and then removes, three system accounts. See docs/jupyterhub.md.
 hub-test:
 	$(PYTHON) tests/hub/round_trip.py
+
+# A student's journey on the site in Firefox. Where that is missing, it installs Debian's: run as root.
+firefox-test: $(READY)
+	command -v firefox-esr || command -v firefox || apt-get install -y --no-install-recommends firefox-esr
+	test -d .venv/marionette || $(BIN)/python -m pip install --quiet --target .venv/marionette marionette_driver==3.8.0
+	$(BIN)/python -m pytest --tb=short -o pythonpath="tests/support tests/support/shadows .venv/marionette" tests/browser/firefox_journey.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,11 +1,13 @@
-"""A student's whole journey on the static site, with no network, to the grade of the download."""
+"""The static site with no network: a student's journey to a grade, and ways to lose work."""
 
 import json
 import re
 import shutil
 
+import pytest
+
 from arena_grader.course.synthetic import solve
-from helpers import arena, cell_of, edit_source, exported, read_notebook, score, submit
+from helpers import arena, cell_of, copy_course, edit_source, exported, read_notebook, score, submit
 from lab import chromium, command, run_all, select, static_host, until_idle, until_open
 
 LINK = "lab/index.html?path=character/character.ipynb"
@@ -96,14 +98,22 @@ def withhold_python(site):
     (site / "static/pyodide/pyodide.js").write_text("await new Promise(() => {})")
 
 
-def test_from_the_link_to_the_grade(course, tmp_path):
-    right = cell_of(solve(course, "character"), "character")["source"]
-    site = tmp_path / "www" / "cs" / "autumn term"
+@pytest.fixture(scope="module")
+def published(built, tmp_path_factory):
+    """A course, with its site in site/."""
+    course = copy_course(built, tmp_path_factory.mktemp("published"))
     # A package that only some sites get, and a constant that only the browser's Python compiles.
     uses_numpy = "import numpy\n\nTWO = numpy.arange(3)[:2]\n"
     edit_source(course, "character", "heal-limit", lambda text: uses_numpy + text)
     arena("due", "character", "2027-03-01 23:59 UTC", "--course", course.root)
-    arena("site", "character", "-o", site, "--course", course.root)
+    arena("site", "character", "--course", course.root)
+    return course
+
+
+def test_from_the_link_to_the_grade(published, tmp_path):
+    course = copy_course(published, tmp_path)
+    right = cell_of(solve(course, "character"), "character")["source"]
+    site = shutil.move(course.root / "site", tmp_path / "www" / "cs" / "autumn term")
     withhold_python(shutil.copytree(site, site.with_name("other")))
     with static_host(tmp_path / "www") as host, chromium() as browser:
         context = browser.new_context(timezone_id="Asia/Shanghai")
@@ -140,6 +150,7 @@ def test_from_the_link_to_the_grade(course, tmp_path):
         page.goto(f"{host.url}cs/autumn term/{LINK}")
         until_open(page)
         assert "Your answers are kept" in page.locator("#la-bar").inner_text()
+        assert page.locator("#la-bar ins").all_inner_texts() == ["Now corrected.", "# New advice"]
         texts = [cell["source"] for cell in cells(page).values()]
         assert texts[0].endswith("Now corrected.")
         note, own = texts[texts.index(right) + 1 :][:2]
@@ -177,3 +188,111 @@ def test_from_the_link_to_the_grade(course, tmp_path):
     arena("grade", "character", "--course", course.root)
     rows = exported(course, "character")
     assert [score(rows[name]) for name in ("first", "corrected")] == [100, 100]
+
+
+# As in a tab that the browser has put to sleep.
+DEAF_TO_OTHER_TABS = """
+    const Channel = BroadcastChannel;
+    window.BroadcastChannel = function (name) {
+        return new Channel(name.startsWith("arena") ? "nobody" : name);
+    };
+"""
+BACKUPS = """async () => {
+    const { contents } = jupyterapp.serviceManager;
+    const { content: files } = await contents.get("backups", { content: true });
+    return JSON.stringify(await Promise.all(files.map((f) => contents.get(f.path, { content: true }))));
+}"""
+
+
+def open_tab(context, address, script=""):
+    page = context.new_page()
+    page.add_init_script(script)
+    page.goto(address)
+    until_open(page)
+    return page
+
+
+def type_and_save(page, cell, text):
+    select(page, cell, text)
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+
+
+def stale_tab_undoes_nothing(stale, other):
+    type_and_save(other, "character", "SOLVED = 1")
+    select(stale, "title")
+    stale.evaluate("jupyterapp.shell.currentWidget.activate()")
+    stale.keyboard.press("Shift+Enter")
+    stale.keyboard.press("Shift+Enter")
+    assert cell_of(read_notebook(download(stale)), "character")["source"] == "SOLVED = 1"
+    assert not stale.locator(".jp-Dialog").count()
+
+    # Each tab edits a cell of its own, and both edit a third.
+    type_and_save(other, "title", "from the other tab")
+    type_and_save(other, "character", "SOLVED = 2")
+    stale.evaluate("""() => {
+        const { sharedModel } = jupyterapp.shell.currentWidget.model;
+        sharedModel.cells.find((cell) => cell.id == "character").setSource("SOLVED = 3");
+        sharedModel.addCell({ cell_type: "code", id: "extra", source: "EXTRA = 1" });
+    }""")
+    stale.get_by_text("Both versions are kept").wait_for()
+    other.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    for page in (stale, other):
+        texts = [cell["source"] for cell in cells(page).values()]
+        assert (texts[0], texts[-1]) == ("from the other tab", "EXTRA = 1")
+        assert "SOLVED = 3" in texts[texts.index("SOLVED = 2") + 1]
+
+
+def replaced_work_is_backed_up(page):
+    type_and_save(page, "character", "BEFORE_REVERTING = 1")
+    page.evaluate("jupyterapp.shell.currentWidget.context.restoreCheckpoint()")
+    page.evaluate("jupyterapp.shell.currentWidget.context.revert()")
+    type_and_save(page, "character", "BEFORE_UPLOADING = 1")
+    page.evaluate("""async () => {
+        const path = "character/character.ipynb";
+        const content = await (await fetch(`../files/${path}`)).json();
+        await jupyterapp.serviceManager.contents.save(path, { type: "notebook", format: "json", content });
+    }""")
+    backups = page.evaluate(BACKUPS)
+    assert "BEFORE_REVERTING" in backups
+    assert "BEFORE_UPLOADING" in backups
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+
+
+def test_no_work_is_lost(published, tmp_path):
+    site = shutil.copytree(published.root / "site", tmp_path / "site")
+    (site / "static/pyodide/pyodide.asm.wasm").unlink()
+    with static_host(site) as host, chromium() as browser:
+        context = browser.new_context(viewport={"width": 390, "height": 800})
+        context.set_default_timeout(60_000)
+        stale = open_tab(context, host.url + LINK, DEAF_TO_OTHER_TABS)
+        stale.get_by_role("button", name="Try again").wait_for()
+        assert "Python could not be loaded" in stale.locator("#la-bar").inner_text()
+        select(stale, "rules")
+        rules = stale.locator(".jp-mod-active .jp-RenderedMarkdown", has=stale.locator("table"))
+        assert rules.evaluate(
+            "text => 300 < text.clientWidth && text.scrollWidth <= text.clientWidth"
+        )
+        download(stale)
+        stale.get_by_text("you have written nothing in it yet").wait_for()
+
+        withhold_python(site)
+        other = open_tab(context, host.url + LINK)
+        stale_tab_undoes_nothing(stale, other)
+        replaced_work_is_backed_up(other)
+
+        # Stored as the first site did, which recorded neither the path nor the stubs.
+        other.evaluate("""() => {
+            const { model } = jupyterapp.shell.currentWidget;
+            const { path, stubs, ...earlier } = model.getMetadata("arena_site");
+            model.setMetadata("arena_site", { ...earlier, version: "earlier" });
+        }""")
+        type_and_save(other, "character", "RENAMED = 1")
+        other.evaluate("jupyterapp.shell.currentWidget.context.rename('mine.ipynb')")
+        type_and_save(stale, "title", "typed after the rename")
+        other.goto(host.url)
+        other.get_by_role("link", name="Character").click()
+        other.get_by_text("Your work on this problem is in mine.ipynb").wait_for()
+        until_open(other)
+        assert cells(other)["character"]["source"] == "RENAMED = 1"
+        assert cells(other)["title"]["source"] == "typed after the rename"
+        assert other.evaluate("jupyterapp.shell.currentWidget.model.metadata.arena_site.stubs")

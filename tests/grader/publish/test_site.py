@@ -57,6 +57,11 @@ def test_it_gives_no_answer_away_unless_asked_and_takes_it_back(built, tmp_path)
     notebooks = b"".join(each for name, each in files.items() if name.endswith((".ipynb", ".json")))
     assert b"BEGIN SOLUTION" not in notebooks
     assert b"BEGIN HIDDEN" not in notebooks
+    shown = json.loads(files["files/rpsls/rpsls.ipynb"])["cells"]
+    handout = (built.release / "rpsls" / "rpsls.ipynb").read_text("utf-8")
+    for desktop_advice in ("Ctrl+S", "terminal", "终端", "Show Line Numbers"):
+        assert desktop_advice in handout
+        assert not [cell for cell in shown if desktop_advice in cell["source"]]
 
 
 def test_an_ordinary_course_with_a_stale_handout(plain):

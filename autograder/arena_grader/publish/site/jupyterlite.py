@@ -25,6 +25,7 @@ PLUG_IN = "lambda-arena"
 PYODIDE = "static/pyodide"
 
 _BROWSER = Path(__file__).with_name("browser")
+_FOR_THE_KERNEL = ("python_loader.js", "sitecustomize.py", "arena_kernel.py")
 _KERNEL_ENVIRONMENT = {"PYTHONSTARTUP": "/lib/python3.14/site-packages/arena_startup.py"}
 _CONFIG = {
     "settingsOverrides": {
@@ -95,8 +96,9 @@ def assemble(
     lock = _pyodide_lock(json.loads(python["pyodide-lock.json"])["info"], wheels)
     python = python | wheels | {"pyodide-lock.json": json.dumps(lock).encode()}
     # Many hosts send .mjs with a type that browsers refuse to run.
-    python["pyodide.js"] = python.pop("pyodide.mjs").replace(b".asm.mjs", b".asm.js")
+    python["pyodide.core.js"] = python.pop("pyodide.mjs").replace(b".asm.mjs", b".asm.js")
     python["pyodide.asm.js"] = python.pop("pyodide.asm.mjs")
+    python["pyodide.js"] = (_BROWSER / "python_loader.js").read_bytes()
     kernel_settings = {
         "pyodideUrl": f"./{PYODIDE}/pyodide.js",
         "disablePyPIFallback": True,
@@ -134,7 +136,9 @@ def _extension_in(wheel: bytes) -> Files:
 
 def _plug_in() -> Files:
     """browser/ as a JupyterLab extension, in a folder named by its hash to defeat stale caches."""
-    files = {name: each for name, each in read_files(_BROWSER).items() if not name.endswith(".py")}
+    files = {
+        name: each for name, each in read_files(_BROWSER).items() if name not in _FOR_THE_KERNEL
+    }
     folder = sha256(zip_bytes(files))[:12]
     build = {"load": f"{folder}/entry.js", "extension": "./extension"}
     package = {"name": PLUG_IN, "version": "1.0.0", "jupyterlab": {"_build": build}}

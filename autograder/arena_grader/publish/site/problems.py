@@ -18,6 +18,8 @@ from lambda_arena.text import Text
 from lambda_arena.text.bilingual import halves
 
 KERNELSPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+# A cell with this tag gives advice that is false in a browser, such as on the terminal.
+DESKTOP_ONLY = "desktop-only"
 
 
 @dataclass
@@ -95,25 +97,32 @@ def _deadline(course: Course, assignment: str) -> datetime | None:
 
 def _site_notebook(assignment: str, name: str, notebook: dict[str, Any]) -> SiteNotebook:
     """Set the browser's kernel, and add the `arena_site` metadata that the plug-in reads."""
-    cells = notebook["cells"]
+    cells = notebook["cells"] = [
+        cell for cell in notebook["cells"] if DESKTOP_ONLY not in cell["metadata"].get("tags", [])
+    ]
     _add_cell_ids(cells)
-    # With each cell's first text on record, a later version can tell what the student changed.
+    # From these and the stubs, a later version tells the student's changes from the instructor's.
     given = {cell["id"]: fingerprint(cell["source"]) for cell in cells}
     notebook["nbformat_minor"] = max(notebook["nbformat_minor"], 5)
     notebook["metadata"]["arena_site"] = {
         "problem": assignment,
+        "path": f"{assignment}/{name}",
         "version": sha256(json.dumps(cells).encode())[:16],
         "given": given,
+        "stubs": {cell["id"]: cell["source"] for cell in cells if _label(cell).get("solution")},
         "kernelspec": notebook["metadata"].get("kernelspec"),
     }
     notebook["metadata"]["kernelspec"] = KERNELSPEC
     text = "\n".join(cell["source"] for cell in cells[:3] if cell["cell_type"] == "markdown")
     heading = [*headings(text), name.removesuffix(".ipynb")][0]
-    labels = [cell["metadata"].get("nbgrader", {}) for cell in cells]
-    points = sum(float(label.get("points", 0)) for label in labels)
+    points = sum(float(_label(cell).get("points", 0)) for cell in cells)
     return SiteNotebook(
         f"{assignment}/{name}", halves(heading) or Text(heading, ""), points, notebook
     )
+
+
+def _label(cell: dict[str, Any]) -> dict[str, Any]:
+    return dict(cell["metadata"].get("nbgrader", {}))
 
 
 def _add_cell_ids(cells: list[dict[str, Any]]) -> None:
@@ -121,7 +130,7 @@ def _add_cell_ids(cells: list[dict[str, Any]]) -> None:
     taken = {cell.get("id") for cell in cells}
     for cell in cells:
         cell["source"] = seed = "".join(cell["source"])
-        seed = cell["metadata"].get("nbgrader", {}).get("grade_id") or seed
+        seed = _label(cell).get("grade_id") or seed
         while "id" not in cell:
             seed = sha256(seed.encode())[:12]
             if seed not in taken:
@@ -130,7 +139,7 @@ def _add_cell_ids(cells: list[dict[str, Any]]) -> None:
 
 
 def fingerprint(text: str) -> int:
-    """Hash the text with FNV-1a, as browser/merging.js does: plain HTTP offers no SHA-256."""
+    """Hash the text with FNV-1a, as browser/cells.js does: plain HTTP offers no SHA-256."""
     value = 0x811C9DC5
     for letter in text:
         value = (value ^ ord(letter)) * 0x01000193 % 2**32

@@ -4,7 +4,7 @@
 const WORDS = ["flood", "no_input", "stopped", "unreachable"];
 
 /** Patch the kernel client and every kind of kernel, before any is started. */
-export function adaptKernels({ specs, client, serviceWorker, site, work }) {
+export function adaptKernels({ specs, client, serviceWorker, site, work, bar }) {
   // After a forced reload the worker is registered but gets no requests, and a kernel would wait for it forever.
   const hasWorker = () => Boolean(navigator.serviceWorker?.controller);
   Object.defineProperty(serviceWorker, "enabled", { get: hasWorker });
@@ -57,6 +57,7 @@ export function adaptKernels({ specs, client, serviceWorker, site, work }) {
       options.sendMessage(message);
     };
     const kernel = await create({ ...options, sendMessage });
+    kernel.ready.catch(() => kernel.isDisposed || bar.showPythonFailed());
     const handle = kernel.handleMessage.bind(kernel);
     kernel.handleMessage = async (message) => {
       const { msg_type: kind, msg_id: request } = message.header;

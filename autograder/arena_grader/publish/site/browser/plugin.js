@@ -2,6 +2,7 @@
 import { Bar } from "./bar.js";
 import { adaptKernels } from "./kernels.js";
 import { Site } from "./site.js";
+import { Storage, nameOf } from "./storage.js";
 import { Work } from "./work.js";
 
 /** Return the plug-in. `shared` loads JupyterLab's own copy of one of its packages. */
@@ -18,7 +19,8 @@ export async function makePlugin(shared) {
     );
   const site = await Site.load(PageConfig.getBaseUrl());
   // Changing this name would hide every student's work.
-  PageConfig.setOption("contentsStorageName", `arena ${site.course} ${new URL(site.url).pathname}`);
+  const storageName = `arena ${site.course} ${new URL(site.url).pathname}`;
+  PageConfig.setOption("contentsStorageName", storageName);
 
   return {
     id: "lambda-arena:site",
@@ -26,7 +28,8 @@ export async function makePlugin(shared) {
     requires: [ILabShell, services.IKernelSpecs, services.IKernelClient, IServiceWorkerManager],
     // No notebook opens until this has finished.
     async activate(app, shell, specs, client, serviceWorker) {
-      const work = new Work(app, site);
+      const storage = new Storage(storageName, app.serviceManager.contents);
+      const work = new Work(site, storage);
       const bar = new Bar(app, site, work);
       const header = new Widget();
       header.id = "la-header";
@@ -38,7 +41,7 @@ export async function makePlugin(shared) {
         header.parent?.fit();
       }).observe(bar.node);
       work.tell = (name, values) => bar.tell(name, values);
-      adaptKernels({ specs, client, serviceWorker, site, work });
+      adaptKernels({ specs, client, serviceWorker, site, work, bar });
       app.docRegistry.addWidgetExtension("Notebook", {
         createNew(panel) {
           work.watch(panel);
@@ -46,9 +49,27 @@ export async function makePlugin(shared) {
         },
       });
       keepSidebarShut(shell);
-      await work.takeCorrections();
+      try {
+        await work.takeCorrections();
+        storage.guardAgainstOverwriting();
+        await leadLinkToWork(work, bar);
+      } catch (error) {
+        console.warn(error);
+        bar.tell("not_stored");
+      }
     },
   };
+}
+
+// A link names the published notebook. If the student has renamed theirs, open that instead.
+async function leadLinkToWork(work, bar) {
+  const address = new URL(location.href);
+  const linked = address.searchParams.get("path");
+  const path = linked && (await work.pathOfWork(linked));
+  if (path === linked) return;
+  address.searchParams.set("path", path);
+  history.replaceState(history.state, "", address);
+  bar.tell("renamed", { name: nameOf(path) });
 }
 
 // JupyterLite opens the file browser some time after a link's notebook. Only the student should.

@@ -1,4 +1,5 @@
 // Reads what `arena site` published: the problems, their files and the page's words.
+import { siteDataOf } from "./cells.js";
 
 /** The published site. It has the fields of arena-site.json: `course`, `problems` and `words`. */
 export class Site {
@@ -40,6 +41,18 @@ export class Site {
   /** Whether this problem is on the site. */
   has(id) {
     return Object.hasOwn(this.problems, id);
+  }
+
+  /** The path of the published notebook that the one at `path` is, or is a renamed copy of. */
+  originOf(path, notebook) {
+    const isPublished = Object.values(this.problems).some((each) => Object.hasOwn(each, path));
+    if (isPublished) return path;
+    const { problem, path: recorded, version } = siteDataOf(notebook);
+    const versions = this.has(problem) ? this.problems[problem] : {};
+    const paths = Object.keys(versions);
+    if (recorded) return paths.find((each) => each === recorded);
+    // Earlier sites recorded no path.
+    return paths.find((each) => paths.length === 1 || versions[each] === version);
   }
 
   /** A message of words.toml with its values filled in: one line for each language. */

@@ -1,56 +1,74 @@
-// A student's notebooks: saved as they type, corrected, downloaded and loaded again.
-import { isVersionOf, merge } from "./merging.js";
+// A student's notebooks: saved as they type, corrected, found after a rename, downloaded and loaded.
+import { hasWork, siteDataOf } from "./cells.js";
+import { carryOver, isVersionOf } from "./corrections.js";
+import { nameOf } from "./storage.js";
+import { NotebookSync } from "./syncing.js";
 
 const SAVE_AFTER_MS = 400;
-const WIDGET = "application/vnd.jupyter.widget-view+json";
-const nameOf = (path) => path.split("/").pop();
 
 /** The open notebooks and their copies in the browser's storage. */
 export class Work {
+  /** Called with the name of a message in words.toml, and its values. */
   tell = () => {};
+  /** The open notebooks. */
   panels = new Set();
+  #syncs = new WeakMap(); // by document context
 
-  constructor(app, site) {
-    this.contents = app.serviceManager.contents;
-    this.site = site;
+  constructor(site, storage) {
+    Object.assign(this, { site, storage });
+    this.otherTabs = new BroadcastChannel(storage.name);
+    this.otherTabs.onmessage = () => this.saveAll();
+    // A tab may be closed once it is hidden, and may have slept through messages while it was.
+    document.addEventListener("visibilitychange", () => this.saveAll());
   }
 
-  /** Save this notebook soon after each change. */
-  watch(panel) {
+  /** Save this notebook soon after each change, and take over JupyterLab's Save and Download. */
+  async watch(panel) {
     const { context } = panel;
     this.panels.add(panel);
     panel.disposed.connect(() => this.panels.delete(panel));
-    let waiting = false;
-    const saveSoon = () => {
-      if (waiting) return;
-      waiting = true;
-      setTimeout(async () => {
-        const before = context.model?.toString();
-        await this.save(panel);
-        waiting = false;
-        if (!context.isDisposed && context.model.toString() !== before) saveSoon();
-      }, SAVE_AFTER_MS);
+    await context.ready;
+    if (this.#syncs.has(context)) return; // a second view of an open notebook
+    this.#syncs.set(context, new NotebookSync(context, this.storage, this.site));
+    context.save = async () => {
+      // Without an error, JupyterLab would close an unsaved notebook.
+      if (!(await this.save(panel))) throw new Error(this.site.say("not_stored").join(" "));
     };
-    context.ready.then(() => {
-      context.model.contentChanged.connect(saveSoon);
-      this.#retireWidgets(context.model);
-      navigator.storage?.persist?.();
-      const id = this.problemOf(panel);
-      if (id && !this.site.has(id)) this.tell("withdrawn");
+    context.download = () => this.download(panel);
+    let timer;
+    context.model.contentChanged.connect(() => {
+      timer ??= setTimeout(() => {
+        timer = null;
+        this.save(panel);
+      }, SAVE_AFTER_MS);
     });
+    navigator.storage?.persist?.();
+    await this.save(panel);
+    const id = this.problemOf(panel);
+    if (id && !this.site.has(id)) this.tell("withdrawn");
   }
 
-  /** Save the notebook now, and tell the student if that fails. */
-  async save({ context }) {
-    if (context.isDisposed) return;
+  /** Sync the notebook with the storage now. Resolves to whether that worked. */
+  async save(panel) {
+    const sync = this.#syncs.get(panel.context);
+    if (!sync || panel.context.isDisposed) return true;
     try {
-      await context.save();
+      await this.#followRename(panel, sync);
+      const { wrote, tookEdits, hadConflict } = await sync.run(panel.content);
+      if (wrote) this.otherTabs.postMessage("saved");
+      if (tookEdits) this.tell(hadConflict ? "two_versions" : "other_tab");
+      return true;
     } catch (error) {
-      // JupyterLab has asked what to do about a newer version from another tab.
-      if (error.name !== "ModalCancelError" && error.name !== "ModalDuplicateError") {
-        this.tell("not_stored");
-      }
+      console.warn(error);
+      this.tell("not_stored");
+      return false;
     }
+  }
+
+  /** Sync every open notebook. Resolves to whether all of them are saved. */
+  async saveAll() {
+    const saved = await Promise.all([...this.panels].map((panel) => this.save(panel)));
+    return saved.every(Boolean);
   }
 
   /** The id of the notebook's problem, by its metadata, folder or name, if it has one. */
@@ -60,40 +78,36 @@ export class Work {
     return mark ?? named.find((id) => context.path.startsWith(`${id}/`)) ?? named[0];
   }
 
-  /** Bring each stored notebook up to its published version. */
+  /** Where the student's work on this published notebook is: elsewhere, if they renamed it. */
+  async pathOfWork(path) {
+    const copies = (await this.#copiesOf(path)).filter((record) => hasWork(record.content));
+    return (copies.find((record) => record.path === path) ?? copies[0])?.path ?? path;
+  }
+
+  /** Bring each stored copy of a published notebook up to its published version. */
   async takeCorrections() {
     for (const [id, versions] of Object.entries(this.site.problems)) {
       // A stored folder keeps its work in sight after the problem has left the site.
-      await this.#makeFolder(id).catch(() => this.tell("not_stored"));
+      await this.storage.makeFolder(id);
       for (const [path, version] of Object.entries(versions)) {
         await this.#correct(path, version).catch(console.warn);
       }
     }
+    this.otherTabs.postMessage("saved");
   }
 
-  async #correct(path, version) {
-    const stored = await this.contents.get(path, { content: true, format: "json" });
-    if (stored.content.metadata.arena_site?.version === version) return;
-    const fresh = await this.site.notebook(path);
-    // A file that was never saved here is only a stale one from the browser's cache.
-    if (stored.last_modified.startsWith("1980")) return this.#store(path, fresh);
-    await this.#backUp(path, stored.content);
-    await this.#store(path, this.#merged(stored.content, fresh));
-    this.tell("corrected", { name: nameOf(path) });
-  }
-
-  /** Give the student the notebook as a file. */
+  /** Give the student the newest state of the notebook, as a file. */
   async download(panel) {
-    this.save(panel);
+    await this.save(panel);
     const notebook = panel.context.model.toJSON();
     // So that it opens with the student's or the grader's own Python.
-    const { kernelspec } = notebook.metadata.arena_site ?? {};
+    const { kernelspec, problem } = siteDataOf(notebook);
     if (kernelspec) notebook.metadata.kernelspec = kernelspec;
     const file = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" });
     const name = nameOf(panel.context.path);
     const link = { href: URL.createObjectURL(file), download: name };
     Object.assign(document.createElement("a"), link).click();
-    this.tell("downloaded", { name });
+    this.tell(problem && !hasWork(notebook) ? "downloaded_blank" : "downloaded", { name });
   }
 
   /** Put a downloaded notebook in the open one's place. */
@@ -102,58 +116,54 @@ export class Work {
     const present = context.model.toJSON();
     let notebook;
     try {
-      const fresh = await this.site.notebook(context.path).catch(() => present);
+      const published = this.site.originOf(context.path, present);
+      const fresh = published ? await this.site.notebook(published) : present;
       const mine = JSON.parse(await file.text());
-      if (isVersionOf(mine, fresh)) notebook = this.#merged(mine, fresh);
+      if (isVersionOf(mine, fresh)) notebook = carryOver(mine, fresh, this.site);
     } catch (error) {
       console.warn(error);
     }
     if (!notebook) return this.tell("not_this_problem", { name: file.name });
-    await this.#backUp(context.path, present);
-    // Not by way of the storage, where a save that is under way could undo it.
-    context.model.fromJSON(notebook);
-    this.#retireWidgets(context.model);
+    if (!(await this.save(panel))) return;
+    await this.storage.backUp(context.path);
+    this.#syncs.get(panel.context).replace(notebook);
     this.tell("loaded", { name: file.name });
     await this.save(panel);
   }
 
   /** For the hand-in check: the text of this notebook and the problem's others, by name. */
   async notebooksBeside(panel) {
+    await this.saveAll();
+    const { path, model } = panel.context;
     const notebooks = {};
-    const paths = Object.keys(this.site.problems[this.problemOf(panel)] ?? {});
-    for (const path of paths.length > 1 ? paths : []) {
-      const stored = await this.contents.get(path, { content: true, format: "json" });
-      notebooks[nameOf(path)] = JSON.stringify(stored.content);
+    for (const other of Object.keys(this.site.problems[this.problemOf(panel)] ?? {})) {
+      if (other === this.site.originOf(path, model.toJSON())) continue;
+      const stored = await this.storage.contents.get(await this.pathOfWork(other), { content: true });
+      notebooks[stored.name] = JSON.stringify(stored.content);
     }
-    return { ...notebooks, [nameOf(panel.context.path)]: panel.context.model.toString() };
+    return { ...notebooks, [nameOf(path)]: model.toString() };
   }
 
-  // A game or button ended with its page's Python, and would say "Loading widget..." for good.
-  #retireWidgets(model) {
-    const data = { "text/plain": this.site.say("run_again").join("\n") };
-    const note = { output_type: "display_data", data, metadata: {} };
-    for (const { outputs } of model.cells) {
-      for (let index = 0; index < outputs?.length; index++) {
-        if (WIDGET in outputs.get(index).data) outputs.set(index, note);
-      }
-    }
+  async #copiesOf(path) {
+    const records = await this.storage.notebooks();
+    return records.filter((record) => this.site.originOf(record.path, record.content) === path);
   }
 
-  #merged(mine, fresh) {
-    return merge(mine, fresh, this.site.say("new_stub").join("\n\n"));
+  async #correct(path, version) {
+    const isOutdated = (record) => siteDataOf(record.content).version !== version;
+    const copies = await this.#copiesOf(path);
+    const outdated = copies.filter(isOutdated);
+    if (!outdated.length && copies.some((record) => record.path === path)) return;
+    const fresh = await this.site.notebook(path); // which also renews the browser's cached copy
+    const correct = (record) => isOutdated(record) && carryOver(record.content, fresh, this.site);
+    for (const { path } of outdated) await this.storage.update(path, correct, { backUp: true });
   }
 
-  async #backUp(path, notebook) {
-    const time = new Date().toLocaleString("sv").replaceAll(":", ".");
-    await this.#makeFolder("backups");
-    await this.#store(`backups/${time} ${nameOf(path)}`, notebook);
-  }
-
-  #makeFolder(path) {
-    return this.contents.save(path, { type: "directory", format: "json" });
-  }
-
-  #store(path, content) {
-    return this.contents.save(path, { type: "notebook", format: "json", content });
+  // If another tab has renamed this notebook, go on under the new name.
+  async #followRename({ context }, sync) {
+    if (await this.storage.has(context.path)) return;
+    const origin = this.site.originOf(context.path, context.model.toJSON());
+    const [newest] = origin && sync.isStored ? await this.#copiesOf(origin) : [];
+    if (newest?.last_modified > sync.lastModified) context._updatePath(newest.path);
   }
 }

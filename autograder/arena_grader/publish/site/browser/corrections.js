@@ -1,22 +1,15 @@
-// Carry a student's work over to a corrected notebook.
+// Carries a student's work over to a corrected notebook, and lists what the correction changed.
+import { fingerprint, labelOf, newId, noteCell, siteDataOf, textOf } from "./cells.js";
+import { differences } from "./diffing.js";
 
-// FNV-1a, as in problems.py.
-function fingerprint(text) {
-  let value = 0x811c9dc5;
-  for (const letter of text) value = Math.imul(value ^ letter.codePointAt(0), 0x01000193) >>> 0;
-  return value;
-}
-
-const textOf = (cell) => [cell.source].flat().join("");
-const labelOf = (cell) => cell.metadata?.nbgrader ?? {};
 const isLocked = (cell) => !labelOf(cell).solution && (labelOf(cell).locked || labelOf(cell).grade);
 
 /**
  * Return the published notebook `fresh` with the answers and own cells of the student's, `mine`.
- * `note` introduces the new starting code of an answer that the student has already written.
+ * Its `arena_site.changes` lists what the instructor has changed, until the student has seen it.
  */
-export function merge(mine, fresh, note) {
-  const given = mine.metadata?.arena_site?.given;
+export function carryOver(mine, fresh, site) {
+  const { given } = siteDataOf(mine);
   const twins = pair(mine.cells, fresh.cells);
 
   function isWrittenIn(cell, twin) {
@@ -38,8 +31,9 @@ export function merge(mine, fresh, note) {
       versions.set(twin, { ...cell, id: twin.id, metadata: twin.metadata });
       const first = given?.[cell.id];
       if (first !== undefined && first !== fingerprint(textOf(twin))) {
-        const source = `${note}\n\n~~~~${twin.cell_type === "code" ? "python" : ""}\n${textOf(twin)}\n~~~~`;
-        followers.get(twin).push({ cell_type: "markdown", id: newId(), metadata: {}, source });
+        const note = site.say("new_stub").join("\n\n");
+        const language = twin.cell_type === "code" ? "python" : "";
+        followers.get(twin).push(noteCell(note, textOf(twin), language));
       }
     } else if (isWritten) {
       const { nbgrader, deletable, editable, ...metadata } = cell.metadata ?? {};
@@ -47,7 +41,35 @@ export function merge(mine, fresh, note) {
     }
   }
   const ours = fresh.cells.flatMap((cell) => [versions.get(cell) ?? cell, ...followers.get(cell)]);
-  return { ...fresh, cells: [...followers.get(null), ...ours] };
+  const { version, changes: unseen = [] } = siteDataOf(mine);
+  const isCorrected = given && version !== siteDataOf(fresh).version;
+  const changes = isCorrected ? [...unseen, ...listChanges(mine, fresh)] : [];
+  const metadata = { ...fresh.metadata, arena_site: { ...siteDataOf(fresh), changes } };
+  return { ...fresh, metadata, cells: [...followers.get(null), ...ours] };
+}
+
+// Each change as {cell, heading, removed, added}: a cell's id, the heading above it, and lines.
+function listChanges(mine, fresh) {
+  const { given, stubs = {} } = siteDataOf(mine);
+  const published = mine.cells.filter((cell) => cell.id in given);
+  const twins = pair(published, fresh.cells);
+  // What the cell held before the student typed in it. Where that is unknown, all of it is new.
+  const asGiven = (cell) =>
+    given[cell.id] === fingerprint(textOf(cell)) ? textOf(cell) : (stubs[cell.id] ?? "");
+  const changes = [];
+  let heading = "";
+  for (const cell of fresh.cells) {
+    const text = textOf(cell);
+    if (cell.cell_type === "markdown") heading = text.match(/^#+ +(.+)/m)?.[1] ?? heading;
+    const earlier = published.find((each) => twins.get(each) === cell);
+    if (given[earlier?.id ?? cell.id] === fingerprint(text)) continue;
+    const places = differences(earlier ? asGiven(earlier) : "", text);
+    changes.push(...places.map((place) => ({ cell: cell.id, heading, ...place })));
+  }
+  for (const cell of published.filter((each) => !twins.has(each))) {
+    changes.push(...differences(asGiven(cell), ""));
+  }
+  return changes;
 }
 
 /**
@@ -55,7 +77,7 @@ export function merge(mine, fresh, note) {
  * A download that has lost its answer cells is recognised by its checks.
  */
 export function isVersionOf(mine, fresh) {
-  const isDownload = mine.metadata?.arena_site?.problem === fresh.metadata.arena_site?.problem;
+  const isDownload = siteDataOf(mine).problem === siteDataOf(fresh).problem;
   const tells = (cell) => labelOf(cell).solution || (isDownload && labelOf(cell).grade);
   const telling = fresh.cells.filter(tells);
   return !telling.length || pair(mine.cells, telling).size > 0;
@@ -79,5 +101,3 @@ function pair(mine, fresh) {
   }
   return twins;
 }
-
-const newId = () => `own-${Math.random().toString(36).slice(2)}`;
