@@ -24,7 +24,7 @@ class Firefox:
         return self.driver.execute_script(f"return {expression}", values, sandbox=None)
 
     def until(self, expression, *values):
-        wait = Wait(self.driver, timeout=120, interval=0.2)
+        wait = Wait(self.driver, timeout=90, interval=0.2)
         wait.until(lambda _: self.evaluate(f"Boolean({expression})", *values), message=expression)
 
     def until_text(self, text):
@@ -53,9 +53,10 @@ class Firefox:
         return {cell["id"]: cell for cell in notebook["cells"]}
 
     def select(self, cell, source=None):
-        self.evaluate(f"{PANEL}.content.activeCellIndex = {list(self.cells()).index(cell)}")
+        view = "jupyterapp.shell.currentWidget.content"
+        self.evaluate(f"{view}.activeCellIndex = {list(self.cells()).index(cell)}")
         if source is not None:
-            model = f"{PANEL}.content.activeCell.model"
+            model = f"{view}.activeCell.model"
             self.evaluate(f"{model}.sharedModel.setSource(arguments[0])", source)
 
     def start(self, cell, source=None):
@@ -95,7 +96,14 @@ def firefox(tmp_path):
     }
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     log = str(tmp_path / "firefox.log")
-    driver = Marionette(bin=program, port=0, headless=True, prefs=preferences, gecko_log=log)
+    driver = Marionette(
+        bin=program,
+        port=0,
+        headless=True,
+        prefs=preferences,
+        gecko_log=log,
+        workspace=str(tmp_path),
+    )
     try:
         driver.start_session()
         driver.timeout.script = 120
@@ -103,9 +111,8 @@ def firefox(tmp_path):
         yield Firefox(driver, tmp_path)
         (tmp_path / "last.png").write_bytes(driver.screenshot(format="binary", full=False))
     finally:
-        profile = driver.instance.profile
+        driver.instance.profile.restore = False  # or it tidies up after Python has shut down
         driver.cleanup()
-        profile.cleanup()
 
 
 def make_mistakes(firefox, right):

@@ -269,9 +269,9 @@ def test_no_work_is_lost(published, tmp_path):
         assert "Python could not be loaded" in stale.locator("#la-bar").inner_text()
         select(stale, "rules")
         rules = stale.locator(".jp-mod-active .jp-RenderedMarkdown", has=stale.locator("table"))
-        assert rules.evaluate(
-            "text => 300 < text.clientWidth && text.scrollWidth <= text.clientWidth"
-        )
+        rules.wait_for()
+        width, needed = rules.evaluate("text => [text.clientWidth, text.scrollWidth]")
+        assert 300 < needed <= width
         download(stale)
         stale.get_by_text("you have written nothing in it yet").wait_for()
 

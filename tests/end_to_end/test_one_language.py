@@ -6,6 +6,7 @@ import shutil
 from html import unescape
 
 import pytest
+from bs4 import BeautifulSoup
 
 from arena_grader.course import Course
 from arena_grader.course.synthetic import solve
@@ -105,6 +106,15 @@ def test_grades_and_pages(taught, built, tmp_path):
     # The answers in a renamed notebook, beside the untouched script.
     submit(course, "renamed", "character", answered(course), "mine.ipynb")
     shutil.copy(course.release / "character/character.py", course.submitted / "renamed/character")
+    # The starter, with one method half written.
+    starter = (course.release / "character/character.py").read_text("utf-8")
+    submit(
+        course,
+        "starter",
+        "character",
+        starter.replace("raise NotImplementedError", "return 77", 1).encode(),
+        "character.py",
+    )
     arena("grade", "character", "--course", course.root)
     rows = exported(course, "character")
     assert 0 < score(rows["wrong"]) == score(rows["both"]) < 100
@@ -112,10 +122,14 @@ def test_grades_and_pages(taught, built, tmp_path):
     assert [score(rows[name]) for name in ("blank", "script", "renamed")] == [0, 100, 100]
 
     arena("feedback", "character", "--show-hidden", "--course", course.root)
-    for student in ("wrong", "blank", "script", "renamed"):
+    for student in ("wrong", "blank", "script", "renamed", "starter"):
         page = (course.feedback / student / "character" / "character.html").read_text("utf-8")
         assert_only(course.language, page)
         assert "Predict first" not in page  # our text is not passed off as the student's work
+    work = BeautifulSoup(page, "html.parser").select_one(".work").text.strip()
+    assert work.startswith("class Character")
+    assert "return 77" in work
+    assert "__main__" not in work
     arena("report", "character", "--course", course.root)
     report = unescape((course.root / "reports" / "character.html").read_text("utf-8"))
     assert_only(course.language, re.search('class="hint">(.*)</span>', report)[1])

@@ -93,7 +93,9 @@ def test_the_export_is_as_it_was(old, version):
     before = rows((RELEASED / version / "export.csv").read_text("utf-8"))
     now = rows(arena("export", "--course", old.root))
     for was, row in zip(before, now, strict=True):
-        assert was.pop("notes") in row.pop("notes")
+        # A stored note ends a list with "(+14)", and one that is written anew with "and 14 more".
+        then, today = (re.sub(r"\(\+(\d+)\)", r"and \1 more", r.pop("notes")) for r in (was, row))
+        assert then in today
         assert list(row.items())[: len(was)] == list(was.items())
 
 

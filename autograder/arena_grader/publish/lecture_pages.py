@@ -17,6 +17,20 @@ from arena_grader.publish.lectures import write_lectures
 
 OFF_THE_SLIDES = {"skip", "notes"}
 WIDGET = "application/vnd.jupyter.widget-view+json"
+# JupyterLab's style sheet cuts off whatever is wider than the screen.
+_WRAP_LONG_LINES = """
+body.jp-Notebook :is(pre, pre code) { white-space: pre-wrap; word-break: normal; overflow-wrap: anywhere; }
+body.jp-Notebook .jp-InputPrompt { display: none; }
+body.jp-Notebook .jp-RenderedHTMLCommon { overflow-x: auto; overflow-wrap: break-word; }
+body.jp-Notebook .jp-RenderedHTMLCommon img { max-width: 100%; height: auto; }
+@media (max-width: 560px) {
+  body.jp-Notebook { padding: 4px; }
+  body.jp-Notebook .jp-Collapser { display: none; }
+  body.jp-Notebook .jp-RenderedHTMLCommon { padding-right: 0; }
+  body.jp-Notebook .jp-RenderedHTMLCommon pre { margin: 8px 0; }
+  body.jp-Notebook :is(pre, pre code, table) { font-size: 12px; }
+}
+"""
 
 
 def write_lecture_pages(course: Course) -> list[Path]:
@@ -81,6 +95,8 @@ def _standalone(html: str, lectures: Collection[str]) -> str:
     page = BeautifulSoup(html, "html.parser")
     for script in page.select("script"):
         script.decompose()
+    for head in page.select("head"):
+        head.append(page.new_tag("style", string=_WRAP_LONG_LINES))
     for link in page.select("a[href]"):
         address = urlsplit(str(link["href"]))
         if address.scheme in ("http", "https", "mailto") or not address.path:

@@ -17,13 +17,14 @@ from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
 from arena_grader.gradebook.lateness import apply_penalties, late_work, penalty_of
 from arena_grader.gradebook.lookup import find_student
-from arena_grader.gradebook.standings import Standing, cell_points, graded_assignments
+from arena_grader.gradebook.standings import cell_points, graded_assignments
 from arena_grader.grading.batch import refuse_if_left_out
 from arena_grader.reports.hp_chart import hp_chart
+from arena_grader.reports.own_work import own_work
 from arena_grader.reports.pages.rendering import render
 from arena_grader.reports.review import Review, Reviewer
 from arena_grader.reports.titles import with_titles
-from lambda_arena.engine import Cell, Template, Unreadable, read_work
+from lambda_arena.engine import Template, Unreadable, read_work
 from lambda_arena.text import CourseLanguage, Text
 
 
@@ -93,13 +94,15 @@ def _write_for_assignment(
             review = reviewer.review(graded, standing)
             is_detailed |= review.is_sealed
             _translate_tests(review, course.language)
+            # What stands in for a file that could not be read is ours.
+            written = [cell for cell in review.code if cell.grade_id or not standing.was_ungradable]
             pages[template] = render(
                 "feedback",
                 course.language,
                 notebook=template.name,
                 standing=standing,
                 review=review,
-                work=_own_work(review, template, standing),
+                work=own_work(written, template, course.language),
                 titles=reviewer.titles,
                 titled=partial(with_titles, titles=reviewer.titles),
                 late=late.get(standing.id),
@@ -156,14 +159,6 @@ def _late_notices(course: Course, db: Database, name: str) -> dict[str, LateNoti
 
 def _local_time(moment: datetime, zone: tzinfo) -> str:
     return f"{moment.replace(tzinfo=UTC).astimezone(zone):%Y-%m-%d %H:%M:%S} {zone}"
-
-
-def _own_work(review: Review, template: Template, standing: Standing) -> list[Cell]:
-    """The cells that the student wrote in, without stubs that are as they were handed out."""
-    stubs = {stub for slot in template.answers for stub in (slot.cell.source, slot.shown)}
-    written = [cell for cell in review.code if cell.source not in stubs]
-    # What stands in for a file that could not be read is ours.
-    return [cell for cell in written if cell.grade_id or not standing.was_ungradable]
 
 
 def _translate_tests(review: Review, language: CourseLanguage) -> None:

@@ -3,7 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+from lambda_arena.text import Text
+
 WIDTH, HEIGHT = 630, 200  # of the plotting area, in the page's SVG
+LONGEST_VERDICT = 400
+
+_HP_DIFFERS = Text(
+    "Turn {turn}: the HP first differs. {name} should have {expected}, but has {actual}.",
+    "第 {turn} 回合：生命值第一次出现不同。{name} 应为 {expected}，实为 {actual}。",
+)
 
 
 @dataclass
@@ -16,18 +24,21 @@ class HpLines:
 
 
 @dataclass
+class Difference:
+    """A turn to mark on the chart, and what differed in it."""
+
+    x: float  # as a share of the chart's width
+    words: Text
+
+
+@dataclass
 class HpChart:
     """All that the page's template needs to draw the chart."""
 
     fighters: list[HpLines]
     most_hp: int
     turns: int
-    first_difference: int  # the turn
-
-    @property
-    def first_difference_x(self) -> int:
-        """Where that turn is on the chart."""
-        return WIDTH * self.first_difference // self.turns
+    differences: list[Difference]
 
 
 def hp_chart(replays: Any) -> HpChart | None:
@@ -55,7 +66,26 @@ def _chart_of(replay: Any) -> HpChart:
 
     sides = zip(replay["names"], replay["reference"], replay["yours"], strict=True)
     fighters = [HpLines(name, points(reference), points(yours)) for name, reference, yours in sides]
-    return HpChart(fighters[:2], most_hp, turns, int(replay["parted_at"]))
+    marks = [
+        Difference(turn / turns, words) for turn, words in sorted(_differences(replay).items())
+    ]
+    return HpChart(fighters[:2], most_hp, turns, marks)
+
+
+def _differences(replay: Any) -> dict[int, Text]:
+    """By turn: the first difference of any kind, such as in a buff, and the first in HP."""
+    sides = zip(replay["names"], replay["reference"], replay["yours"], strict=True)
+    turn, name, expected, actual = min(
+        (turn, str(name), expected, actual)
+        for name, reference, yours in sides
+        for turn, (expected, actual) in enumerate(zip(reference, yours, strict=False))
+        if expected != actual
+    )
+    found = {turn: _HP_DIFFERS.format(turn=turn, name=name, expected=expected, actual=actual)}
+    if "verdict" in replay:  # an earlier release's library does not record it
+        english, chinese = (str(words)[:LONGEST_VERDICT] for words in replay["verdict"])
+        found[int(replay["parted_at"])] = Text(english, chinese)
+    return found
 
 
 def _hp_distance(replay: Any) -> int:

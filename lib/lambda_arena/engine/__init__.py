@@ -34,6 +34,7 @@ from lambda_arena.engine.read.syntax import (
     parse_cell,
 )
 from lambda_arena.engine.read.template import HIDDEN_FOLDER, Slot, Template
+from lambda_arena.engine.read.written_answers import answer_variable, comment_blocks
 from lambda_arena.engine.repair.attempts import mark
 from lambda_arena.engine.run.environment import font_files, grading_environment
 from lambda_arena.engine.run.prepared import PreparedTest, Verdict, job_for, report_output
@@ -59,11 +60,13 @@ __all__ = [
     "Unreadable",
     "Verdict",
     "Work",
+    "answer_variable",
     "as_source",
     "cell_from",
     "cell_tree",
     "check_call",
     "checks_in",
+    "comment_blocks",
     "compile_cell",
     "decode",
     "filename_of",

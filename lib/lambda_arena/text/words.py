@@ -16,7 +16,10 @@ class Text(NamedTuple):
         """Fill in the placeholders. A value that is itself a Text goes in in the matching language."""
 
         def filled(language: Language) -> str:
-            words = {k: v.say(language) if isinstance(v, Text) else v for k, v in values.items()}
+            words = {
+                name: value.say(language) if isinstance(value, Text | NameList) else value
+                for name, value in values.items()
+            }
             return self.say(language).format(**words)
 
         return Text(filled("en"), filled("zh"))
@@ -45,10 +48,23 @@ def as_html(words: str) -> str:
     )
 
 
-def listed(names: list[str]) -> str:
-    """The first three different names, and a count of the rest: `a, b, c (+2)`."""
+class NameList(str):
+    """A list of names in English. `Text.format` puts its Chinese form into a Chinese message."""
+
+    zh: str
+
+    def say(self, language: Language) -> str:
+        """The list in one language."""
+        return self.zh if language == "zh" else str(self)
+
+
+def listed(names: list[str]) -> NameList:
+    """The first three different names, and a count of the rest: `a, b, c and 2 more`."""
     unique = list(dict.fromkeys(names))
-    return ", ".join(unique[:3]) + (f" (+{len(unique) - 3})" if len(unique) > 3 else "")
+    rest = len(unique[3:])
+    words = NameList(", ".join(unique[:3]) + (f" and {rest} more" if rest else ""))
+    words.zh = "、".join(unique[:3]) + (f" 等 {len(unique)} 项" if rest else "")
+    return words
 
 
 def ending_of(printed: str, characters: int = 2000) -> str:

@@ -36,6 +36,7 @@ def test_a_page_needs_no_other_file_and_holds_no_notes(root):
     assert "3 of 8 bags:" in first.text
     assert "Why objects? · 为什么需要对象？" in first.text
     assert "Notes." not in str(first)
+    assert "white-space: pre-wrap" in first.select("head style")[-1].text
     assert not first.select("script, link")
     assert [each["src"][:15] for each in first.select("[src]")] == ["data:image/png;"]
     assert added.body.text.split() == ["game", "one", "web"]

@@ -12,11 +12,13 @@ from accidents import code, strip
 from arena_grader.course import stock
 from arena_grader.course.late_policy import LatePolicy, rule_in_words
 from arena_grader.course.synthetic import Answer, solve
+from arena_grader.reports.hp_chart import hp_chart
 from arena_grader.reports.pages import safe_html
 from helpers import arena, cell_of, configure, copy_course, mistake, read_notebook, sql, submit
 from lambda_arena.engine.score import Scorer
 
 SCRIPT = "<script>alert(1)</script>"
+MARKDOWN = "**Copy** `self.buffs` in __init__,\nnot a*b*c.\n\n- first"
 # Right on the visible numbers. On a hidden one (47) it tells what it saw, in every way it can.
 TELLTALE = """
 if damage == 6 * 8 - 1:
@@ -47,6 +49,12 @@ def graded(built, tmp_path_factory):
     for student, written in works.items():
         notebook = solve(course, "character", written)
         notebook["cells"].append(code(f"# {SCRIPT}"))
+        if student == "ada":  # whose handout is older than today's notebook
+            cell_of(notebook, "title")["source"] = "# An earlier title"
+            cell_of(notebook, "play")["source"] += "\n# an earlier remark"
+            notebook["cells"].insert(
+                0, {"cell_type": "markdown", "metadata": {}, "source": "Since removed"}
+            )
         if student == "bo":
             strip(notebook)
         submit(course, student, "character", notebook)
@@ -57,7 +65,7 @@ def graded(built, tmp_path_factory):
     submit(course, "script", "character", f"# Mine\n{script}".encode(), "character.py")
     sql(course, "UPDATE assignment SET duedate = '2030-01-01 00:00:00.000000'")
     arena("grade", "--course", course.root)
-    sql(course, "UPDATE comment SET manual_comment = ?", f"Good start. {SCRIPT}")
+    sql(course, "UPDATE comment SET manual_comment = ?", f"Good start. {SCRIPT}\n\n{MARKDOWN}")
     mark(course, "unread", "%", "manual_score = 1")
     arena("feedback", "--course", course.root)
     return course
@@ -132,6 +140,42 @@ def test_your_work_is_only_what_the_student_wrote(graded):
     unread = words(page(graded, "unread"))
     assert "marked it by hand" in unread
     assert "Your work" not in unread + words(page(graded, "broken"))
+
+
+def test_your_work_holds_nothing_of_an_earlier_handout(graded):
+    shown = words(page(graded, "ada")).split("你的作答")[1]
+    assert shown.startswith(" class Character")
+    assert not re.search("earlier|Since removed", shown)
+
+
+def test_a_markers_markdown_is_rendered_and_their_python_is_kept(graded):
+    shown = page(graded, "bo")
+    assert "<strong>Copy</strong> <code>self.buffs</code> in __init__,<br />\nnot a*b*c." in shown
+    assert "<li>first</li>" in shown
+
+
+def test_a_repair_notice_counts_the_other_cells_in_words(graded):
+    shown = words(page(graded, "bo"))
+    assert re.search(
+        r"setup, character, [\w-]+ and \d+ more\..*setup、character、[\w-]+ 等 \d+ 项。", shown
+    )
+
+
+def test_the_chart_marks_the_first_difference_and_the_first_in_hp(graded):
+    assert re.search(
+        r"1 .*parts at turn \d+, in Character.update_buffs. \w+.buffs should be",
+        words(page(graded, "ada")),
+    )
+    replay = {
+        "names": ["Knight", "Mage"],
+        "reference": [[9, 9, 9, 9, 9], [8, 8, 8, 5, 5]],
+        "yours": [[9, 9, 9, 9, 7], [8, 8, 8, 2, 2]],
+        "parted_at": 1,
+    }
+    buff, hp = hp_chart([replay | {"verdict": ["A buff stayed.", "效果没有消失。"]}]).differences
+    assert (buff.x, buff.words.en, hp.x) == (0.25, "A buff stayed.", 0.75)
+    assert hp.words.en == "Turn 3: the HP first differs. Mage should have 5, but has 2."
+    assert hp_chart([replay]).differences == [hp]  # from an earlier release's library
 
 
 def test_a_card_leaves_out_the_checks_own_variable(graded):

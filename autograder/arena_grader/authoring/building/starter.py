@@ -6,7 +6,7 @@ import textwrap
 from typing import Any
 
 from arena_grader.course.languages import cell_in
-from lambda_arena.engine import cell_from
+from lambda_arena.engine import answer_variable, cell_from
 from lambda_arena.text import CourseLanguage
 
 OPENING = '''"""Write your answers in this file, and run it to check them. You need not use the notebook.
@@ -22,6 +22,7 @@ if __name__ == "__main__":
 # A cell with this tag is about using the notebook itself.
 NOTEBOOK_ONLY = "notebook-only"
 
+_WRITE_HERE = "# Write your answer between the quotes. 请把回答写在两组引号之间。"
 _TABLE_ROW = re.compile(r"(?m)^\|(.*)\|$")
 _TABLE_RULE = re.compile(r"(?m)^\|[-:| ]+\|\n")
 _MARKUP = re.compile(r"(?m)</?(details|summary|p|code)>|\*\*|^```\w*\n?")
@@ -30,7 +31,8 @@ _MARKUP = re.compile(r"(?m)</?(details|summary|p|code)>|\*\*|^```\w*\n?")
 def starter_script(notebook: dict[str, Any], language: CourseLanguage = "both") -> str:
     """Return the notebook's text as comments, with its given code and its stubs.
 
-    Tests are left out, because running the script runs the hand-in check, which has them.
+    A written question gets a string to fill in. Tests are left out, because running the script
+    runs the hand-in check, which has them.
     """
     cells = [cell_from(cell) for cell in notebook["cells"]]
     last = max(
@@ -40,7 +42,10 @@ def starter_script(notebook: dict[str, Any], language: CourseLanguage = "both") 
     parts = [cell_in("code", OPENING, language).source]
     for cell in cells[: last + 1]:
         is_test = cell.nbgrader.get("grade") and not cell.nbgrader.get("solution")
-        if not is_test and NOTEBOOK_ONLY not in cell.metadata.get("tags", []):
+        if cell.kind == "markdown" and cell.nbgrader.get("solution"):
+            advice = cell_in("code", _WRITE_HERE, language).source
+            parts.append(f'{advice}\n{answer_variable(cell.grade_id)} = r"""\n{cell.source}\n"""')
+        elif not is_test and NOTEBOOK_ONLY not in cell.metadata.get("tags", []):
             parts.append(cell.source if cell.kind == "code" else _as_comment(cell.source))
     return "\n\n\n".join([*parts, CLOSING])
 

@@ -73,6 +73,7 @@ def _environment(language: CourseLanguage) -> Environment:
     environment.filters.update(
         breakable=_breakable,
         markdown=lambda cell: _safe_html().markdown(cell.source, cell.attachments, language),
+        comment=lambda text: _safe_html().markdown(text, {}, language, keeps_line_breaks=True),
         output=lambda shown: _safe_html().output(shown, language),
     )
     environment.globals.update(

@@ -32,10 +32,17 @@ _KEPT_TAGS = re.compile(
     "b|i|u|s|em|strong|del|sub|sup|code|pre|p|h[1-6]|ul|ol|li|blockquote|table|thead|tbody|tr|th|td"
 )
 _DROPPED_TAGS = re.compile("a|div|span|font|center|small|details|summary")
+# Markdown would turn `__init__` into a bold "init", and `a*b*c` into "abc" with a slanted b.
+_PYTHON = r"__[a-z]+(?:_[a-z]+)*__|(?<=[A-Za-z0-9)\]])\*{1,2}(?=[A-Za-z0-9(])"
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
-def markdown(source: str, attachments: dict[str, Any], language: CourseLanguage) -> Markup:
+def markdown(
+    source: str,
+    attachments: dict[str, Any],
+    language: CourseLanguage,
+    keeps_line_breaks: bool = False,
+) -> Markup:
     """Render Markdown, with the pictures in `attachments`. Very long text is shown as typed."""
     attachments = dict(attachments)
 
@@ -48,12 +55,22 @@ def markdown(source: str, attachments: dict[str, Any], language: CourseLanguage)
     text = _DATA_ADDRESS.sub(attach, source)
     if len(text) <= LONGEST_RENDERED:
         renderer = _Renderer(text, attachments, language)
-        convert = create_markdown(renderer=renderer, plugins=["table", "strikethrough", "math"])
+        convert = create_markdown(
+            renderer=renderer,
+            hard_wrap=keeps_line_breaks,
+            plugins=["table", "strikethrough", "math"],
+        )
+        convert.inline.register("python", _PYTHON, _as_typed, before="emphasis")
         try:
             return Markup(convert(text))
         except RecursionError:
             pass
     return Markup('<div class="typed">{}</div>').format(text)
+
+
+def _as_typed(parser: Any, found: re.Match[str], state: Any) -> int:
+    state.append_token({"type": "inline_html", "raw": found[0]})  # which _Renderer escapes
+    return found.end()
 
 
 def output(shown: Output, language: CourseLanguage) -> Markup:

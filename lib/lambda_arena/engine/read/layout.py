@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lambda_arena.engine import notes
 from lambda_arena.engine.read.reading import Cell, Work
 from lambda_arena.engine.read.template import Slot, Template, checksum
+from lambda_arena.engine.read.written_answers import written_answers
 from lambda_arena.text import Text, listed
 
 _FLAGS = ("grade", "solution", "locked", "schema_version", "points")
@@ -35,7 +36,7 @@ class Layout:
 
 def lay_out(template: Template, work: Work) -> Layout:
     cells = [cell for cell in work.cells if not _was_retired(template, cell)]
-    matched = {} if work.is_script else _match(template, cells)
+    matched = written_answers(template, work) if work.is_script else _match(template, cells)
     slot_of = {cell: slot for slot, cell in matched.items()}
     known = {slot.name: slot for slot in template.slots if slot.name}
     damage: dict[Text, list[str]] = defaultdict(list)

@@ -55,6 +55,7 @@ class CurveData(ReplayView):
                 "reference": [hp_series(replay.reference, side) for side in (0, 1)],
                 "yours": [hp_series(replay.yours, side) for side in (0, 1)],
                 "parted_at": replay.parted_at,
+                "verdict": list(replay.verdict),
             }
             for replay in self.replays
             if replay.yours
