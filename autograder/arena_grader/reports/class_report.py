@@ -15,8 +15,9 @@ from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
 from arena_grader.gradebook.lateness import apply_penalties
 from arena_grader.gradebook.standings import cell_points, graded_assignments
 from arena_grader.reports.anonymising import Vocabulary, anonymised
+from arena_grader.reports.failures import Failure
 from arena_grader.reports.pages.rendering import render
-from arena_grader.reports.review import Failure, Review, Reviewer
+from arena_grader.reports.review import Review, Reviewer
 from lambda_arena.engine import is_stub
 from lambda_arena.text import Text
 from lambda_arena.text.mistakes import MISTAKES
