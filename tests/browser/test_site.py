@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from base64 import b64encode
 
 import pytest
 
@@ -242,20 +243,20 @@ def stale_tab_undoes_nothing(stale, other):
         assert "SOLVED = 3" in texts[texts.index("SOLVED = 2") + 1]
 
 
-def replaced_work_is_backed_up(page):
+def replaced_work_is_backed_up(page, handout):
     type_and_save(page, "character", "BEFORE_REVERTING = 1")
     page.evaluate("jupyterapp.shell.currentWidget.context.restoreCheckpoint()")
     page.evaluate("jupyterapp.shell.currentWidget.context.revert()")
     type_and_save(page, "character", "BEFORE_UPLOADING = 1")
-    page.evaluate("""async () => {
-        const path = "character/character.ipynb";
-        const content = await (await fetch(`../files/${path}`)).json();
-        await jupyterapp.serviceManager.contents.save(path, { type: "notebook", format: "json", content });
-    }""")
+    upload = {"type": "file", "format": "base64", "content": b64encode(handout).decode()}
+    page.evaluate(
+        "file => jupyterapp.serviceManager.contents.save('character/character.ipynb', file)", upload
+    )
     backups = page.evaluate(BACKUPS)
     assert "BEFORE_REVERTING" in backups
     assert "BEFORE_UPLOADING" in backups
     page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    assert "raise NotImplementedError" in cells(page)["character"]["source"]
 
 
 def test_no_work_is_lost(published, tmp_path):
@@ -278,7 +279,7 @@ def test_no_work_is_lost(published, tmp_path):
         withhold_python(site)
         other = open_tab(context, host.url + LINK)
         stale_tab_undoes_nothing(stale, other)
-        replaced_work_is_backed_up(other)
+        replaced_work_is_backed_up(other, (site / "files/character/character.ipynb").read_bytes())
 
         # Stored as the first site did, which recorded neither the path nor the stubs.
         other.evaluate("""() => {
@@ -287,6 +288,7 @@ def test_no_work_is_lost(published, tmp_path):
             model.setMetadata("arena_site", { ...earlier, version: "earlier" });
         }""")
         type_and_save(other, "character", "RENAMED = 1")
+        stale.evaluate("jupyterapp.shell.currentWidget.context.save()")
         other.evaluate("jupyterapp.shell.currentWidget.context.rename('mine.ipynb')")
         type_and_save(stale, "title", "typed after the rename")
         other.goto(host.url)

@@ -9,7 +9,8 @@ const BACKUPS = "backups/";
 /** The last part of a path. */
 export const nameOf = (path) => path.split("/").pop();
 
-const isNotebook = (record) => record.type === "notebook" && Array.isArray(record.content?.cells);
+const isNotebook = (record) => record.type === "notebook";
+const hasCells = (record) => Array.isArray(record.content?.cells);
 
 /** Reads and writes stored notebooks, and keeps backups of what JupyterLab replaces. */
 export class Storage {
@@ -23,7 +24,8 @@ export class Storage {
   async notebooks() {
     const records = await this.#transaction((files) => files.getAll(), (all) => all);
     return records
-      .filter((record) => isNotebook(record) && !record.path.startsWith(BACKUPS))
+      .map(decoded)
+      .filter((record) => hasCells(record) && !record.path.startsWith(BACKUPS))
       .sort((a, b) => b.last_modified.localeCompare(a.last_modified));
   }
 
@@ -39,9 +41,10 @@ export class Storage {
    */
   update(path, change, { backUp = false } = {}) {
     return this.#transaction((files) => files.get(path), (before, files) => {
-      const content = change(before);
-      if (!content) return before;
-      if (backUp && before) putBackup(files, before);
+      const stored = before && decoded(before);
+      const content = change(stored);
+      if (!content) return stored;
+      if (stored && (backUp || !hasCells(stored))) putBackup(files, before);
       const after = notebookRecord(path, content, before);
       files.put(after, path);
       return after;
@@ -75,7 +78,7 @@ export class Storage {
         return original(...given);
       };
     };
-    before("save", (path, { type }) => type === "directory" || this.backUp(path, isUnseen));
+    before("save", (path, { type } = {}) => type === "directory" || this.backUp(path, isUnseen));
     before("rename", (_, newPath) => this.backUp(newPath));
     before("delete", (path) => this.backUp(path, isNotebook));
     before("restoreCheckpoint", (path) => this.backUp(path));
@@ -109,6 +112,18 @@ export class Storage {
       transaction.oncomplete = () => resolve(result);
       transaction.onabort = () => reject(transaction.error);
     }).finally(() => database.close());
+  }
+}
+
+// JupyterLite stores a notebook as text or base64 if it was uploaded, or saved from the text editor.
+function decoded(record) {
+  if (!isNotebook(record) || typeof record.content !== "string") return record;
+  const bytes = () => Uint8Array.from(atob(record.content), (letter) => letter.charCodeAt(0));
+  try {
+    const text = record.format === "base64" ? new TextDecoder().decode(bytes()) : record.content;
+    return { ...record, format: "json", content: JSON.parse(text) };
+  } catch {
+    return record; // it is damaged, and has no cells
   }
 }
 

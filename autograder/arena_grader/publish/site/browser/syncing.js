@@ -38,7 +38,7 @@ export class NotebookSync {
     const record = await this.storage.update(this.context.path, (before) => {
       if (this.model.isDisposed) return null;
       let notebook = (shown = this.model.toJSON());
-      outcome.wrote = !before || !this.isStored || !isEqual(shown, this.#lastShown);
+      outcome.wrote = !before?.content?.cells || !this.isStored || !isEqual(shown, this.#lastShown);
       if (before?.content?.cells && before.last_modified !== this.lastModified) {
         notebook = this.#merge(shown, before.content, outcome);
         outcome.tookEdits = !isEqual(textsOf(notebook), textsOf(shown));
@@ -89,7 +89,8 @@ export class NotebookSync {
       if (found >= 0) place = found + 1;
       else if (isEdited(mine, lastShown)) cells.splice(place++, 0, mine);
     }
-    const metadata = { ...shown.metadata, arena_site: stored.metadata?.arena_site };
+    const siteData = stored.metadata?.arena_site ?? shown.metadata.arena_site;
+    const metadata = { ...shown.metadata, arena_site: siteData };
     return { ...shown, metadata, cells };
   }
 
