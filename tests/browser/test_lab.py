@@ -60,7 +60,7 @@ def test_a_duel_by_keyboard_and_mouse(lab):
     assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 
     command(page, "notebook:run-all-cells")
-    panel.get_by_text("Your move").wait_for()
+    panel.get_by_text("轮到你了").wait_for()  # a new duel, in the language that was chosen
     assert panel.count() == 1
 
 
