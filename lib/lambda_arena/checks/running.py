@@ -89,9 +89,13 @@ class Attempt:
         with ExitStack() as undo, supervised(self._namespace, target, seconds) as printed:
             self.test = Test(self._namespace, undo, use_stand_ins)
             try:
-                if not self._left_behind:
-                    with profiled(self._trace if logbook.explains or forbidden else None):
+                if self._left_behind:
+                    pass
+                elif logbook.explains or forbidden:
+                    with profiled(self._trace):
                         function(self.test)
+                else:
+                    function(self.test)
             except (KeyboardInterrupt, FaultyCheck):
                 raise
             except BaseException as raised:

@@ -67,6 +67,8 @@ def is_table(value: object) -> bool:
 
 def same(actual: object, expected: object) -> bool:
     """Whether value and type are equal, so that 1.0, True and `mock.ANY` do not pass for 1."""
+    if type(actual) is type(expected) in (int, str):  # by far the commonest case
+        return actual == expected
     actual, expected = ordinary(actual), ordinary(expected)
     if type(actual) is not type(expected):
         return False
@@ -83,6 +85,8 @@ def same(actual: object, expected: object) -> bool:
 
 def plain(value: object) -> Plain:
     """Describe a value in text of bounded length. A long one ends in a digest of the whole."""
+    if type(value) is int and -(10**9) < value < 10**9:  # by far the commonest case
+        return Plain("int", repr(value))
     if not is_table(value):
         value = ordinary(value)
     kind = type(value).__name__[:LONGEST_TEXT]

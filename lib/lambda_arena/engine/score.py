@@ -20,7 +20,7 @@ from lambda_arena.engine.read.template import Slot
 from lambda_arena.engine.run.prepared import PreparedTest, Verdict
 from lambda_arena.engine.run.running import CELL_RUNNER, Job, Session, error_name, run_to_end
 from lambda_arena.engine.showing import marked_by_hand, packed, without_our_data
-from lambda_arena.guard.outputs import CURVES_MIME, Output, data_of, error_of
+from lambda_arena.guard.outputs import Output, data_of, error_of
 from lambda_arena.text import Text
 
 # The errors that end a process.
@@ -109,8 +109,6 @@ class Scorer:
                     marked.outputs[entry] = verdict.outputs
                 else:
                     quotable[entry].append(error)
-            elif any(data_of(verdict.outputs, CURVES_MIME)):
-                marked.outputs[entry] = verdict.outputs
         for entry, outputs in quotable.items():
             marked.outputs[entry].append(packed(outputs))
 
@@ -125,9 +123,7 @@ class Scorer:
             is_idle = slot in tests and tests[slot].leaves_nothing and step.entry not in wanted
             if not is_idle and error_name(verdict.outputs) not in _FATAL:  # nor is a hang repeated
                 steps.append(Step(slot.shown, step.entry) if slot else step)
-        # After a failed check, a cell further down may replay a game for the feedback page.
-        may_replay = any(test.checks for test in tests.values())
-        while steps and not may_replay and steps[-1].entry not in wanted:
+        while steps and steps[-1].entry not in wanted:
             steps.pop()
         return list(zip(steps, self._run(steps, tests), strict=True))
 

@@ -21,6 +21,8 @@ from lambda_arena.guard.browser import IN_BROWSER, SLOWNESS
 from lambda_arena.guard.limits import handout_limits
 
 HAS_TIMER = hasattr(signal, "ITIMER_PROF") and not IN_BROWSER
+# `signal.signal` turns its result into an enum, which takes as long as a typical check.
+_set_handler = vars(signal)["_signal"].signal
 SECONDS_TO_UNWIND = 0.02
 SECONDS_TO_IMPORT = 10.0
 LOOPS_WAITED_FOR = 2
@@ -62,7 +64,7 @@ def time_limit(target: str, seconds: float | None = None) -> Iterator[None]:
     builtins.__import__ = watch.import_for_free
     if has_timer:
         cells_timer = signal.setitimer(signal.ITIMER_PROF, 0)
-        handler = signal.signal(signal.SIGPROF, watch.ring)
+        handler = _set_handler(signal.SIGPROF, watch.ring)
     else:
         watch.trace()
     watch.set_timers()
@@ -71,7 +73,7 @@ def time_limit(target: str, seconds: float | None = None) -> Iterator[None]:
     finally:
         watch.close()
         if has_timer:
-            signal.signal(signal.SIGPROF, handler)
+            _set_handler(signal.SIGPROF, handler)
             signal.setitimer(signal.ITIMER_PROF, *cells_timer)
         sys.settrace(tracer)
         sys.setrecursionlimit(depth)

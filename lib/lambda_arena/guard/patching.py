@@ -8,22 +8,31 @@ from types import FrameType
 from typing import Any
 
 
-@contextmanager
-def replaced_items(namespace: dict[str, Any], /, **values: object) -> Iterator[None]:
+class _Replaced:
+    """A class, since every check enters several, and `contextmanager` costs three times as much."""
+
+    def __init__(self, namespace: dict[str, Any], values: dict[str, object]) -> None:
+        self._namespace, self._values = namespace, values
+
+    def __enter__(self) -> None:
+        namespace = self._namespace
+        self._saved = {name: namespace[name] for name in self._values if name in namespace}
+        namespace.update(self._values)
+
+    def __exit__(self, *_: object) -> None:
+        for name in self._values:
+            self._namespace.pop(name, None)
+        self._namespace.update(self._saved)
+
+
+def replaced_items(namespace: dict[str, Any], /, **values: object) -> AbstractContextManager[None]:
     """Set these keys until the block ends."""
-    saved = {name: namespace[name] for name in values if name in namespace}
-    namespace.update(values)
-    try:
-        yield
-    finally:
-        for name in values:
-            namespace.pop(name, None)
-        namespace.update(saved)
+    return _Replaced(namespace, values)
 
 
 def replaced_attributes(owner: object, /, **values: object) -> AbstractContextManager[None]:
     """Set these attributes until the block ends."""
-    return replaced_items(vars(owner), **values)
+    return _Replaced(vars(owner), values)
 
 
 def replace_method(instance: object, name: str, function: object) -> Callable[[], None]:

@@ -9,19 +9,18 @@ from lambda_arena.engine import Template, Work
 
 def as_bilingual(template: Template, work: Work) -> Work:
     """Put both languages back into each handed-out cell that the student did not edit."""
-    given = {
-        (slot.cell.kind, words): slot
-        for slot in template.slots
-        for words in _versions(slot.cell.kind, slot.shown)
-    }
+    as_built = {slot.shown for slot in template.slots}
+    labelled = {slot.name: [slot] for slot in template.slots if slot.name}
     cells = []
     for cell in work.cells:
+        # Splitting a cell into its languages is slow, so only those that may fit are split.
+        candidates = [] if cell.source in as_built else labelled.get(cell.grade_id, template.slots)
         source = cell.source
-        if slot := given.get((cell.kind, source.strip())):
-            source = slot.shown
-        elif work.is_script:
-            for (_, words), slot in given.items():
-                if slot.definitions:
+        for slot in candidates:
+            for words in _versions(slot.cell.kind, slot.shown):
+                if (cell.kind, source.strip()) == (slot.cell.kind, words):
+                    source = slot.shown
+                elif work.is_script and slot.definitions:
                     source = source.replace(words, slot.shown.strip())
         cells.append(cell if source == cell.source else replace(cell, source=source))
     return replace(work, cells=cells)

@@ -14,20 +14,14 @@ _FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 def parse_cell(source: str, name: str) -> ast.Module | None:
     """The cell's tree, with any magics as calls. None if it is neither Python nor IPython."""
     with suppress(SyntaxError):
-        return _parse(source, name)
+        return cell_tree(source, name)
     from IPython.core.inputtransformer2 import TransformerManager
 
     if source.lstrip().startswith("%%capture"):
         source += "\npass"  # it shows no result, so it gives no partial credit
     with suppress(SyntaxError):
-        return _parse(TransformerManager().transform_cell(_TIMING.sub(r"\1\2", source)), name)
+        return cell_tree(TransformerManager().transform_cell(_TIMING.sub(r"\1\2", source)), name)
     return None
-
-
-def _parse(source: str, name: str) -> ast.Module:
-    tree = cell_tree(source, name)
-    compile(tree, name, "exec", _FLAGS, dont_inherit=True)  # this finds a stray `return` too
-    return tree
 
 
 def cell_tree(source: str, name: str) -> ast.Module:

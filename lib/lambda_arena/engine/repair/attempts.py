@@ -12,6 +12,7 @@ from lambda_arena.engine.read.layout import LayoutEntry, lay_out
 from lambda_arena.engine.read.reading import SCRIPT_CELL, Work
 from lambda_arena.engine.read.template import Template
 from lambda_arena.engine.repair.gathering import Choice, Gatherer
+from lambda_arena.engine.repair.prospects import may_gain_by_repair
 from lambda_arena.engine.repair.spelling import misspelt
 from lambda_arena.engine.run.running import Session
 from lambda_arena.engine.score import Marked, Scorer, Step
@@ -49,7 +50,7 @@ def mark(template: Template, work: Work, session: Session, plan: TestPlan | None
     best = first = attempt(opening)
     slips: list[tuple[LayoutEntry, Slip]] = []
     repairs = layout.repairs
-    if first.total < full_marks and not _is_plain(template, first):
+    if first.total < full_marks and may_gain_by_repair(template, first):
         gatherer = Gatherer(template, entries, isolating=True)
         gathered, chosen = _best_gathering(template, gatherer, attempt)
         slips = gatherer.slips()
@@ -80,22 +81,6 @@ def mark(template: Template, work: Work, session: Session, plan: TestPlan | None
     if any("### BEGIN SOLUTION" in cell.source for cell in work.cells):
         best.troubles.append(notes.MODEL_MARKERS)
     return best
-
-
-def _is_plain(template: Template, first: Marked) -> bool:
-    """Whether the notebook is the handout with only its answers filled in, and they all ran."""
-    present = {entry.slot for entry in first.entries}
-    return (
-        all(slot in present for slot in template.slots if slot.cell.kind == "code")
-        and all(
-            entry.slot or entry.kind != "code" or not entry.source.strip()
-            for entry in first.entries
-        )
-        and not any(
-            error_of(outputs) for entry, outputs in first.outputs.items() if entry.is_students
-        )
-        and Gatherer(template, first.entries).has_only_answers
-    )
 
 
 def _best_gathering(

@@ -46,26 +46,6 @@ class Gatherer:
                     binders[name].append(statement)
         return binders
 
-    @property
-    def has_only_answers(self) -> bool:
-        """Whether gathering would just give the answer cells back, with their helpers, in order."""
-        to_come = [each.binds for each in self._home]
-        for statement, entry in self._home.items():
-            names = to_come.pop(0)
-            is_answer = entry.slot in self._askers.get(getattr(statement.node, "name", ""), [])
-            if not (is_answer or self._is_harmless_helper(statement, entry)):
-                return False
-            if any((names | statement.uses) & later for later in to_come):
-                return False
-        return True
-
-    def _is_harmless_helper(self, statement: Statement, entry: LayoutEntry) -> bool:
-        only_names = statement.is_import or isinstance(statement.node, Definition | ast.Assign)
-        taken = self._given | self._askers.keys() | vars(builtins).keys()
-        return bool(
-            entry.slot and entry.slot.is_answer and only_names and statement.binds
-        ) and not (statement.binds & taken or statement.changes or statement.uses & {*self._askers})
-
     def program(self, trusting: bool, chosen: Choice | None = None) -> list[Step]:
         """The instructor's cells, with the needed statements one by one where each answer belongs.
 

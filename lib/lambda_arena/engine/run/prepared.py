@@ -120,7 +120,10 @@ def job_for(
 
     `source` is what tracebacks may quote.
     """
-    parts = compile_cell(tree, name)
+    try:
+        parts = compile_cell(tree, name)
+    except SyntaxError:  # such as a stray `return`: it fails, and Python says why
+        return Job(source)
     waits = any(part.co_flags & CO_COROUTINE for part in parts)
     # Twice, as a check with stand-ins may be tried without them too.
     spare_seconds = sum(2 * _seconds_for(node, limits) for node in tree.body if is_check(node))
