@@ -16,10 +16,9 @@ quick: $(READY)
 
 # In the order of collection the longest files come first, so the workers finish together.
 test: $(READY)
-	$(PYTEST) --no-loadscope-reorder -m "not thorough"
-
-test-all: $(READY)
 	$(PYTEST) --no-loadscope-reorder
+
+test-all: test
 
 # As root: it makes, and then removes, three system accounts. See docs/jupyterhub.md.
 hub-test:

@@ -103,6 +103,7 @@ class Aliases:
         return list(filter(_exists, modules))
 
     def is_split(self, path: str) -> bool:
+        """Whether this alias is a module whose names now come from one or more others."""
         return isinstance(self._homes.get(path), tuple)
 
     def _is_name(self, path: str) -> bool:
@@ -134,15 +135,17 @@ class Aliases:
     # What Python's import system asks of a finder and a loader.
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        """Claim the import of an alias, and leave any other to Python."""
         is_ours = name.startswith(f"{self._package}.")
         if is_ours and not self._is_name(name) and self.modules_of(name):
             return ModuleSpec(name, self)  # type: ignore[arg-type]
         return None
 
     def create_module(self, spec: ModuleSpec) -> None:
-        return None
+        """Let Python make an empty module, for `exec_module` to fill or replace."""
 
     def exec_module(self, module: ModuleType) -> None:
+        """Put the real module in the alias's place, or have a split one forward its names."""
         name = module.__name__
         if self.is_split(name):
             vars(module)["__getattr__"] = self.forwarder(name)

@@ -11,6 +11,8 @@ WORDS = (
 
 
 class OldPython(Exception):
+    """This Python is too old for the library."""
+
     def _render_traceback_(self) -> "list[str]":
         """IPython shows this in place of the frames."""
         return str(self).splitlines()

@@ -69,3 +69,10 @@ def test_a_right_answer_gets_its_marks_even_with_nothing_else_written(built, ass
     others = {other.target for other in catalogue(assignment)} - {answer.target}
     alone = failures_of(solve(built, assignment, [answer, *map(unfinished, others)]), assignment)
     assert {failure.report["target"] for failure in alone.values()} == others
+
+
+def test_nearly_every_wrong_answer_gets_a_short_example(proofs):
+    wrong = [d for p in proofs.values() for answer, d in p.examples.items() if answer.mistake]
+    assert len(wrong) == sum(bool(answer.mistake) for _, answer in ANSWERS)
+    assert sum(map(bool, wrong)) >= 0.95 * len(wrong)
+    assert max(len(each.lines) for each in wrong if each) <= 8

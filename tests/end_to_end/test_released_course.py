@@ -115,8 +115,6 @@ def test_the_pages_give_hints_comments_and_penalties(old, version):
     assert "The second buff was skipped" in (old.root / "reports/report.html").read_text("utf-8")
 
 
-# Not "opened": a page takes no curve from a run that held the hidden tests, as all did then.
-@pytest.mark.parametrize("old", ["regraded", thorough("rebuilt")], indirect=True)
 def test_feedback_draws_the_replay(old):
     arena("feedback", "--course", old.root)
     assert "<polyline" in page(old, "character")

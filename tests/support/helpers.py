@@ -137,5 +137,5 @@ def activated():
 
 
 def thorough(*values):
-    """A case that only `make test-all` runs."""
+    """A case that is among the costliest."""
     return pytest.param(*values, marks=pytest.mark.thorough)

@@ -76,6 +76,11 @@ def _show_answers(proof: Proof) -> None:
         cell, report = next(iter(proof.answers[answer].items()))
         facts = [f"{k} {v}" for k, v in report.items() if k in ("expected", "actual", "error")]
         _show_answer(answer, f"is right, but fails {', '.join([cell, *facts])}")
+    if explored := [found for answer, found in proof.examples.items() if answer.mistake]:
+        print(f"  {sum(map(bool, explored))} of {len(explored)} wrong answers get an example")
+    for answer in proof.right_but_refuted:
+        example = _prefixed(getattr(proof.examples[answer], "session", ""), "    ")
+        _show_answer(answer, f"is right, but differs on an example:\n{example}\n  Its code is")
     for answer, hint in proof.misdiagnosed.items():
         _show_answer(answer, f"should get the hint {answer.mistake}, not {_brief(hint or 'none')}")
 

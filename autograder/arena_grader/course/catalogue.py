@@ -32,6 +32,8 @@ class Equivalent:
 
 @dataclass
 class Catalogue:
+    """The answers that an author has written to try a problem's checks on."""
+
     answers: list[Answer] = field(default_factory=list)
     equivalents: list[Equivalent] = field(default_factory=list)
 
@@ -40,10 +42,12 @@ Entry = TypeVar("Entry", Answer, Equivalent)
 
 
 def catalogue_path(root: Path, assignment: str) -> Path:
+    """Where an assignment's catalogue lies, in the course at `root`."""
     return root / "catalogue" / f"{assignment}.toml"
 
 
 def read_catalogue(path: Path) -> Catalogue:
+    """Read one. A missing file is an empty catalogue, and a malformed one raises ArenaError."""
     if not path.exists():
         return Catalogue()
     try:

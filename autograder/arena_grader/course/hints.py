@@ -14,6 +14,7 @@ GENERAL = Messages("*/hints.toml")
 
 
 def own_hints(folder: Path) -> Entries:
+    """The hints that the problem in this folder defines, by name."""
     path = folder / HINTS_SOURCE
     try:
         return read_hints(path) if path.exists() else {}
@@ -22,7 +23,10 @@ def own_hints(folder: Path) -> Entries:
 
 
 def hints_file(own: Entries, cells: Iterable[str]) -> Files:
-    """For the handout's library. A name that only the kit's problems have brings their hints along."""
+    """The problem's hints, as a file of the handout's library.
+
+    If its cells name a hint that only one of the kit's problems has, that problem's hints come too.
+    """
     code = "\n".join(cells)
     lent: Entries = {}
     for table in kit_hints():

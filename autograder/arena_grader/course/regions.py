@@ -9,6 +9,8 @@ from lambda_arena.engine import statements
 
 
 class Region(NamedTuple):
+    """The lines between a pair of markers, such as BEGIN SOLUTION and END SOLUTION."""
+
     first: int  # the index of the line that holds the opening marker
     last: int  # and of the closing one
     text: str
@@ -16,6 +18,7 @@ class Region(NamedTuple):
 
 
 def answers(course: Course, source: str) -> list[Region]:
+    """The solution regions of a source cell."""
     return _regions(
         source,
         course.setting("ClearSolutions", "begin_solution_delimeter", "BEGIN SOLUTION"),
@@ -24,12 +27,13 @@ def answers(course: Course, source: str) -> list[Region]:
 
 
 def lacks_its_opening(course: Course, source: str) -> bool:
-    """nbgrader then blanks the whole cell, with its `def` line."""
+    """Whether a solution ends without beginning. nbgrader then blanks the whole cell."""
     end = course.setting("ClearSolutions", "end_solution_delimeter", "END SOLUTION")
     return end in source and not answers(course, source)
 
 
 def hidden_tests(course: Course, source: str) -> list[Region]:
+    """The regions of hidden tests in a source cell."""
     return _regions(
         source,
         course.setting("ClearHiddenTests", "begin_test_delimeter", "BEGIN HIDDEN TESTS"),
@@ -38,6 +42,7 @@ def hidden_tests(course: Course, source: str) -> list[Region]:
 
 
 def without_hidden_tests(course: Course, source: str) -> str:
+    """The cell as students get it."""
     lines = source.split("\n")
     for region in reversed(hidden_tests(course, source)):
         del lines[region.first : region.last + 1]

@@ -12,10 +12,12 @@ from arena_grader.course.kit import KIT
 
 
 def catalogue(assignment: str) -> list[Answer]:
+    """The right and wrong answers that come with one of our own problems."""
     return read_catalogue(catalogue_path(KIT, assignment)).answers
 
 
 def unfinished(target: str) -> Answer:
+    """The answer of a student who left this function as it came."""
     return Answer(target, "raise NotImplementedError", "not-started")
 
 

@@ -12,12 +12,15 @@ from arena_grader.course.hints import built_hints, hints_file, own_hints
 from arena_grader.course.library import needed_files
 from arena_grader.formats.files import Files, digest_of, read_files
 from arena_grader.gradebook import find_assignment
+from lambda_arena.checks.examples import EXAMPLES_FILE, GENERATORS_FILE
 from lambda_arena.engine import HIDDEN_FOLDER, Slot, Template, as_source, cell_from
 from lambda_arena.text.mistakes import HINTS_FILE, HINTS_SOURCE
 
 
 @dataclass
 class Assignment:
+    """All that grading needs of one assignment."""
+
     name: str
     templates: list[Template]
     support: Files  # the instructor's other files
@@ -25,6 +28,7 @@ class Assignment:
 
     @property
     def instructors_cells(self) -> list[str]:
+        """The source of every code cell but the answers."""
         slots = [slot for template in self.templates for slot in template.slots]
         return [
             slot.cell.source for slot in slots if slot.cell.kind == "code" and not slot.is_answer
@@ -32,20 +36,23 @@ class Assignment:
 
     @property
     def given_cells(self) -> list[str]:
-        """As students see them, and without the tests."""
+        """The code cells that are neither answers nor tests, as students see them."""
         slots = [slot for template in self.templates for slot in template.slots]
         return [s.shown for s in slots if s.cell.kind == "code" and not (s.is_answer or s.is_test)]
 
     @cached_property
     def digest(self) -> str:
+        """Changes whenever a cell or a file does that could change a mark."""
         cells = [(t.name, s.cell.source, s.cell.nbgrader) for t in self.templates for s in t.slots]
         hidden = {n: c for template in self.templates for n, c in template.hidden_files.items()}
         files = self.support | hidden | self.library
+        files.pop(EXAMPLES_FILE, None)
         files.pop(HINTS_FILE, None)  # they decide no mark, and version 0.1 had no such file
         return digest_of({"cells": json.dumps(cells).encode(), **files})
 
 
 def load_assignment(course: Course, db: sqlite3.Connection, name: str) -> Assignment:
+    """Read it from the gradebook and source/. Raises ArenaError if the two disagree."""
     notebooks = db.execute(
         "SELECT * FROM notebook WHERE assignment_id = ? ORDER BY name",
         (find_assignment(db, name)["id"],),
@@ -55,6 +62,7 @@ def load_assignment(course: Course, db: sqlite3.Connection, name: str) -> Assign
     library = read_files(course.source / name / LIBRARY)
     hidden = {n: content for n, content in files.items() if n.startswith(HIDDEN_FOLDER)}
     support = {n: c for n, c in files.items() if n not in hidden and not n.endswith(".ipynb")}
+    support.pop(GENERATORS_FILE, None)
     assignment = Assignment(name, templates, support, library)
     if not library:  # stock nbgrader built it, and staged nothing
         models = [slot.model for template in templates for slot in template.slots if slot.is_answer]

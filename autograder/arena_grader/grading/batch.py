@@ -50,6 +50,8 @@ Progress = Callable[[str, int, int], object]  # the assignment, how many are don
 
 @dataclass
 class Summary:
+    """What one run of `grade` did to one assignment."""
+
     assignment: str
     standings: list[Standing]  # of those with work in submitted/
     gone: list[Standing]  # no longer there, but their grades stand
@@ -115,6 +117,7 @@ def _with_work_from(course: Course, db: Database, names: list[str], chosen: set[
 
 
 def refuse_if_left_out(db: Database, names: list[str], student: str) -> None:
+    """Raise ArenaError if the student is dropped, or their grade for one of these is withdrawn."""
     if student in dropped_students(db):
         raise ArenaError(f"{student} is dropped: `arena drop {student} --undo` brings them back")
     for name in names:
@@ -133,7 +136,7 @@ def run_batch(
     use_kernel: bool = False,
     on_progress: Progress | None = None,
 ) -> Summary:
-    """Grade it, and say what that changed."""
+    """Grade a batch, apply late penalties, and say which scores that changed."""
     name, started = batch.name, time.monotonic()
     apply_penalties(course, db, name)
     earlier = earlier_scores(db, name)
@@ -163,6 +166,7 @@ def run_batch(
 def summary_of(
     db: Database, name: str, students: list[str], unchanged: int, seconds: float
 ) -> Summary:
+    """The summary of an assignment's grades as they stand, for these students who handed in."""
     submitted, everyone, points = set(students), standings(db, name), cell_points(db, name)
     here = [row for row in everyone if row.id in submitted]
     gone = [row for row in everyone if row.id not in submitted and row.score is not None]
@@ -208,7 +212,7 @@ class Batch:
         return [cell for plan in self._plans.values() for cell in unsealed_cells(plan)]
 
     def run(self, jobs: int, use_kernel: bool = False, on_progress: Progress | None = None) -> int:
-        """Returns how many submissions were unchanged."""
+        """Grade each submission that is new or changed. Returns how many were unchanged."""
         assignment, unchanged, committed = self._assignment, 0, time.monotonic()
         shown = [slot.shown for template in assignment.templates for slot in template.tests]
         models = [slot.model for template in assignment.templates for slot in template.answers]

@@ -46,6 +46,7 @@ _SVG_TAGS = re.compile(
 
 
 def output(given: Output) -> Output:
+    """A cell's output with only its text, pictures and harmless markup."""
     if "data" not in given:
         return given
     data = {mime: _shown(mime, value) for mime, value in given["data"].items()}
@@ -75,7 +76,7 @@ def _shown(mime: str, value: Any) -> Any:
 
 
 def attachments(given: dict[str, Any]) -> dict[str, dict[str, str]]:
-    """Only the pictures."""
+    """A text cell's attachments, with only the pictures."""
     kept: dict[str, dict[str, str]] = {}
     for name, bundle in given.items():
         for mime, value in bundle.items() if isinstance(bundle, dict) else ():
@@ -89,7 +90,7 @@ def attachments(given: dict[str, Any]) -> dict[str, dict[str, str]]:
 
 
 def files(given: Files) -> Files:
-    """Without web pages, which Formgrader would serve to whoever follows a link."""
+    """A student's files without the web pages, which Formgrader would serve as they are."""
     kept = {}
     for name, content in given.items():
         kind = mimetypes.guess_type(f"./{name}")[0] or ""
@@ -126,6 +127,7 @@ def markdown(source: str, pictures: dict[str, dict[str, str]]) -> str:
 
 
 def html(text: str) -> str:
+    """The markup with only the tags and attributes that cannot run anything."""
     if not _TAG.search(_PLAIN_TAG.sub(" ", text)):
         return text
     try:

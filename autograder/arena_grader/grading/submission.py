@@ -15,6 +15,7 @@ from arena_grader.formats.times import read_timestamp
 from arena_grader.gradebook.assignment import Assignment
 from arena_grader.gradebook.recording import Result
 from arena_grader.grading import inert
+from arena_grader.grading.exploring import PROGRAM_KEY, program_of
 from arena_grader.grading.meddling import telltale_line
 from arena_grader.grading.planning import ModelFails, confirmed_plan
 from arena_grader.sandbox.runner import Runner
@@ -60,7 +61,11 @@ def grade_submission(
     plans: dict[Template, TestPlan] | None = None,
     zones: Sequence[str] = (),
 ) -> Result:
-    """`kept` names the instructor's files of which the student's own version counts."""
+    """Find, run and score each notebook in a submission's folder, and make its graded files.
+
+    `kept` names the instructor's files of which the student's own version counts. `zones` are the
+    time zones that an abbreviation in timestamp.txt may stand for.
+    """
     plans = plans or confirmed_plans(assignment, runner)
     paths = list_files(folder, skip=LIBRARY)
     result = Result(
@@ -189,6 +194,9 @@ def _add_notebook(result: Result, template: Template, marked: Marked, cause: Tex
         "nbformat": 4,
         "nbformat_minor": 5,
     }
+    as_written = [entry.source for entry in marked.entries if entry.kind == "code"]
+    if marked.run and [step.source for step, _ in marked.run] != as_written:
+        notebook["metadata"] = template.metadata | {PROGRAM_KEY: program_of(marked)}
     result.files[f"{template.name}.ipynb"] = json.dumps(notebook, ensure_ascii=False).encode(
         errors="replace"
     )

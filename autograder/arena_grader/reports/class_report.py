@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -10,10 +10,11 @@ from typing import Any
 from arena_grader.course import Course, regions
 from arena_grader.formats.files import write_file
 from arena_grader.gradebook import Database, connect
-from arena_grader.gradebook.assignment import load_assignment
+from arena_grader.gradebook.assignment import Assignment, load_assignment
 from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
 from arena_grader.gradebook.lateness import apply_penalties
-from arena_grader.gradebook.standings import cell_points, graded_assignments
+from arena_grader.gradebook.standings import Standing, cell_points, graded_assignments
+from arena_grader.grading.exploring import explore_graded
 from arena_grader.reports.anonymising import Vocabulary, anonymised
 from arena_grader.reports.failures import Failure
 from arena_grader.reports.pages.rendering import render
@@ -41,6 +42,15 @@ class _PassRate:
     passed: int = 0
     marked: int = 0
     waiting: int = 0  # for a manual grade
+
+
+@dataclass
+class _Hole:
+    """An example that some work with full marks gets wrong, so that the checks should have it."""
+
+    target: str
+    session: str
+    students: list[str] = field(default_factory=list)
 
 
 def write_report(course: Course, only: str | None = None) -> Path:
@@ -89,8 +99,36 @@ def _section(course: Course, db: Database, name: str) -> dict[str, Any]:
         "pass_rates": list(rates.values()),
         "shared": [each for each in found if each.students > 1],
         "lone": [each for each in found if each.students == 1],
+        "refuted": _refuted(course, built, graded),
         "for_a_human": [row for row in everyone if row.concerns or row.status == "ungradable"],
     }
+
+
+def _refuted(course: Course, built: Assignment, graded: list[Standing]) -> list[_Hole]:
+    """The examples that are wrong in work with full marks from the tests."""
+    wanted = {
+        row.id: {
+            template: list(dict.fromkeys(slot.method for slot in template.tests))
+            for template in built.templates
+            if all(row.cells.get((template.name, s.name), 0) >= s.points for s in template.tests)
+        }
+        for row in graded
+        if not (row.was_ungradable or row.by_hand.keys() & _test_keys(built))
+    }
+    holes: dict[str, _Hole] = {}
+    explored = explore_graded(course, built, wanted, replays=False)
+    for student, findings in zip(wanted, explored, strict=True):
+        for target, example in (
+            pair for each in findings.values() for pair in each.examples.items()
+        ):
+            holes.setdefault(example.session, _Hole(target, example.session)).students.append(
+                student
+            )
+    return list(holes.values())
+
+
+def _test_keys(built: Assignment) -> set[tuple[str, str]]:
+    return {(template.name, slot.name) for template in built.templates for slot in template.tests}
 
 
 def _mistakes(review: Review, vocabulary: Vocabulary) -> Iterator[Misconception]:

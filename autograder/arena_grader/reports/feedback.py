@@ -19,6 +19,7 @@ from arena_grader.gradebook.lateness import apply_penalties, late_work, penalty_
 from arena_grader.gradebook.lookup import find_student
 from arena_grader.gradebook.standings import cell_points, graded_assignments
 from arena_grader.grading.batch import refuse_if_left_out
+from arena_grader.grading.exploring import explore_graded
 from arena_grader.reports.hp_chart import hp_chart
 from arena_grader.reports.own_work import own_work
 from arena_grader.reports.pages.rendering import render
@@ -83,15 +84,23 @@ def _write_for_assignment(
     # `release_feedback` copies a page's mode, and students must be able to read the copy.
     mode = 0o664 if course.setting("CourseDirectory", "groupshared", False) else 0o644
     feedback = Feedback(name, {}, 0)
-    for standing in standings:
-        if standing.status == "missing" or (student and standing.id != student):
-            continue
+    chosen = [row for row in standings if row.status != "missing" and student in (None, row.id)]
+    wanted = {
+        row.id: {
+            template: targets
+            for template, reviewer in reviewers.items()
+            if (targets := reviewer.targets_that_lost(row))
+        }
+        for row in chosen
+    }
+    explored = explore_graded(course, built, wanted, replays=True)
+    for standing, findings in zip(chosen, explored, strict=True):
         graded = course.autograded / standing.id / name
         folder = course.feedback / standing.id / name
         is_detailed = standing.was_ungradable or show_hidden
         pages = {}
         for template, reviewer in reviewers.items():
-            review = reviewer.review(graded, standing)
+            review = reviewer.review(graded, standing, findings.get(template))
             is_detailed |= review.is_sealed
             _translate_tests(review, course.language)
             # What stands in for a file that could not be read is ours.

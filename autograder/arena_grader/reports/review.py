@@ -8,8 +8,10 @@ from typing import Any
 
 from arena_grader.gradebook.freshness import notebooks_digest
 from arena_grader.gradebook.standings import Standing
+from arena_grader.grading.exploring import Findings
 from arena_grader.reports.failures import Failure, FailureReader
 from arena_grader.reports.titles import cell_titles
+from lambda_arena.checks.examples import Difference
 from lambda_arena.engine import (
     Cell,
     Slot,
@@ -17,7 +19,7 @@ from lambda_arena.engine import (
     cell_from,
     unpacked,
 )
-from lambda_arena.guard.outputs import CURVES_MIME, Output, data_of
+from lambda_arena.guard.outputs import Output
 from lambda_arena.text import Text
 
 
@@ -37,6 +39,7 @@ class Method:
     extra_credit: float = 0  # counted in `earned`
     has_partial_credit: bool = False  # from a test
     is_blank: bool = False  # a manual answer that scored 0 for being left as it came
+    example: Difference | None = None  # the smallest on which it differs from the model answer
 
 
 @dataclass
@@ -72,9 +75,15 @@ class Reviewer:
         self._given = {slot.cell.source for slot in template.slots if not slot.is_answer} | {""}
         self._failures = FailureReader(template, show_hidden)
 
-    def review(self, folder: Path, standing: Standing) -> Review:
-        """Read one student's folder in autograded/."""
-        name = self._template.name
+    def targets_that_lost(self, standing: Standing) -> list[str]:
+        """The functions whose tests did not give this student all their points."""
+        keys = {slot: (self._template.name, slot.name) for slot in self._template.tests}
+        lost = [s.method for s, key in keys.items() if standing.cells.get(key, 0) < s.points]
+        return [] if standing.was_ungradable else list(dict.fromkeys(lost))
+
+    def review(self, folder: Path, standing: Standing, found: Findings | None = None) -> Review:
+        """Read one student's folder in autograded/, and add what exploring their code has found."""
+        name, found = self._template.name, found or Findings()
         notebooks = {path.name: path.read_bytes() for path in folder.glob("*.ipynb")}
         content = notebooks.get(f"{name}.ipynb") if standing.score is not None else None
         raw = json.loads(content)["cells"] if content else []
@@ -96,6 +105,7 @@ class Reviewer:
         for slot in self._graded:
             method = methods.setdefault(slot.method, Method(slot.method))
             method.title = self.titles.get(slot.method)
+            method.example = found.examples.get(slot.method)
             has_lost_points = self._add_marks(method, slot, standing)
             if slot.is_test and has_lost_points:
                 failure = self._failures.read(slot, outputs.get(slot.name, []), is_sealed)
@@ -105,12 +115,11 @@ class Reviewer:
         comments = [
             (cell, text) for (notebook, cell), text in standing.comments.items() if notebook == name
         ]
-        curves = [data for cell in raw for data in data_of(cell.get("outputs", []), CURVES_MIME)]
         return Review(
             list(methods.values()),
             code,
             comments,
-            curves[-1].get("curves", []) if curves and is_sealed else [],
+            found.curves,
             {
                 cell: unpacked(each.get("outputs", []))
                 for cell, each in zip(cells, raw, strict=True)

@@ -32,6 +32,8 @@ KILLED_STRAYS = 0x80  # set in the warm process's reply once it has had to hunt 
 
 
 class Policy(TypedDict):
+    """What a confined process may use, as JSON data."""
+
     scratch: str
     library: str  # the folder that holds the assignment's own lambda_arena
     secret: list[str]  # never readable, even where they lie inside Python's folders
@@ -40,6 +42,7 @@ class Policy(TypedDict):
 
 
 def landlock_version() -> int:
+    """The version of Linux's Landlock that this machine has, or 0."""
     if sys.platform != "linux":
         return 0
     try:
@@ -102,6 +105,7 @@ class Jail:
                 syscalls.filter_calls(unix_sockets)
 
     def enter(self, cap_memory: bool = True) -> None:
+        """Confine this process for good, and all that it starts."""
         if os.name == "posix":
             caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: self._limits["file_mb"]}
             if cap_memory:

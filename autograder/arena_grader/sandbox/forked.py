@@ -1,4 +1,4 @@
-"""The grader's end of a warm process."""
+"""The grader's side of a warm process: ask it for a child, send the cells, and read the outputs."""
 
 import json
 import marshal
@@ -28,6 +28,11 @@ _SHAPES: dict[str, dict[str, Any]] = {
 
 
 class WarmProcess:
+    """A Python with IPython loaded, which forks a confined child for each run. See `warm.py`.
+
+    It compiles `cells` and imports `modules` ahead, so that no child has to.
+    """
+
     def __init__(
         self,
         policy: Policy,
@@ -51,6 +56,7 @@ class WarmProcess:
             self._control.sendall(json.dumps([policy, cells, modules]).encode() + b"\n")
 
     def wait_until_ready(self) -> None:
+        """Wait for it to finish loading. Raises if it could not start."""
         with suppress(OSError):
             self._is_ready = self._is_ready or bool(self._control.recv(1))
         if self._is_ready:
@@ -62,9 +68,11 @@ class WarmProcess:
 
     @property
     def is_alive(self) -> bool:
+        """Whether it can still be asked for a child."""
         return self._process.poll() is None
 
     def session(self, jobs: list[Job], needs_loop: bool) -> Generator[list[Output], None, None]:
+        """A `Session` in a new child. `needs_loop` runs the cells inside an event loop."""
         self.wait_until_ready()
         (channel, their_channel), (bell, their_bell) = socket.socketpair(), socket.socketpair()
         stop, started = None, False
@@ -114,6 +122,7 @@ class WarmProcess:
         return -self._process.wait()
 
     def close(self) -> None:
+        """End the process, and any child that it has."""
         with suppress(OSError):
             self._control.shutdown(socket.SHUT_RDWR)
         self._process.wait()

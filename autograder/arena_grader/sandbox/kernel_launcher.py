@@ -8,6 +8,7 @@ from arena_grader.sandbox.confinement import Jail
 
 
 def main() -> None:
+    """Confine this process by the policy, and start the kernel in it."""
     policy = json.loads(sys.argv.pop(1))
     sys.path.insert(0, policy["library"])
     if sys.platform == "linux":

@@ -28,6 +28,7 @@ _IDLE_WHILE_GRADING = ("__main__", "handin/", "engine/", "diagnosis/slips/", "ma
 
 
 def limits_of(course: Course) -> Limits:
+    """The limits that the course's settings give."""
     chosen = {f.name: course.setting("Arena", f.name, f.default) for f in fields(Limits)}
     for name, value in chosen.items():
         if not isinstance(value, int | float) or value <= 0:
@@ -45,6 +46,8 @@ def workers(jobs: int | None) -> int:
 
 
 class Runner:
+    """The sandbox of one assignment. Use it in a `with` block, which ends its processes."""
+
     def __init__(
         self, course: Course, library: Files, cells: list[str], use_kernel: bool = False
     ) -> None:
@@ -89,7 +92,10 @@ class Runner:
             self._processes.append(local.process)
 
     def session(self, files: Files, jobs: list[Job]) -> Generator[list[Output], None, None]:
-        """With `files` bound, a Session that starts in a folder holding just those."""
+        """Run cells in a new process, in a folder that holds just `files`.
+
+        Bind `files` with `partial` to get the engine's `Session`.
+        """
         self.warm_up()
         local = self._local
         if local.process:

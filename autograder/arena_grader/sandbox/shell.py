@@ -38,6 +38,7 @@ class Outputs:
         self._printed = 0
 
     def write(self, name: str, text: str) -> None:
+        """Add text to the stream of this name, stdout or stderr."""
         if self._printed > KEPT_PRINTED or not text:
             return
         self._printed += len(text)
@@ -49,6 +50,7 @@ class Outputs:
             self.items.append({"output_type": "stream", "name": name, "text": text})
 
     def show(self, kind: str, data: dict[str, Any], metadata: Any, **more: object) -> None:
+        """Add a display or a result, if the cell has room left for it."""
         if RECORD_MIME in data:  # it decides a score, so there is always room for it
             self.items.append({"output_type": kind, "data": data, "metadata": {}})
             return
@@ -68,6 +70,8 @@ def _as_text(value: object) -> str:
 
 
 class Stream(io.TextIOBase):
+    """Takes the place of stdout or stderr, and writes into the current cell's outputs."""
+
     encoding = "utf-8"
 
     def __init__(self, shell: "Shell", name: str) -> None:
@@ -84,6 +88,8 @@ class Stream(io.TextIOBase):
 
 
 class Publisher(DisplayPublisher):
+    """Has `display(...)` add to the current cell's outputs."""
+
     shell: Any
 
     def publish(self, data: Any, metadata: Any = None, *args: Any, **named: Any) -> None:
@@ -94,6 +100,8 @@ class Publisher(DisplayPublisher):
 
 
 class ResultHook(DisplayHook):
+    """Has a cell's last value added to its outputs, with no prompt and no log."""
+
     shell: Any
 
     def quiet(self) -> bool:
@@ -113,6 +121,8 @@ class ResultHook(DisplayHook):
 
 
 class Shell(InteractiveShell):
+    """IPython's shell, with outputs kept as data, and plain Python run without its overhead."""
+
     outputs = Outputs(0)
     source = ""
     _history: list[str]
@@ -121,6 +131,7 @@ class Shell(InteractiveShell):
 
     @classmethod
     def create(cls) -> "Shell":
+        """Make the process's one shell, and send stdout and stderr to it."""
         config = Config({"HistoryManager": {"enabled": False}})
         shell = cls.instance(
             config=config, displayhook_class=ResultHook, display_pub_class=Publisher
@@ -174,7 +185,10 @@ class Shell(InteractiveShell):
         asyncio.run = partial(_run_beside, asyncio.run)  # a .py file has every right to call it
 
     def run(self, source: str, room: int, test: bytes = b"") -> list[dict[str, Any]]:
-        """With a compiled `test`, `cell_runner` runs that, and the source is only for the history."""
+        """Run one cell, and return at most about `room` bytes of outputs.
+
+        With a compiled `test`, `cell_runner` runs that, and the source is only for the history.
+        """
         self.outputs, self.source = Outputs(room), source
         # Some courses' tests read the cell above through these.
         self._history.append(source)
@@ -201,6 +215,7 @@ class Shell(InteractiveShell):
             self.outputs.items.append(raised(error))
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **named: Any) -> None:
+        """Keep an error as an output, where IPython would print it."""
         if error := (exc_tuple or sys.exc_info())[1]:
             self.outputs.items.append(raised(error))
 
@@ -210,12 +225,14 @@ class Shell(InteractiveShell):
     showindentationerror = showsyntaxerror
 
     def system(self, cmd: str) -> None:
+        """Run a `!command`, and keep what it prints."""
         command = self.var_expand(cmd, depth=1)
         done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self.user_ns["_exit_code"] = done.returncode
         self.outputs.write("stdout", done.stdout.decode(errors="replace"))
 
     def enable_gui(self, gui: Any = None) -> None:
+        """Do nothing, so that `%matplotlib` works where there is no screen."""
         pass
 
 

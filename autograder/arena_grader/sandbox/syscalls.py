@@ -119,10 +119,12 @@ def drop_root_powers() -> None:
 
 
 def adopt_orphans() -> None:
+    """Become the parent of any descendant whose own parent ends, so that none can get away."""
     _prctl(_SET_SUBREAPER, 1)
 
 
 def die_with_parent() -> None:
+    """Have the system kill this process when its parent ends."""
     _prctl(_SET_PARENT_DEATH_SIGNAL, 9)
 
 

@@ -7,6 +7,7 @@ import IPython.core.interactiveshell  # noqa: F401  (while bytecode may still be
 
 
 def main() -> None:
+    """Put the assignment's library first on the path, and serve."""
     library = sys.argv.pop()
     sys.path.insert(0, library)
     sys.dont_write_bytecode = True  # bytecode left there would make a later start differ

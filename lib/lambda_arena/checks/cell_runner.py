@@ -31,12 +31,13 @@ def begin(
     explains: bool = True,
     without_stand_ins: Collection[str] = (),
     is_building: bool = False,
+    replays: bool = False,
 ) -> None:
     """Set a graded run up, before its first cell. `Allowance` and `Logbook` explain the arguments."""
     fix_chance()
     allowance.seconds, allowance.hurried_seconds = seconds, hurried_seconds
     allowance.stopped, allowance.may_kill = set(stopped), True
-    logbook.explains = explains
+    logbook.explains, logbook.replays = explains, replays
     logbook.without_stand_ins, logbook.hints = without_stand_ins, [] if is_building else None
     shell = sys.modules["IPython"].get_ipython()
     _at_the_start.update(shell=shell, folder=Path.cwd(), publish=shell.display_pub.publish)

@@ -14,6 +14,8 @@ Hint = str | tuple[str, str]
 
 
 class Report(TypedDict, total=False):
+    """Why a check failed, as plain data. Notebooks, feedback pages and Gradescope all show this."""
+
     target: str  # such as Character.heal
     check: str  # the check function's name
     claim: str  # its docstring
@@ -30,10 +32,11 @@ class Report(TypedDict, total=False):
 
 
 class FaultyCheck(ValueError):
-    """The author's mistake, which is never put to the student as theirs."""
+    """The check itself is wrong. That is the author's mistake, and never put to the student."""
 
 
 def is_hint(value: object) -> TypeGuard[Hint]:
+    """Whether it is a name, a sentence, or an (English, Chinese) pair."""
     is_pair = isinstance(value, tuple | list) and [*map(type, value)] == [str, str]
     return is_pair or isinstance(value, str)
 
@@ -64,6 +67,8 @@ def _hint_lines(hint: Text) -> list[str]:
 
 
 class CheckFailed(AssertionError):
+    """The student's code gave a wrong result, or raised. It prints as a short report."""
+
     verdict = verdicts.WRONG
     mark = "✗"
 
@@ -97,9 +102,13 @@ class CheckFailed(AssertionError):
 
 
 class NotStarted(CheckFailed):
+    """The function still raises NotImplementedError."""
+
     verdict = verdicts.NOT_STARTED
     mark = "○"
 
 
 class CellNotRun(CheckFailed):
+    """The answer cell failed when it was last run, so the kernel holds an older version."""
+
     verdict = verdicts.CELL_NOT_RUN

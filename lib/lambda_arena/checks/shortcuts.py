@@ -18,7 +18,7 @@ LOOPS = ("for", "while")
 
 
 class Shortcuts:
-    """Feed it each event of a profile hook."""
+    """Watches one check for forbidden calls. Afterwards, `taken` is the first, with its line."""
 
     def __init__(
         self,
@@ -41,6 +41,7 @@ class Shortcuts:
                 self.taken = min(found), None
 
     def notice(self, frame: FrameType, event: str, called: object) -> None:
+        """Look at one event of a profile hook."""
         caller, names = frame, set()
         if event == "c_call":
             names = _names_of(called)
@@ -69,7 +70,7 @@ class Shortcuts:
 
 
 def name_of(forbidden: object) -> str:
-    """`sorted`, `list.sort` and `"np.sort"` go by their last part."""
+    """The name by which to watch for it: `sort` for `list.sort`, and for `"np.sort"`."""
     name = forbidden if isinstance(forbidden, str) else getattr(forbidden, "__name__", "")
     last = name.rpartition(".")[2]
     if not last.isidentifier():
@@ -78,7 +79,7 @@ def name_of(forbidden: object) -> str:
 
 
 def refuse_idle(forbidden: Iterable[object], target: str, namespace: Mapping[str, object]) -> None:
-    """An author's slip that would leave the shortcut open."""
+    """Raise FaultyCheck if this `forbid` could never fire, as when a name is misspelt."""
     if not callable(namespace.get(target.partition(".")[0])):
         raise FaultyCheck(f"forbid needs the function's or method's name as target, not {target!r}")
     common = {*dir(builtins), *dir(list), *dir(str), *dir(dict), *sys.stdlib_module_names, *LOOPS}

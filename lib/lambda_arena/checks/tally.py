@@ -1,4 +1,4 @@
-"""The progress view: how each method's checks went in this kernel."""
+"""The progress table: how each method's checks went when they were last run in this kernel."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -6,6 +6,7 @@ from html import escape
 
 from lambda_arena.checks import verdicts
 from lambda_arena.checks.cells import left_behind
+from lambda_arena.checks.examples import first_difference, handed_out
 from lambda_arena.checks.failure import CheckFailed
 from lambda_arena.checks.points import points_by_target
 from lambda_arena.guard.grading import unless_grading
@@ -69,12 +70,21 @@ class Progress:
         self.earned = sum(worth for _, status, worth in self.rows if status == verdicts.PASSED)
         self.total = sum(points.values())
         self.summary = verdicts.PROGRESS.format(earned=self.earned, total=self.total)
+        self.examples = {
+            target: difference
+            for target, status, _ in self.rows
+            if status == verdicts.PASSED and target in handed_out()
+            if (difference := first_difference(handed_out()[target], _checked[target][0]))
+        }
         self.notes = [*dict.fromkeys(filter(None, map(left_behind, points))), self.summary]
 
     def __repr__(self) -> str:
         rows = [
             f"{_MARKS[status][0]} {name} ({worth}): {status}" for name, status, worth in self.rows
         ]
+        for target, example in self.examples.items():
+            about = verdicts.EXAMPLE.format(target=target)
+            rows += [*about.shown(), example.session, *example.outcome.shown()]
         return "\n".join([*rows, *(words for note in self.notes for words in note.shown())])
 
     def _repr_html_(self) -> str:
@@ -85,13 +95,21 @@ class Progress:
             f"<td>{worth}</td></tr>"
             for name, status, worth in self.rows
         )
-        notes = "".join(f"<p>{'<br>'.join(map(as_html, note.shown()))}</p>" for note in self.notes)
+        notes = "".join(
+            f"{_paragraph(verdicts.EXAMPLE.format(target=target))}"
+            f"<pre>{escape(example.session)}</pre>{_paragraph(example.outcome)}"
+            for target, example in self.examples.items()
+        ) + "".join(map(_paragraph, self.notes))
         return (
             f'<progress value="{self.earned}" max="{self.total}" style="width:26em"></progress>'
             f'<table style="margin-left:0;font-size:14px"><tr><th {left}>{verdicts.METHOD}</th>'
             f"<th {left}>{verdicts.STATUS}</th><th>{verdicts.POINTS}</th></tr>{rows}</table>"
             f"{notes}"
         )
+
+
+def _paragraph(words: Text) -> str:
+    return f"<p>{'<br>'.join(map(as_html, words.shown()))}</p>"
 
 
 @unless_grading

@@ -10,6 +10,7 @@ from lambda_arena.diagnosis.trail import Trail
 
 
 def crash_finding(trail: Trail, error: BaseException) -> Finding | None:
+    """Name the mistake behind a NameError, an AttributeError or a runaway recursion, if it is clear."""
     frames = trail.frames_of(error)
     function = next(filter(None, (Function.of(frame) for frame, _ in reversed(frames))), None)
     if function is None:

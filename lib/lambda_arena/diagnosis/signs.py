@@ -16,6 +16,7 @@ _SINGLE_VALUES = (int, float, str)
 
 
 def sign_finding(functions: list[Function]) -> Finding | None:
+    """The first such mistake in these functions. The surest signs are looked for first."""
     signs = (
         _result_is_none,
         _method_not_called,

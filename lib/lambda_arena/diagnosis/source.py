@@ -17,39 +17,48 @@ UNKNOWN: Any = object()
 
 
 class Place(NamedTuple):
+    """One line of a student's code."""
+
     code: CodeType
     number: int
 
     @property
     def line(self) -> str:
+        """Its text, or nothing if the source is not at hand."""
         return linecache.getline(self.code.co_filename, self.number).strip()
 
 
 class Finding(NamedTuple):
+    """A mistake that the student's code gives away: the name of its hint, and where it is."""
+
     hint: str
     place: Place
     culprit: str  # the part of the line to look at
 
     @property
     def words(self) -> Text:
+        """The hint, after the code that it is about."""
         hint = MISTAKES[self.hint]
         return Text(f"`{self.culprit}`: {hint.en}", f"`{self.culprit}`：{hint.zh}")
 
 
 @dataclass(eq=False)
 class Function:
+    """A function's syntax tree, with the frame of its last call."""
+
     frame: FrameType
     node: ast.FunctionDef
 
     @classmethod
     def of(cls, frame: FrameType) -> "Function | None":
-        """None for a lambda or a comprehension, or where the source is not at hand."""
+        """The function that this frame runs. None for a lambda, or without its source."""
         source = "".join(linecache.getlines(frame.f_code.co_filename))
         node = _definitions(source).get((frame.f_code.co_name, frame.f_code.co_firstlineno))
         return cls(frame, node) if node else None
 
     @cached_property
     def parameters(self) -> list[str]:
+        """The names of its positional parameters, `self` included."""
         code = self.frame.f_code
         return list(code.co_varnames[: code.co_argcount])
 
@@ -62,13 +71,15 @@ class Function:
         )
 
     def nodes(self, kind: type[Node]) -> Iterator[Node]:
+        """Each node of this kind in its tree."""
         return (node for node in _walked(self.node) if isinstance(node, kind))
 
     def lines_that_read(self, name: str) -> list[int]:
+        """The numbers of the lines that read this variable."""
         return [n.lineno for n in self.nodes(ast.Name) if n.id == name and type(n.ctx) is ast.Load]
 
     def assignments(self) -> Iterator[tuple[ast.expr, ast.Assign | ast.AugAssign]]:
-        """Each target, with its statement."""
+        """Each thing that it assigns to, with the statement that does so."""
         yield from ((target, each) for each in self.nodes(ast.Assign) for target in each.targets)
         yield from ((each.target, each) for each in self.nodes(ast.AugAssign))
 
@@ -82,6 +93,7 @@ class Function:
         return UNKNOWN
 
     def finding(self, hint: str, node: ast.expr | ast.stmt) -> Finding:
+        """A finding of this hint, which points at this part of the function."""
         return Finding(hint, Place(self.frame.f_code, node.lineno), ast.unparse(node)[:80])
 
 

@@ -38,11 +38,20 @@ from lambda_arena.engine.read.written_answers import answer_variable, comment_bl
 from lambda_arena.engine.repair.attempts import mark
 from lambda_arena.engine.run.environment import font_files, grading_environment
 from lambda_arena.engine.run.prepared import PreparedTest, Verdict, job_for, report_output
-from lambda_arena.engine.run.running import Job, Session, Stopped, run_to_end, stopped_by
-from lambda_arena.engine.score import Marked, Scorer, Step
+from lambda_arena.engine.run.running import (
+    CELL_RUNNER,
+    Job,
+    Session,
+    Stopped,
+    run_to_end,
+    stopped_by,
+)
+from lambda_arena.engine.score import FATAL_ERRORS, Marked, Scorer, Step
 from lambda_arena.engine.showing import unpacked, without_our_data
 
 __all__ = [
+    "CELL_RUNNER",
+    "FATAL_ERRORS",
     "HIDDEN_FOLDER",
     "Cell",
     "Definition",

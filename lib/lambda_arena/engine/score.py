@@ -24,7 +24,7 @@ from lambda_arena.guard.outputs import Output, data_of, error_of
 from lambda_arena.text import Text
 
 # The errors that end a process.
-_FATAL = ("CpuLimit", "WallLimit", "Crash", "Killed", "MemoryError")
+FATAL_ERRORS = ("CpuLimit", "WallLimit", "Crash", "Killed", "MemoryError")
 
 
 class Step(NamedTuple):
@@ -121,7 +121,9 @@ class Scorer:
         for step, verdict in marked.run:
             slot = step.locked_slot
             is_idle = slot in tests and tests[slot].leaves_nothing and step.entry not in wanted
-            if not is_idle and error_name(verdict.outputs) not in _FATAL:  # nor is a hang repeated
+            if (
+                not is_idle and error_name(verdict.outputs) not in FATAL_ERRORS
+            ):  # nor is a hang repeated
                 steps.append(Step(slot.shown, step.entry) if slot else step)
         while steps and steps[-1].entry not in wanted:
             steps.pop()
@@ -173,7 +175,7 @@ def _may_fail_visibly(step: Step, verdict: Verdict) -> bool:
     slot = step.locked_slot
     if not (slot and slot.is_test and slot.shown.strip()) or verdict.failed_hidden_check:
         return False
-    return bool(error_of(verdict.outputs)) and error_name(verdict.outputs) not in _FATAL
+    return bool(error_of(verdict.outputs)) and error_name(verdict.outputs) not in FATAL_ERRORS
 
 
 def score_of(slot: Slot, outputs: list[Output]) -> float | None:

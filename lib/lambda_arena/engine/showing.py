@@ -1,6 +1,6 @@
-"""The outputs that a feedback page may quote, kept apart from those that decided the score.
+"""Outputs that a feedback page may quote, kept apart from those that decided the score.
 
-They come only from a run that held no hidden test, and travel in the graded notebook.
+They come only from a visible run, and travel in the graded notebook as one wrapped output.
 """
 
 from collections.abc import Iterator

@@ -33,7 +33,7 @@ _SPIN = bytes([opcode.opmap["JUMP_BACKWARD"], 1])
 
 
 class EndlessLoop(BaseException):
-    """Passes through a student's `except Exception`."""
+    """The code has used up its time. As a BaseException, it passes a student's `except Exception`."""
 
 
 @dataclass
@@ -46,6 +46,7 @@ class Allowance:
     may_kill: bool = False  # the only way to stop a loop inside C code
 
     def for_target(self, target: str) -> float:
+        """The CPU seconds for a check of this target. Work that keeps looping gets less."""
         seconds = self.seconds or handout_limits().check_seconds
         if target in self.stopped or len(self.stopped) >= LOOPS_WAITED_FOR:
             return min(seconds, self.hurried_seconds or seconds)

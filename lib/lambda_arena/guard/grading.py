@@ -10,6 +10,7 @@ R = TypeVar("R")
 
 
 def under_grading() -> bool:
+    """Whether nbgrader or `arena grade` is running this notebook."""
     return bool(os.environ.get("NBGRADER_EXECUTION"))
 
 

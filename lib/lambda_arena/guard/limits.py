@@ -11,6 +11,8 @@ HANDOUT_FILE = "guard/limits.json"
 
 @dataclass(frozen=True)
 class Limits:
+    """What graded code may use. The course sets these as `c.Arena.<name>`."""
+
     cpu_seconds: float = 5  # for each cell
     wall_seconds: float = 30  # for each cell
     memory_mb: int = 400
@@ -19,6 +21,7 @@ class Limits:
     check_seconds: float = 1  # of CPU time, for each check
 
     def plus(self, seconds: float) -> "Limits":
+        """The same, with this much more time for a cell."""
         cpu, wall = self.cpu_seconds + seconds, self.wall_seconds + seconds
         return replace(self, cpu_seconds=cpu, wall_seconds=wall)
 

@@ -14,6 +14,7 @@ CURVES_MIME = "application/vnd.lambda-arena.curves+json"
 
 
 def error_output(name: str, message: str, lines: list[str] | None = None) -> Output:
+    """An error as a notebook stores it. `lines` are its traceback."""
     return {
         "output_type": "error",
         "ename": name,
@@ -23,7 +24,10 @@ def error_output(name: str, message: str, lines: list[str] | None = None) -> Out
 
 
 def raised(error: BaseException) -> Output:
-    """IPython's own coloured traceback takes longer than grading a notebook."""
+    """An exception as a notebook stores it, with only the cells' own frames.
+
+    IPython's coloured traceback would take longer to make than grading a notebook does.
+    """
     if hasattr(error, "_render_traceback_"):
         lines = error._render_traceback_()
     else:
@@ -47,6 +51,7 @@ def _message(error: BaseException) -> str:
 
 
 def error_of(outputs: list[Output]) -> Output | None:
+    """The first error among a cell's outputs, if there is one."""
     return next((output for output in outputs if output["output_type"] == "error"), None)
 
 

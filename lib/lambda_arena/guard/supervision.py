@@ -15,10 +15,11 @@ from lambda_arena.guard.patching import replaced_attributes, replaced_items
 
 
 class InputAsked(BaseException):
-    """Passes through the `except Exception` of a loop that asks until it gets an answer."""
+    """The code called `input()`. As a BaseException, it ends a loop that asks until it is answered."""
 
 
 def is_notebook_code(frame: FrameType) -> bool:
+    """Whether this frame runs code from a cell, and not from a library."""
     return frame.f_globals.get("__name__") == "__main__"
 
 
@@ -26,7 +27,10 @@ def is_notebook_code(frame: FrameType) -> bool:
 def supervised(
     namespace: dict[str, object], target: str = "", seconds: float | None = None
 ) -> Iterator[Printed]:
-    """Guard code whose globals are `namespace`."""
+    """Run a student's code with its prints captured, `sleep` skipped, `input` refused and a time limit.
+
+    `namespace` holds its globals. The time is `seconds`, or else what is allowed for `target`.
+    """
     guarded, sleep_elsewhere = threading.get_ident(), time.sleep
 
     def skip_sleep(seconds: float) -> None:
@@ -52,5 +56,5 @@ def supervised(
 
 
 def refuse_input(prompt: object = "") -> NoReturn:
-    """Stands in for `input`."""
+    """Take the place of `input`, and raise InputAsked."""
     raise InputAsked("input() was called, but nobody is there to type")

@@ -4,7 +4,6 @@ To imitate a clean start, each cell runs with separate globals, a scratch folder
 imported copies of `random` and the library. The notebook's own are put back after each cell.
 """
 
-import ast
 import builtins
 import linecache
 import os
@@ -17,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from lambda_arena.engine import Job, Stopped
+from lambda_arena.engine import Job, Stopped, cell_tree, compile_cell
 from lambda_arena.guard.capture import captured
 from lambda_arena.guard.clock import EndlessLoop, time_limit
 from lambda_arena.guard.limits import handout_limits
@@ -92,12 +91,8 @@ class _CleanNamespace:
         vars(self._main).update(_ih=self._history, _i=self._history[-2])
         source, name = self._shell.transform_cell(cell), f"<cell {len(self._history)}>"
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-        body, value = ast.parse(source, name).body, None
-        parts: list[tuple[Any, str]] = []
-        if body and isinstance(last := body[-1], ast.Expr) and not cell.rstrip().endswith(";"):
-            body, parts = body[:-1], [(ast.Expression(last.value), "eval")]
-        for tree, mode in [(ast.Module(body, []), "exec"), *parts]:
-            code = compile(tree, name, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+        value = None
+        for code in compile_cell(cell_tree(source, name), name):
             value = eval(code, vars(self._main))
             if code.co_flags & CO_COROUTINE:
                 value = _finish(value)

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from lambda_arena.checks.test import Test
+from lambda_arena.guard.capture import captured
 from lambda_arena.guard.patching import seeded_random
 from lambda_arena.rpsls import comparisons as comparisons  # makes them methods of `test`
 from lambda_arena.rpsls.announcements import Announcement
-from lambda_arena.rpsls.match import WEAPONS, Judge
+from lambda_arena.rpsls.match import WEAPONS, Judge, rightful_winner
 
 
 def _look_up(table: dict[Any, Any]) -> Callable[..., object]:
@@ -38,6 +39,19 @@ def announcement(test: Test, judge: Judge, human: str, computer: str) -> Announc
         return Announcement(test.printed(judge, human, computer), human, computer)
 
 
+def winner_printed(judge: Judge, human: str, computer: str) -> str | None:
+    """Whom the round's printed words name as the winner. None if nothing is printed.
+
+    Words that may mean anything are given the benefit of the doubt.
+    """
+    with captured() as printed:
+        judge(human, computer)
+    said = Announcement(printed.text.strip(), human, computer)
+    rightful = rightful_winner(human, computer).replace("tie", "nobody")
+    readings = filter(said.may_mean, (rightful, "human", "computer", "nobody"))
+    return next(readings) if said.words else None
+
+
 def repeats_in(draws: list[object]) -> int:
     """How many draws are the same as the one before."""
     return sum(map(operator.eq, draws, draws[1:]))
@@ -52,7 +66,7 @@ def all_weapons_drawn(test: Test, draws: list[object]) -> None:
         hint = "missing-return" if strays[0] is None else "draw-number"
         if len(strays) < len(examples):
             hint = "draw-range"
-        test.true(False, hint, "a name · 名称", strays[0])
+        test.true(False, hint, " ".join(WEAPONS), strays[0])
     names = set(map(str.__str__, draws))
     wanted = " ".join(WEAPONS)
     test.true(names <= set(WEAPONS), "spelling", wanted, sorted(names))

@@ -21,6 +21,8 @@ from lambda_arena.text.mistakes import HINTS_SOURCE
 
 @dataclass
 class Built:
+    """One assignment's handout, and what its author should know about it."""
+
     assignment: str
     archive: Path
     strays: list[str]  # files in its release folder that are not in the archive
@@ -107,6 +109,7 @@ def _edits(course: Course, handout: Handout, bilingual: Handout, force: bool) ->
 
 
 def answers_shipped(course: Course, handout: Handout) -> Iterator[str]:
+    """The other assignments whose answers this handout's library holds."""
     shipped = library_functions(handout.files)
     for other in course.assignments():
         asked = {

@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,17 @@ import nbformat
 from arena_grader.authoring.building.recording import recorded
 from arena_grader.authoring.building.starter import starter_script
 from arena_grader.authoring.building.translating import guide_in, notebook_in
-from arena_grader.course import LIBRARY, ArenaError, Course, stock
-from arena_grader.course.hints import hints_file, own_hints
+from arena_grader.course import LIBRARY, ArenaError, Course, regions, stock
+from arena_grader.course.hints import built_hints, hints_file, own_hints
 from arena_grader.course.kit import KIT
 from arena_grader.course.library import needed_files
 from arena_grader.course.packages import imported_packages
 from arena_grader.formats.files import Files, read_files
-from arena_grader.sandbox.runner import limits_of
+from arena_grader.grading.examples import recorded_examples
+from arena_grader.sandbox.runner import Runner, limits_of
+from lambda_arena.checks.examples import EXAMPLES_FILE, GENERATORS_FILE, Example
 from lambda_arena.checks.points import POINTS_FILE, points_in
-from lambda_arena.engine import HIDDEN_FOLDER
+from lambda_arena.engine import HIDDEN_FOLDER, Slot, Template, cell_from
 from lambda_arena.guard.limits import HANDOUT_FILE
 from lambda_arena.handin.given import GIVEN_FILE, Given
 from lambda_arena.text.mistakes import HINTS_SOURCE
@@ -31,6 +34,8 @@ PIP_INSTALL = " ipywidgets matplotlib"  # how each pip command in the student gu
 
 @dataclass
 class Handout:
+    """All that students get for one assignment, with the notebooks that it was made from."""
+
     assignment: str
     sources: dict[str, Any]  # the instructor's notebooks, by file name
     files: Files  # all that a student gets
@@ -38,6 +43,7 @@ class Handout:
 
     @property
     def source_cells(self) -> list[Any]:
+        """The cells of all the instructor's notebooks."""
         return [cell for notebook in self.sources.values() for cell in notebook.cells]
 
     @property
@@ -63,6 +69,7 @@ def make_handout(
         shutil.rmtree(Path(release, assignment, LIBRARY), ignore_errors=True)
         files = read_files(Path(release, assignment))
     files = {name: content for name, content in files.items() if not name.startswith(HIDDEN_FOLDER)}
+    files.pop(GENERATORS_FILE, None)
     handout = Handout(assignment, sources, files)
     for name in sources:
         files[name], cells = notebook_in(_repeatable(files[name], sources[name]), language)
@@ -74,6 +81,8 @@ def make_handout(
         library |= hints_file(own_hints(course.source / assignment), [c.source for c in code])
         untested = [cell.source for cell in code if not _is_test(cell)]
         library |= recorded(course, assignment, untested, library, files)
+        if course.setting("Arena", "examples_in_handout", False):
+            library |= _examples_file(course, handout, library)
         blanks = {name.removesuffix(".ipynb"): json.loads(files[name]) for name in sources}
         library["handin/blanks.json"] = json.dumps(blanks, ensure_ascii=False).encode()
         library[POINTS_FILE] = json.dumps(list(map(points_in, sources.values()))).encode()
@@ -92,6 +101,45 @@ def make_handout(
             files.setdefault(f"{name}.py", starter_script(blank, language).encode())
         files.setdefault("environment.yml", _environment(packages))
     return handout
+
+
+def support_files(handout: Handout) -> Files:
+    """The handout's files other than its notebooks and the library."""
+    return {
+        n: c
+        for n, c in handout.files.items()
+        if not n.startswith(f"{LIBRARY}/") and n not in handout.sources
+    }
+
+
+def model_template(course: Course, handout: Handout, name: str) -> Template:
+    """One notebook as it stands in source/, built or not."""
+    sources = {
+        c.grade_id: c.source for c in map(cell_from, handout.sources[name].cells) if c.grade_id
+    }
+    slots = []
+    for cell in map(cell_from, json.loads(handout.files[name])["cells"]):
+        source = sources.get(cell.grade_id, cell.source)
+        if cell.nbgrader.get("solution"):
+            slots.append(Slot(cell, cell.source, source))
+        else:
+            cell.source = source
+            slots.append(Slot(cell, regions.without_hidden_tests(course, source)))
+    hidden = read_files(course.source / handout.assignment / HIDDEN_FOLDER)
+    hidden = {HIDDEN_FOLDER + path: content for path, content in hidden.items()}
+    return Template(name, slots, {}, hints=built_hints(handout.library), hidden_files=hidden)
+
+
+def _examples_file(course: Course, handout: Handout, library: Files) -> Files:
+    examples: dict[str, list[Example]] = {}
+    with Runner(course, library, []) as runner:
+        for name in handout.sources:
+            examples |= recorded_examples(
+                course.source / handout.assignment,
+                model_template(course, handout, name),
+                partial(runner.session, support_files(handout)),
+            )
+    return {EXAMPLES_FILE: json.dumps(examples).encode()}
 
 
 def _environment(packages: list[str]) -> bytes:

@@ -1,24 +1,19 @@
 """Try a handout: the model answer must get full marks, and the blank none."""
 
-import json
 from functools import partial
 
-from arena_grader.authoring.building.handout import Handout
+from arena_grader.authoring.building.handout import Handout, model_template, support_files
 from arena_grader.authoring.building.promised_points import refuse_wrong_points
 from arena_grader.authoring.building.vetting import offered_hints
-from arena_grader.course import LIBRARY, ArenaError, Course, regions
-from arena_grader.course.hints import built_hints
-from arena_grader.formats.files import Files, read_files
+from arena_grader.course import ArenaError, Course, regions
+from arena_grader.grading.examples import recorded_examples
 from arena_grader.grading.planning import ModelFails, confirmed_plan, run_model, unsealed_cells, why
 from arena_grader.sandbox.runner import Runner
 from lambda_arena.engine import (
-    HIDDEN_FOLDER,
     Marked,
     Scorer,
     Session,
-    Slot,
     Template,
-    cell_from,
     visible_plan,
 )
 from lambda_arena.guard.limits import Limits
@@ -42,39 +37,13 @@ def prove_marks(course: Course, handout: Handout) -> list[str]:
                 plan = confirmed_plan(template, runner.limits, session)
                 _require(run_model(template, Scorer(plan, session)), "model answer", 1)
                 _require(run_model(template, Scorer(plan, session), blank=True), "blank", 0)
+                recorded_examples(course.source / handout.assignment, template, session)
                 if template.uses_library:
                     _require_visible_checks_to_pass(template, runner.limits, session)
             except ModelFails as failure:
                 raise ArenaError(f"{handout.assignment}, {failure}") from None
             unsealed += unsealed_cells(plan)
     return unsealed
-
-
-def support_files(handout: Handout) -> Files:
-    """The handout's files other than its notebooks and the library."""
-    return {
-        n: c
-        for n, c in handout.files.items()
-        if not n.startswith(f"{LIBRARY}/") and n not in handout.sources
-    }
-
-
-def model_template(course: Course, handout: Handout, name: str) -> Template:
-    """One notebook as it stands in source/, built or not."""
-    sources = {
-        c.grade_id: c.source for c in map(cell_from, handout.sources[name].cells) if c.grade_id
-    }
-    slots = []
-    for cell in map(cell_from, json.loads(handout.files[name])["cells"]):
-        source = sources.get(cell.grade_id, cell.source)
-        if cell.nbgrader.get("solution"):
-            slots.append(Slot(cell, cell.source, source))
-        else:
-            cell.source = source
-            slots.append(Slot(cell, regions.without_hidden_tests(course, source)))
-    hidden = read_files(course.source / handout.assignment / HIDDEN_FOLDER)
-    hidden = {HIDDEN_FOLDER + path: content for path, content in hidden.items()}
-    return Template(name, slots, {}, hints=built_hints(handout.library), hidden_files=hidden)
 
 
 def _require_visible_checks_to_pass(template: Template, limits: Limits, session: Session) -> None:

@@ -1,4 +1,4 @@
-"""An author's slips that the model answer's marks would not show."""
+"""Find an author's mistakes that the model answer's marks would not show, such as a misspelt hint."""
 
 import ast
 import difflib

@@ -26,6 +26,8 @@ Edit = tuple[int, int, str]  # from and to where in the source, and the new text
 
 @dataclass(frozen=True)
 class Mutant:
+    """A model answer with one small change."""
+
     target: str
     source: str  # the whole cell
     was: str  # the lines that changed
@@ -33,7 +35,7 @@ class Mutant:
 
 
 def mutants(source: str, region: Region, results: Iterable[str] = ()) -> Iterator[Mutant]:
-    """`results` are more constants for the function to return, whatever it is given."""
+    """Each different mutant of one solution region. `results` are more constants to return."""
     text = _Source(source, region)
     edits = [edit for node in text.nodes for edit in _edits(node, text)]
     if region.owner in dict(functions(source)) and text.statements:

@@ -10,17 +10,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, cast
 
-from arena_grader.authoring.building.handout import make_handout
-from arena_grader.authoring.building.trial import model_template, support_files
+from arena_grader.authoring.building.handout import make_handout, model_template, support_files
 from arena_grader.authoring.building.vetting import offered_hints
 from arena_grader.authoring.proving.mutants import Mutant, mutants
 from arena_grader.course import ArenaError, Course, regions
 from arena_grader.course.catalogue import Answer, Equivalent, catalogue_path, fill, read_catalogue
 from arena_grader.course.hints import GENERAL, built_hints, own_hints
 from arena_grader.grading.calls import comparison_calls
+from arena_grader.grading.exploring import Explorer
 from arena_grader.grading.planning import ModelFails, confirmed_plan
 from arena_grader.sandbox.runner import Runner, workers
 from lambda_arena.checks import REPORT_MIME, Report
+from lambda_arena.checks.examples import Difference
 from lambda_arena.checks.failure import Hint
 from lambda_arena.engine import (
     LayoutEntry,
@@ -42,30 +43,37 @@ Failures = dict[str, Report]
 
 @dataclass
 class Proof:
+    """How one assignment's checks did on every mutant and every answer of its catalogue."""
+
     assignment: str
     mutants: dict[Mutant, Failures] = field(default_factory=dict)
     answers: dict[Answer, Failures] = field(default_factory=dict)
     equivalents: list[Equivalent] = field(default_factory=list)  # as the author marked them
     hints: list[Hint] = field(default_factory=list)  # the problem's own
     seconds: float = 0
+    # For each answer whose target has examples: the smallest on which it differs from the model.
+    examples: dict[Answer, Difference | None] = field(default_factory=dict)
 
     @property
     def survivors(self) -> list[Mutant]:
-        """Those with full marks, unless they are marked as equivalent."""
+        """The mutants with full marks, other than those marked as equivalent."""
         marked = set(map(_key, self.equivalents))
         return [m for m, failed in self.mutants.items() if not failed and _key(m) not in marked]
 
     @property
     def idle_marks(self) -> list[Equivalent]:
+        """The entries marked as equivalent that no surviving mutant matches."""
         surviving = {_key(mutant) for mutant, failed in self.mutants.items() if not failed}
         return [each for each in self.equivalents if _key(each) not in surviving]
 
     @property
     def wrong_that_pass(self) -> list[Answer]:
+        """The wrong answers that get full marks."""
         return [answer for answer, failed in self.answers.items() if answer.mistake and not failed]
 
     @property
     def right_that_fail(self) -> list[Answer]:
+        """The right answers that lose marks."""
         return [answer for answer, failed in self.answers.items() if failed and not answer.mistake]
 
     @property
@@ -77,17 +85,27 @@ class Proof:
 
     @property
     def silent_hints(self) -> list[Hint]:
+        """The problem's hints that no mutant or answer was given."""
         failures = (*self.mutants.values(), *self.answers.values())
         fired = {report.get("hint") for failed in failures for report in failed.values()}
         return [hint for hint in self.hints if hint not in fired]
 
     @property
+    def right_but_refuted(self) -> list[Answer]:
+        """Right answers on which an example differs, so that it asks for more than the rules do."""
+        return [
+            answer for answer, differs in self.examples.items() if differs and not answer.mistake
+        ]
+
+    @property
     def holds(self) -> bool:
-        return not (self.survivors or self.wrong_that_pass or self.right_that_fail)
+        """Whether the checks and the examples told every answer apart as they should."""
+        faults = self.survivors, self.wrong_that_pass, self.right_that_fail, self.right_but_refuted
+        return not any(faults)
 
 
 def prove(course: Course, only: str | None = None, jobs: int | None = None) -> list[Proof]:
-    """Works from source/ as it stands, and writes nothing."""
+    """Grade mutants and the catalogue's answers, from source/ as it stands. Nothing is written."""
     count = workers(jobs)
     return [_prove(course, name, count) for name in course.assignments(only)]
 
@@ -131,10 +149,35 @@ def _prove(course: Course, name: str, jobs: int) -> Proof:
                 for answer in catalogue.answers
                 if (slot := homes[answer.target]) in template.answers
             }
+            explorer = Explorer(course, name, template, session)
+            explored = {
+                answer: pool.submit(
+                    _smallest_example, course, explorer, template, answer, slot, session
+                )
+                for answer in answered
+                if answer.target in explorer.examples and (slot := homes[answer.target])
+            }
+            proof.examples |= {answer: each.result() for answer, each in explored.items()}
             proof.mutants |= {mutant: each.result() for mutant, each in mutated.items()}
             proof.answers |= {answer: each.result() for answer, each in answered.items()}
     proof.seconds = time.monotonic() - started
     return proof
+
+
+def _smallest_example(
+    course: Course,
+    explorer: Explorer,
+    template: Template,
+    answer: Answer,
+    home: Slot,
+    session: Session,
+) -> Difference | None:
+    program = [
+        _written_in(course, slot, answer) if slot is home else slot.model or slot.shown
+        for slot in template.slots
+        if slot.cell.kind == "code" and not slot.is_test
+    ]
+    return explorer.explore(program, [answer.target], session).examples.get(answer.target)
 
 
 def _slip_in(answer: Answer, cell: str, hints: list[str]) -> str:

@@ -13,6 +13,8 @@ from lambda_arena.text import Text, listed
 
 @dataclass
 class Found:
+    """The file that holds a notebook's work, and what there is to say about that choice."""
+
     name: str
     work: Work
     remarks: list[Text] = field(default_factory=list)  # for the record
@@ -20,17 +22,21 @@ class Found:
 
 
 def may_be_work(name: str) -> bool:
-    """Browsers and mail add .json or .txt to a notebook's name."""
+    """Whether a file is named like a notebook or a script. Mail may add .json or .txt to that."""
     return bool(re.search(r"\.(ipynb|py)(\.(txt|json))?$", name, re.IGNORECASE))
 
 
 def may_hide_a_notebook(name: str) -> bool:
-    """Some replace the ending instead. Such a file is data, unless it holds a notebook."""
+    """Whether it may be a notebook whose ending a browser replaced, by .json, .txt or nothing."""
     return not may_be_work(name) and PurePosixPath(name).suffix.lower() in (".json", ".txt", "")
 
 
 def find_work(template: Template, names: Iterable[str], read: Callable[[str], Work]) -> Found:
-    """Raises Unreadable, with the cause, if none of the files will do."""
+    """Choose the file that answers this notebook, from a submission's file names.
+
+    Files with answers come before blank handouts, and the expected name before others. Raises
+    Unreadable, with the cause, if none of the files will do.
+    """
     expected = f"{template.name}.ipynb"
     names = sorted(names, key=lambda name: _standing(template, name), reverse=True)
     written: list[Found] = []

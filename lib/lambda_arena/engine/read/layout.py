@@ -1,4 +1,4 @@
-"""Lay a student's cells out on the instructor's notebook: each graded cell once, in its place."""
+"""Match a student's cells with the instructor's, so that each graded cell stands once, in its place."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -15,6 +15,8 @@ _FLAGS = ("grade", "solution", "locked", "schema_version", "points")
 
 @dataclass(eq=False)
 class LayoutEntry:
+    """One cell of the notebook that is graded: the instructor's, the student's, or a match of both."""
+
     kind: str
     source: str
     slot: Slot | None = None
@@ -23,6 +25,7 @@ class LayoutEntry:
 
     @property
     def is_students(self) -> bool:
+        """Whether the student wrote or changed it."""
         if self.slot is None:
             return True
         return not self.slot.is_locked and (self.slot.is_answer or self.source != self.slot.shown)
@@ -30,11 +33,18 @@ class LayoutEntry:
 
 @dataclass
 class Layout:
+    """The cells to grade in their order, and a note for each kind of damage that was mended."""
+
     entries: list[LayoutEntry] = field(default_factory=list)
     repairs: list[Text] = field(default_factory=list)
 
 
 def lay_out(template: Template, work: Work) -> Layout:
+    """Put the student's cells into the instructor's order.
+
+    Locked cells are restored, missing ones are put back, and the student's own cells stay behind
+    whichever of ours they followed.
+    """
     cells = [cell for cell in work.cells if not _was_retired(template, cell)]
     matched = written_answers(template, work) if work.is_script else _match(template, cells)
     slot_of = {cell: slot for slot, cell in matched.items()}
@@ -85,6 +95,7 @@ def _was_retired(template: Template, cell: Cell) -> bool:
 
 
 def _fill(slot: Slot, cell: Cell | None, damage: dict[Text, list[str]]) -> list[LayoutEntry]:
+    """The entries for one slot. Any damage to its cell is added to `damage`."""
     ours = slot.cell
     if not slot.name:
         return [LayoutEntry(cell.kind, cell.source, slot, cell)] if cell else []
@@ -127,6 +138,7 @@ def _was_edited(slot: Slot, cell: Cell) -> bool:
 
 
 def _match(template: Template, cells: list[Cell]) -> dict[Slot, Cell]:
+    """Find each slot's cell: by nbgrader's label, then by id, text, what it defines, and position."""
     matched: dict[Slot, Cell] = {}
     names = {slot.name for slot in template.slots if slot.name}
     free: list[Cell] = []

@@ -23,6 +23,8 @@ _OTHER_KINDS = {b"%PDF": "PDF", b"PK\x03\x04": "ZIP", b"<": "HTML", b"{\\rtf": "
 
 
 class Unreadable(Exception):
+    """A file cannot be graded. `cause` says why, in words for the student."""
+
     def __init__(self, cause: Text) -> None:
         super().__init__(cause.en)
         self.cause = cause
@@ -30,6 +32,8 @@ class Unreadable(Exception):
 
 @dataclass(eq=False)
 class Cell:
+    """A notebook's cell, with only what grading needs, and of types that can be relied on."""
+
     kind: str  # code, markdown or raw
     source: str
     id: str = ""
@@ -39,21 +43,26 @@ class Cell:
 
     @property
     def nbgrader(self) -> dict[str, Any]:
+        """nbgrader's part of its metadata."""
         return _dictionary(self.metadata.get("nbgrader"))
 
     @cached_property
     def grade_id(self) -> str:
+        """The label that nbgrader knows it by, or nothing."""
         return str(self.nbgrader.get("grade_id") or "")
 
 
 @dataclass
 class Work:
+    """What a student handed in for one notebook. A .py file is one cell."""
+
     cells: list[Cell]
     is_script: bool = False
     repairs: list[Text] = field(default_factory=list)
 
 
 def read_work(path: Path, name: str | None = None) -> Work:
+    """Read a notebook or a script. Raises Unreadable, which calls the file `name`."""
     name = name or path.name
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
         raise Unreadable(notes.TOO_BIG.format(name=name, limit=MAX_MEGABYTES))
@@ -61,6 +70,7 @@ def read_work(path: Path, name: str | None = None) -> Work:
 
 
 def parse_work(content: bytes, name: str) -> Work:
+    """As `read_work`, from the file's bytes."""
     text, encoding = decode(content)
     declared = re.match(rb"(?:#.*\n)?#.*coding[:=]\s*([-\w.]+)", content)
     if declared and not encoding.lower().startswith("utf"):
@@ -97,6 +107,7 @@ def is_notebook(content: bytes) -> bool:
 
 
 def cell_from(raw: dict[str, Any]) -> Cell:
+    """Make a Cell from a notebook's JSON, whatever is missing or malformed in that."""
     metadata, kind, outputs = (
         _dictionary(raw.get("metadata")),
         raw.get("cell_type", "code"),
@@ -147,6 +158,7 @@ def _dictionary(value: object) -> dict[str, Any]:
 
 
 def as_source(value: object) -> str:
+    """A cell's source as one string with plain line ends, from a string or a list of lines."""
     text = "".join(map(str, value)) if isinstance(value, list) else str(value or "")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.encode(errors="replace").decode()  # half of a surrogate pair cannot be saved

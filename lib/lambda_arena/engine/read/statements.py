@@ -36,12 +36,15 @@ Definition = Function | ast.ClassDef
 
 @dataclass(eq=False)
 class Statement:
+    """One top-level statement of a cell."""
+
     node: ast.stmt
     text: str
     line: int  # where it starts in its cell, from 1
 
     @property
     def is_import(self) -> bool:
+        """Whether it is an `import` or a `from ... import`."""
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
     @property
@@ -56,12 +59,16 @@ class Statement:
 
     @property
     def is_main_program(self) -> bool:
+        """Whether it runs a script's own program: a `while` loop, or `if __name__ == ...`."""
         guarded = isinstance(self.node, ast.If) and "__name__" in self.uses
         return guarded or isinstance(self.node, ast.While)
 
     @cached_property
     def runnable(self) -> str:
-        """Its text, on its own line number. An annotation may name a class that is yet to come."""
+        """Its text, padded to start on its own line number, so that errors name the right line.
+
+        Its annotations are not evaluated, as they may name a class that is defined further down.
+        """
         annotated = _MAY_BE_ANNOTATED.search(self.text) and any(
             getattr(node, "annotation", None) or getattr(node, "returns", None)
             for node in ast.walk(self.node)
@@ -80,10 +87,12 @@ class Statement:
 
     @property
     def binds(self) -> set[str]:
+        """The global names that it sets."""
         return self._names[0]
 
     @property
     def uses(self) -> set[str]:
+        """The global names that it reads, in its functions too."""
         return self._names[1]
 
     @cached_property
@@ -119,6 +128,7 @@ class Statement:
 
 
 def statements(source: str) -> list[Statement]:
+    """The cell's statements, in order. Magics, and blocks with a syntax error, are left out."""
     if len(source) > LONGEST_SOURCE:
         return []
     try:

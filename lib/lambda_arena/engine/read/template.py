@@ -1,4 +1,4 @@
-"""The instructor's notebook, as the measure of a student's."""
+"""The instructor's notebook, with which a student's is compared and completed."""
 
 import ast
 import hashlib
@@ -18,32 +18,40 @@ HIDDEN_FOLDER = "hidden/"
 
 @dataclass(eq=False)
 class Slot:
+    """One cell of the instructor's notebook: a place that a student's cell may fill."""
+
     cell: Cell  # an answer's stub, or a test with its hidden part
     shown: str  # the source that students were given
     model: str = ""  # the model answer, where it is known; only its names are used
 
     @cached_property
     def name(self) -> str:
+        """The label that nbgrader knows it by, or nothing."""
         return self.cell.grade_id
 
     @cached_property
     def is_answer(self) -> bool:
+        """Whether the student is to write it."""
         return bool(self.cell.nbgrader.get("solution"))
 
     @cached_property
     def is_graded(self) -> bool:
+        """Whether it has points: a test, or an answer that is marked by hand."""
         return bool(self.cell.nbgrader.get("grade"))
 
     @cached_property
     def is_test(self) -> bool:
+        """Whether running it decides its points."""
         return self.is_graded and not self.is_answer and self.cell.kind == "code"
 
     @cached_property
     def is_locked(self) -> bool:
+        """Whether grading restores it, whatever the student did to it."""
         return not self.is_answer and (self.is_graded or bool(self.cell.nbgrader.get("locked")))
 
     @cached_property
     def has_hidden_part(self) -> bool:
+        """Whether it has hidden tests."""
         return self.shown != self.cell.source
 
     @cached_property
@@ -59,10 +67,12 @@ class Slot:
 
     @property
     def points(self) -> float:
+        """What it is worth."""
         return float(self.cell.nbgrader.get("points", 0))
 
     @cached_property
     def binds(self) -> set[str]:
+        """The global names that it sets. For an answer, those of the stub and of the model."""
         if self.cell.kind != "code":
             return set()
         both = statements(self.cell.source) + statements(self.model)
@@ -85,13 +95,14 @@ class Slot:
         return found
 
     def is_defined_in(self, source: str) -> bool:
+        """Whether this code defines what the answer must. It goes by lines, as the code may not parse."""
         return any(
             re.search(rf"(?m)^[ \t]*(?:(?:class|def|async +def)\s+{name}\b|{name}\s*=[^=])", source)
             for name in self.definitions or self.binds
         )
 
     def is_attempted_in(self, source: str) -> bool:
-        """Defined, or nearly: with other capitals or underscores, or a slip before the name."""
+        """As `is_defined_in`, but allowing for other capitals or underscores, or a mistyped `def`."""
         for name, methods in self.definitions.items():
             keyword = r"cl?a?s{1,3}" if methods else r"(?:async +)?(?:de?f|class)"
             loosely = "_*".join(name.replace("_", ""))
@@ -102,6 +113,8 @@ class Slot:
 
 @dataclass(eq=False)
 class Template:
+    """One notebook of an assignment, as it was built."""
+
     name: str  # the notebook's, without .ipynb
     slots: list[Slot]
     metadata: dict[str, Any]
@@ -112,10 +125,12 @@ class Template:
 
     @cached_property
     def answers(self) -> list[Slot]:
+        """The cells that students write."""
         return [slot for slot in self.slots if slot.is_answer]
 
     @cached_property
     def tests(self) -> list[Slot]:
+        """The cells that give points by running."""
         return [slot for slot in self.slots if slot.is_test]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Score one notebook as nbgrader would, and try harder where its layout may have cost marks."""
+"""Score a notebook as nbgrader would, and try repairs if its layout may have cost it marks."""
 
 import builtins
 from collections import defaultdict
@@ -25,7 +25,12 @@ MOST_SLIPS_NAMED = 6
 
 
 def mark(template: Template, work: Work, session: Session, plan: TestPlan | None = None) -> Marked:
-    """Score the work, with repairs if they gain marks. Without a `plan`, the visible tests count."""
+    """Score the work, and say what was repaired and what a person should look at.
+
+    The notebook first runs from top to bottom. If it loses marks that a repair might win back, its
+    answers are gathered and run again, and the best run counts. Without a `plan`, the tests are the
+    visible ones.
+    """
     layout = lay_out(template, work)
     entries = layout.entries
     as_written = [

@@ -17,6 +17,12 @@ Choice = dict[Slot, Statement]
 
 
 class Gatherer:
+    """Builds programs from the statements that a student wrote, wherever those stand.
+
+    With `isolating`, a function with a syntax error is replaced by one that raises it, so that the
+    rest of its cell can run.
+    """
+
     def __init__(
         self, template: Template, entries: list[LayoutEntry], isolating: bool = False
     ) -> None:
@@ -96,7 +102,7 @@ class Gatherer:
         return sorted(found.values(), key=self._place.__getitem__, reverse=True)
 
     def slips(self) -> list[tuple[LayoutEntry, Slip]]:
-        """Those in the answers, and in the helpers that the last program asked for."""
+        """The syntax errors in the answers, and in the helpers that the last program needed."""
         needed = {name for statement in self._seen for name in statement.uses} | {*self._askers}
         for slot in self._template.answers:
             needed.update(*slot.definitions.values())

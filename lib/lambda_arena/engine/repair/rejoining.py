@@ -1,4 +1,4 @@
-"""The code that a student wrote, with a class that was split over cells joined, and its slips set aside."""
+"""Find the code that a student wrote, and join a class that was split over several cells."""
 
 import ast
 import re
@@ -37,7 +37,7 @@ def students_sources(
 
 
 def without_slips(template: Template, source: str) -> Isolated:
-    """The source, with the parts that Python cannot read set aside."""
+    """Set aside the parts of a cell that have a syntax error, and say what those errors are."""
     if len(source) > LONGEST_SOURCE:
         return Isolated(source)
     # A method's last line may slide out into its class and still compile.

@@ -11,7 +11,7 @@ _HEAD = re.compile(r"^([ \t]*)(?:async +)?(class|def) +(\w+)", re.MULTILINE)
 
 
 def misspelt(template: Template, sources: Iterable[str]) -> Iterator[Text]:
-    """A note for each name that misses the one wanted by capitals or underscores."""
+    """A note for each definition whose name differs from the wanted one by capitals or underscores."""
     written: list[tuple[str, str]] = []  # the class, if any, and the name
     owner = ""
     for indent, kind, name in _HEAD.findall("\n".join(sources)):

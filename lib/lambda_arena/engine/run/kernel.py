@@ -41,7 +41,7 @@ def kernel_session(
     launcher: Sequence[str] = ("-m", "ipykernel_launcher"),
     private: Path | None = None,
 ) -> Generator[list[Output], None, None]:
-    """A Session. `private` is where the kernel's sockets may go."""
+    """A `Session` in a new Jupyter kernel that runs in `folder`. Its sockets go into `private`."""
     with tempfile.TemporaryDirectory(
         dir=private, prefix=".", ignore_cleanup_errors=True
     ) as runtime:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lambda_arena.checks.tally import any_wrong
+from lambda_arena.checks.logbook import logbook
 from lambda_arena.guard.grading import under_grading, unless_grading
 from lambda_arena.text import Language
 
@@ -57,7 +57,7 @@ def campaign(
 
 def replay(**classes: Class) -> Any:
     """Compare these classes with recorded fights, as in `replay(Character=Character)`."""
-    if under_grading() and not any_wrong():
+    if under_grading() and not logbook.replays:
         return None
     from lambda_arena.rpg.panels.replays import CurveData, ReplayView
 
