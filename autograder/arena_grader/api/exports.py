@@ -12,8 +12,9 @@ from arena_grader.course.kit import init
 from arena_grader.course.new import new_problem
 from arena_grader.grading.batch import grade
 from arena_grader.manual.regrades import regrade
+from arena_grader.manual.rescoring import rescore
 from arena_grader.manual.restore import restore
-from arena_grader.manual.sheet import write_marks
+from arena_grader.manual.sheet import split_marks, write_marks
 from arena_grader.manual.sheet_import import import_marks
 from arena_grader.manual.withdrawals import drop, withdraw
 from arena_grader.publish.gradescope.bundle import write_bundle
@@ -24,3 +25,4 @@ from arena_grader.reports.class_report import write_report
 from arena_grader.reports.export import export, graded_assignments, standings
 from arena_grader.reports.feedback import write_feedback
 from arena_grader.reports.feedback_zip import write_feedback_zip
+from arena_grader.reports.status import status

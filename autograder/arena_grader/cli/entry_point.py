@@ -41,6 +41,9 @@ def _run(argv: Sequence[str] | None) -> None:
         from importlib.metadata import version  # slow to import
 
         print(f"arena {version('lambda-arena')}")
+    elif chosen.command is None and (chosen.course / "source").is_dir():
+        print("`arena status` shows where this course stands, and the next command to type.")
+        print("`arena --help` lists the commands.")
     elif chosen.command is None:
         parser.print_help()
     elif chosen.command not in COMMANDS:

@@ -12,6 +12,7 @@ from arena_grader import api, lms
 from arena_grader.cli.options import add_assignment, add_flag
 from arena_grader.course import Course, printable
 from arena_grader.formats.tables import for_excel
+from arena_grader.reports.export import note_exported
 
 
 @dataclass
@@ -57,8 +58,9 @@ def export(course: Course, only: str | None, request: Request) -> None:
     text = done.text.replace("\r\n", "\n")
     if request.output:
         print(f"Wrote {request.output}")
-    elif request.format != "json" and _stdout_is_a_file():
-        sys.stdout.write(for_excel(text))
+    elif _stdout_is_a_file():
+        sys.stdout.write(text if request.format == "json" else for_excel(text))
+        note_exported(course, only)
     else:  # a program at the end of a pipe is better off without Excel's mark
         sys.stdout.write(text)
 

@@ -4,6 +4,7 @@ The list stands apart from the commands so that a run imports only the one that 
 """
 
 GROUPS = {
+    "Look": {"status": "show where each assignment stands, and the next command to type"},
     "Start a course": {
         "demo": "make a course with a graded synthetic class, and open it in JupyterLab",
         "init": "copy a writable course into a new folder",
@@ -21,7 +22,7 @@ GROUPS = {
     "Grade": {
         "collect": "file an LMS's download, or a folder for each student, in submitted/",
         "grade": "grade submitted/ into autograded/ and the gradebook",
-        "marks": "send marking out as spreadsheets, or take the markers' sheets in",
+        "marks": "mark by hand in spreadsheets, with a rubric and several markers",
     },
     "Hand back": {
         "feedback": "write a page for each submission, in feedback/",

@@ -47,6 +47,21 @@ CREATE TABLE IF NOT EXISTS arena_shelved (
 CREATE TABLE IF NOT EXISTS arena_earlier_score (
     assignment TEXT, student TEXT, score REAL, PRIMARY KEY (assignment, student)
 );
+-- The rubric items that were ticked, as JSON, with the score and comment lines that they last gave.
+CREATE TABLE IF NOT EXISTS arena_ticked (
+    assignment TEXT, student TEXT, notebook TEXT, cell TEXT, items TEXT, score REAL, lines TEXT,
+    PRIMARY KEY (assignment, student, notebook, cell)
+);
+-- Whose sheet each answer went out on. Identical answers share the digest `answer`.
+CREATE TABLE IF NOT EXISTS arena_allotted (
+    assignment TEXT, student TEXT, notebook TEXT, cell TEXT, marker TEXT, answer TEXT,
+    PRIMARY KEY (assignment, student, notebook, cell)
+);
+-- Digests of what a sheet's row said when it was last imported, and of what that stored.
+CREATE TABLE IF NOT EXISTS arena_imported (
+    assignment TEXT, student TEXT, notebook TEXT, cell TEXT, sheet TEXT, field TEXT,
+    typed TEXT, stored TEXT, PRIMARY KEY (assignment, student, notebook, cell, sheet, field)
+);
 """
 # The joins that most queries need. They last as long as the connection, and leave the file alone.
 _VIEWS = """
@@ -69,8 +84,8 @@ CREATE TEMP VIEW comments AS
 @contextmanager
 def connect(course: Course, is_new: bool = False) -> Iterator[sqlite3.Connection]:
     """Open the gradebook, backing it up before and after. `with db:` is one transaction."""
-    if not (is_new or has_gradebook(course)):
-        raise ArenaError(f"there is no {course.gradebook.name} yet: run `arena build`")
+    if not is_new:
+        _require_gradebook(course)
     with explained_errors(course), closing(sqlite3.connect(course.gradebook, timeout=30)) as db:
         _prepare(db)
         back_up(course, db)
@@ -82,11 +97,18 @@ def connect(course: Course, is_new: bool = False) -> Iterator[sqlite3.Connection
 @contextmanager
 def copy_in_memory(course: Course) -> Iterator[sqlite3.Connection]:
     """Open a throwaway copy of the gradebook, for a command that must write nothing."""
+    _require_gradebook(course)
     with explained_errors(course), closing(sqlite3.connect(":memory:")) as copy:
         with closing(sqlite3.connect(course.gradebook, timeout=30)) as db:
             db.backup(copy)
         _prepare(copy)
+        copy.execute("CREATE INDEX by_notebook ON grade (notebook_id)")  # nbgrader has none
         yield copy
+
+
+def _require_gradebook(course: Course) -> None:
+    if not has_gradebook(course):
+        raise ArenaError(f"there is no {course.gradebook.name} yet: run `arena build`")
 
 
 def _prepare(db: sqlite3.Connection) -> None:

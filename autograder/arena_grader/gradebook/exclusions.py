@@ -18,6 +18,11 @@ def dropped_students(db: sqlite3.Connection) -> set[str]:
     return {student for (student,) in rows}
 
 
+def enrolled_students(db: sqlite3.Connection) -> set[str]:
+    """Return every student in the gradebook who is not dropped."""
+    return {student for (student,) in db.execute("SELECT id FROM student")} - dropped_students(db)
+
+
 def set_dropped(db: sqlite3.Connection, student: str, is_dropped: bool) -> None:
     """Drop a student, or bring them back."""
     db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))

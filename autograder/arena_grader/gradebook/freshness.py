@@ -6,6 +6,7 @@ notebooks, parted by spaces.
 
 import sqlite3
 import sys
+from collections.abc import Container
 from functools import cache
 from pathlib import Path
 
@@ -89,26 +90,30 @@ def current_standings(
     forget_overwritten_notes(course, db, name)
     everyone = enrolled(db, name)
     graded = {row.id for row in everyone if row.status != "missing"}
-    rows = db.execute("SELECT student, fingerprint FROM arena_result WHERE assignment = ?", (name,))
-    # A fingerprint starts with the digests of the work and of the tests.
-    known = {student: fingerprint.split() for student, fingerprint in rows if fingerprint}
-    students = students_to_grade(course, db, name)
-    waiting = [
-        student
-        for student in students
-        if student not in graded
-        or (
-            student in known
-            and known[student][0] != folder_digest(course.submitted / student / name, LIBRARY)
-        )
-    ]
-    if waiting:
+    students, known = students_to_grade(course, db, name), fingerprints(db, name)
+    if waiting := with_new_work(course, name, students, graded, known):
         raise ArenaError(f"{name} has new work from {listed(waiting)}: run `arena grade` first")
-    tests = {known[student][1] for student in students if student in known}
     try:
-        is_current = not tests or tests == {(built or load_assignment(course, db, name)).digest}
+        tests = (built or load_assignment(course, db, name)).digest if known else ""
     except ArenaError:
         return everyone  # edits that have not been built yet change no grade
-    if not is_current:
+    if graded_by_other_tests(students, tests, known):
         raise ArenaError(f"{name} has changed since it was graded: run `arena grade` first")
     return everyone
+
+
+def with_new_work(
+    course: Course, name: str, students: list[str], graded: Container[str], known: dict[str, str]
+) -> list[str]:
+    """List the students whose files have no grade yet, or differ from their `known` fingerprint."""
+
+    def has_changed(student: str) -> bool:
+        work = known.get(student, "").partition(" ")[0]  # nbgrader's own grades have none
+        return bool(work) and work != folder_digest(course.submitted / student / name, LIBRARY)
+
+    return [student for student in students if student not in graded or has_changed(student)]
+
+
+def graded_by_other_tests(students: list[str], tests: str, known: dict[str, str]) -> list[str]:
+    """List the students whose `known` fingerprint is not that of the tests with this digest."""
+    return [each for each in students if known.get(each) and known[each].split()[1] != tests]

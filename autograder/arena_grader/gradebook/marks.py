@@ -1,5 +1,6 @@
 """What people enter for a cell: a manual mark and a comment."""
 
+import json
 import sqlite3
 import uuid
 from dataclasses import dataclass
@@ -23,6 +24,14 @@ class Mark:
     notebook_id: str = ""  # the submitted notebook's
     grade_id: str = ""
     comment_cell_id: str = ""
+    ticks: tuple[str, ...] = ()  # the names of the rubric items that apply
+    rubric_score: float | None = None  # what they added up to when they were last scored
+    rubric_lines: str = ""  # their comments as of then, with which `comment` starts
+
+    @property
+    def words(self) -> str:
+        """The marker's own part of the comment."""
+        return self.comment.removeprefix(self.rubric_lines).strip()
 
 
 def marks_of(db: sqlite3.Connection, assignment: str) -> dict[Place, Mark]:
@@ -48,6 +57,13 @@ def marks_of(db: sqlite3.Connection, assignment: str) -> dict[Place, Mark]:
             mark.manual = row["manual_score"]
             mark.is_outdated = mark.manual is not None and bool(row["needs_manual_grade"])
             mark.is_for_earlier_work = mark.is_outdated and row["student"] in resubmitted
+    for student, notebook, cell, items, score, lines in db.execute(
+        "SELECT student, notebook, cell, items, score, lines FROM arena_ticked WHERE assignment = ?",
+        (assignment,),
+    ):
+        if ticked := found.get((student, notebook, cell)):
+            ticked.rubric_score, ticked.rubric_lines = score, lines
+            ticked.ticks = () if ticked.manual is None else tuple(json.loads(items))
     return found
 
 

@@ -7,11 +7,11 @@ from arena_grader.gradebook import connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.changes import Change, earlier_scores
 from arena_grader.gradebook.lateness import apply_penalties
-from arena_grader.gradebook.lookup import find_student
+from arena_grader.gradebook.lookup import find_cell, find_student
 from arena_grader.gradebook.marks import give_comment, give_mark, marks_of
 from arena_grader.gradebook.requests import RegradeRequest, record_request
 from arena_grader.grading.batch import Batch, refuse_if_left_out, run_batch
-from arena_grader.manual.typed import find_cell, read_comment, read_mark
+from arena_grader.manual.typed import read_comment, read_mark
 from arena_grader.manual.withdrawals import standing_of
 
 

@@ -1,205 +1,293 @@
-"""Take in markers' spreadsheets: all that they changed, or nothing."""
+"""Take in what markers changed in their spreadsheets.
+
+This is a three-way merge. A row's key says what the gradebook held when the sheet went out, and the
+gradebook remembers what the row said when it was last imported. What differs from those is the
+marker's change. It is stored unless someone else has changed the same thing meanwhile.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena_grader.course import ArenaError, Course
-from arena_grader.formats.tables import read_table, squashed
 from arena_grader.gradebook import Database, connect
-from arena_grader.gradebook.freshness import fingerprints
 from arena_grader.gradebook.lateness import apply_penalties
-from arena_grader.gradebook.marks import Mark, Place, give_comment, give_mark, marks_of
-from arena_grader.gradebook.standings import enrolled
-from arena_grader.manual.sheet import WIDTHS, Key, digest, key_of
-from arena_grader.manual.typed import find_cell, read_comment, read_mark
+from arena_grader.gradebook.lookup import find_cell
+from arena_grader.gradebook.markers import LastImport, allotted, last_imports, record_import
+from arena_grader.gradebook.marks import Place, give_comment, give_mark
+from arena_grader.gradebook.rubrics import store_ticks
+from arena_grader.gradebook.standings import CellKey, enrolled, standings
+from arena_grader.manual.marking import RowKey, SubmittedAnswer, Verdict, digest, read_answers
+from arena_grader.manual.sheet_reading import SheetRow, read_sheet
+from arena_grader.manual.typed import is_ticked, read_comment, read_mark
 
-_TITLES = {squashed(title): title for title in WIDTHS} | {"marks": "mark", "comments": "comment"}
-_KEY = re.compile("k" + "([0-9a-f]{6})" * len(Key._fields), re.IGNORECASE)
-_FIELDS = ("mark", "comment")
-
-Row = dict[str, str]
-Value = float | str | None
-
-
-class SheetsRefused(ArenaError):
-    def __init__(self, problems: list[str]) -> None:
-        more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
-        super().__init__(f"nothing was imported: {problems[0]}{more}")
-        self.problems = problems
+_NEW_ANSWER = "new work has come in since the sheet went out: write a new sheet for it"
 
 
 @dataclass
 class Imported:
-    marks: int  # how many changed
-    comments: int
-    waiting: int  # students who still need a manual grade
-    untouched: list[Path]  # the sheets in which nothing was entered
+    """What an import of sheets changed."""
+
+    marks: int = 0  # how many changed
+    comments: int = 0
+    waiting: int = 0  # students who still need a manual grade
+    untouched: list[Path] = field(default_factory=list)  # the sheets in which nothing was entered
+    corrected: list[str] = field(default_factory=list)  # a line for each mark that was replaced
+
+
+class SheetsRefused(ArenaError):
+    """Some rows need a look, and `problems` names them. The others are `imported`."""
+
+    def __init__(self, problems: list[str], imported: Imported) -> None:
+        more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
+        super().__init__(f"not imported: {problems[0]}{more}")
+        self.problems, self.imported = problems, imported
 
 
 @dataclass
-class _Entry:
+class _Edit:
     """A mark or a comment that a marker changed."""
 
-    where: str
-    value: Value
-    sent: Key | None
+    row: SheetRow
+    sent: RowKey | None
+    answer: SubmittedAnswer
+    field: str  # "mark" or "comment"
+    value: Verdict | str
+
+    @property
+    def held(self) -> Verdict | str:
+        return self.answer.verdict if self.field == "mark" else self.answer.mark.words
+
+    @property
+    def stored(self) -> Verdict | str:
+        """The value as the gradebook will hold it: a mark that is the ticks' sum overrules nothing."""
+        value, rubric = self.value, self.answer.rubric
+        if isinstance(value, Verdict) and value.ticks and rubric:
+            return Verdict(value.ticks) if value.mark == rubric.score(value.ticks) else value
+        return value
+
+    @property
+    def saw_this_answer(self) -> bool:
+        return not self.sent or self.sent.answer in (self.answer.digest, self.answer.work_digest)
+
+    @property
+    def is_gradebook_as_sent(self) -> bool:
+        if not self.sent:
+            return self.held in (Verdict(), "")
+        return bool(getattr(self.sent, self.field) == getattr(self.answer.key(), self.field))
 
 
 def import_marks(
     course: Course, name: str, sheets: Sequence[Path | str] | Path | str, force: bool = False
 ) -> Imported:
-    """With `force`, the sheets win over what changed since they went out, but not over each other."""
+    """Store the marks, ticks and comments that markers entered.
+
+    If some rows need a look, store the others and then raise `SheetsRefused`. With `force`, a sheet
+    wins over what changed in the gradebook since it went out, but never over another sheet, and
+    never for an answer that the student has replaced.
+    """
     course.assignments(name)
     paths = [Path(sheets)] if isinstance(sheets, str | Path) else list(map(Path, sheets))
-    rows = [(path, *row) for path in paths for row in _rows(path)]
+    rows = [row for path in paths for row in read_sheet(path)]
     with course.lock(), connect(course) as db:
-        book, problems = _Book(db, name), []
-        entries: dict[tuple[Place, str], list[_Entry]] = defaultdict(list)
-        untouched = dict.fromkeys(paths)
-        for path, where, row in rows:
+        merge, problems = _Merge(course, db, name, force), []
+        edits: dict[Place, list[_Edit]] = defaultdict(list)
+        for row in rows:
             try:
-                for place, field, entry in book.entries_in(where, row):
-                    entries[place, field].append(entry)
-                    untouched.pop(path, None)
+                for edit in list(merge.edits_in(row)):
+                    edits[edit.answer.place].append(edit)
             except ArenaError as error:
-                problems.append(f"{where}: {error}")
-        problems += filter(
-            None, (book.conflict(*at, found, force) for at, found in entries.items())
-        )
-        if problems:
-            raise SheetsRefused(problems)
-        changed = dict.fromkeys(_FIELDS, 0)
+                problems.append(f"{row.where}: {error}")
+        done = Imported(untouched=[path for path in paths if path not in merge.touched])
         with db:
-            for (place, field), found in entries.items():
-                mark, value = book.marks[place], found[0].value
-                confirms = field == "mark" and any(book.confirms(place, each) for each in found)
-                if _is_same(value, _held(mark, field)) and not confirms:
-                    continue
-                changed[field] += 1
-                if isinstance(value, str):
-                    give_comment(db, mark, value)
+            for found in edits.values():
+                if conflict := merge.conflict(found):
+                    problems.append(conflict)
                 else:
-                    give_mark(db, mark, value)
+                    merge.store(found, done)
         apply_penalties(course, db, name)
-        waiting = sum(row.status != "missing" and bool(row.unmarked) for row in enrolled(db, name))
-    return Imported(changed["mark"], changed["comment"], waiting, list(untouched))
+        done.waiting = sum(r.status != "missing" and bool(r.unmarked) for r in enrolled(db, name))
+    if problems:
+        raise SheetsRefused(problems, done)
+    return done
 
 
-def _rows(path: Path) -> Iterator[tuple[str, Row]]:
-    table = read_table(path, lambda row: sum(squashed(cell) in _TITLES for cell in row))
-    header = table.rows[table.header]
-    titles = [_TITLES.get(squashed(cell), "") for cell in header]
-    if not {"student_id", "cell"} <= set(titles) or not set(_FIELDS) & set(titles):
-        raise ArenaError(
-            f"{path} is not a marking sheet, with the columns student_id, cell, and mark or comment: "
-            "`arena marks ID -o FILE` writes one"
-        )
-    if twice := [title for title in WIDTHS if titles.count(title) > 1]:
-        raise ArenaError(f"{path} has two columns called {twice[0]}: keep one")
-    for line, cells in enumerate(table.rows[table.header + 1 :], table.header + 2):
-        where = f"{path}, row {line}"
-        if any(cell.strip() for cell in cells[len(titles) :]):
-            raise ArenaError(f"{where} has more cells than the header: is a comma not quoted?")
-        row = defaultdict(str, zip(titles, map(_as_typed, cells), strict=False))
-        if any(_KEY.search(text) for title, text in row.items() if title != "key"):
-            raise ArenaError(f"{where}: a cell is missing, or a quotation mark is never closed")
-        if (row["mark"] or row["comment"]) and cells != header:
-            yield where, row
+class _Merge:
+    """Compares sheets' rows with what the gradebook holds, and stores their changes."""
 
+    def __init__(self, course: Course, db: Database, name: str, force: bool) -> None:
+        self._db, self._name, self._force = db, name, force
+        self._answers: dict[CellKey, dict[str, SubmittedAnswer]] = defaultdict(dict)
+        for answer in read_answers(course, db, name):
+            self._answers[answer.cell][answer.standing.id] = answer
+        self._students = [row.id for row in standings(db, name)]
+        self._allotted, self._last = allotted(db, name), last_imports(db, name)
+        self._imported_rows = {sheet for _, sheet, _ in self._last}
+        self.touched: set[Path] = set()
 
-def _as_typed(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it."""
-    return re.sub(r"^'(?=\s*[-=+@])", "", cell.strip())
-
-
-class _Book:
-    """What the gradebook holds now."""
-
-    def __init__(self, db: Database, name: str) -> None:
-        self._name, self._work = name, fingerprints(db, name)
-        self.marks = marks_of(db, name)
-        self._cells = {place[1:] for place in self.marks}
-        self._students = {row.id for row in enrolled(db, name) if row.status != "missing"}
-
-    def entries_in(self, where: str, row: Row) -> Iterator[tuple[Place, str, _Entry]]:
-        if row["assignment"] not in ("", self._name):
-            raise ArenaError(f"it is for {row['assignment']}, not {self._name}")
-        parts = _KEY.fullmatch(row["key"].lower())
-        if row["key"] and not parts:
-            raise ArenaError(f"{row['key']!r} is in the key column: have the cells shifted?")
-        sent = Key(*parts.groups()) if parts else None
-        changed = [field for field in _FIELDS if row[field] and not _is_as_sent(row, field, sent)]
-        if not changed:  # so a row that was left alone may be for a student or a cell that has gone
+    def edits_in(self, row: SheetRow) -> Iterator[_Edit]:
+        """Yield what the row changes, for each student whom it covers."""
+        sent = row.key()
+        ticks = tuple(item for item, typed in row.items.items() if is_ticked(typed, item))
+        is_filled = {
+            "mark": bool(ticks or row.cells["mark"]),
+            "comment": bool(row.cells["comment"]),
+        }
+        entered = [f for f in is_filled if is_filled[f] and not _is_as_sent(row, f, ticks, sent)]
+        is_known = sent is not None and row.sheet in self._imported_rows
+        had_ticks = bool(row.items) and sent is not None and sent.mark != digest(None)
+        # A row that was left alone may be for a student or a cell that has gone.
+        if not (entered or is_known or (had_ticks and not is_filled["mark"])):
             return
-        place = self._place(row, sent)
-        for field in changed:
-            typed = row[field]
-            if field == "comment" and _lost_letters(typed, self.marks[place].comment):
-                continue
-            value = read_mark(typed, self.marks[place]) if field == "mark" else read_comment(typed)
-            yield place, field, _Entry(where, value, sent)
+        try:
+            answers = self._answers_for(row, sent)
+        except ArenaError:
+            if not entered:
+                return
+            self.touched.add(row.path)
+            raise
+        for answer in answers:
+            if row.items and not is_filled["mark"]:
+                self._refuse_lost_ticks(row, sent, answer)
+            for name in filter(is_filled.get, is_filled):
+                last = self._last.get((answer.place, row.sheet, name))
+                if name == "comment" and _lost_letters(row.cells[name], answer.mark.words):
+                    continue
+                if name in entered or last:
+                    self.touched.add(row.path)
+                    edit = _Edit(row, sent, answer, name, _value(row, name, ticks, answer))
+                    is_repeated = last is not None and last.typed == digest(edit.value)
+                    if not is_repeated or edit.is_gradebook_as_sent:
+                        yield edit
 
-    def _place(self, row: Row, sent: Key | None) -> Place:
-        if not row["cell"]:
+    def _refuse_lost_ticks(
+        self, row: SheetRow, sent: RowKey | None, answer: SubmittedAnswer
+    ) -> None:
+        """An empty row changes nothing, which is not what a marker who unticks every item means."""
+        last = self._last.get((answer.place, row.sheet, "mark"))
+        shown = last.stored if last else sent and sent.mark
+        if answer.verdict.ticks and shown == digest(answer.verdict):
+            raise ArenaError("its ticks are gone: type a mark, or none to leave it unmarked")
+
+    def _answers_for(self, row: SheetRow, sent: RowKey | None) -> list[SubmittedAnswer]:
+        if row.cells["assignment"] not in ("", self._name):
+            raise ArenaError(f"it is for {row.cells['assignment']}, not {self._name}")
+        if not row.cells["cell"]:
             raise ArenaError("it names no cell: if it is a total or a remark, delete it")
-        student, cell = row["student_id"], find_cell(self._cells, row["cell"], row["notebook"])
-        if sent and digest((self._name, student, *cell)) != sent.place:
-            # A spreadsheet may have made a number of the id, which the key still knows.
-            owners = (s for s in self._students if digest((self._name, s, *cell)) == sent.place)
-            student = next((each for each in owners if _may_show_as(each, student)), "")
-            if not student:
-                raise ArenaError(
-                    f"its key is not that of {row['student_id']}'s {cell[1]}: was one column sorted "
-                    "by itself? If you copied the row on purpose, empty its key"
-                )
-        if student not in self._students or (student, *cell) not in self.marks:
+        cell = find_cell(self._answers, row.cells["cell"], row.cells["notebook"])
+        student, answers = self._student(row.cells["student_id"], cell, sent), self._answers[cell]
+        if sent and sent.kind == "s":
+            share = row.cells["marker"], sent.answer
+            # After another split, the answer may be someone else's to mark, but it is the same.
+            twins = [each for each in answers.values() if self._allotted.get(each.place) == share]
+            twins = twins or [each for each in answers.values() if each.digest == sent.answer]
+            if not twins:
+                raise ArenaError(f"its student was dropped or withdrawn, or {_NEW_ANSWER}")
+            return twins
+        if student not in answers:
             raise ArenaError(
                 f"{student!r} has no grade in {self._name}: is the id right, "
                 "or were they dropped or withdrawn?"
             )
-        return (student, *cell)
+        return [answers[student]]
 
-    def conflict(self, place: Place, field: str, entries: list[_Entry], force: bool) -> str | None:
-        first, mark = entries[0], self.marks[place]
-        what = f"{place[0]}'s {field} for {place[2]} is {_shown(first.value)} in {first.where}"
-        if other := next((e for e in entries if not _is_same(e.value, first.value)), None):
-            return f"{what}, but {_shown(other.value)} in {other.where}"
-        held = _held(mark, field)
-        if force or _is_same(first.value, held):
-            return None
-        now = self._key(place)
-        sent = first.sent or now._replace(mark=digest(None), comment=digest(""))
-        if sent.work != now.work:
-            return f"{what}, but new work has come in since the sheet went out (--force takes it)"
-        if getattr(sent, field) != getattr(now, field):
-            return f"{what}, but the gradebook now has {_shown(held)} (--force takes the sheet's)"
+    def _student(self, shown: str, cell: CellKey, sent: RowKey | None) -> str:
+        """Check a row's id against its key. A spreadsheet may have made a number of the id."""
+        if not sent or digest((self._name, shown, *cell)) == sent.place:
+            return shown
+        for student in self._students:
+            if _may_show_as(student, shown) and digest((self._name, student, *cell)) == sent.place:
+                return student
+        raise ArenaError(
+            f"its key is not that of {shown}'s {cell[1]}: was one column sorted by itself? "
+            "If you copied the row on purpose, empty its key"
+        )
+
+    def conflict(self, edits: list[_Edit]) -> str | None:
+        """Say why these edits of one student's cell cannot be stored, if they cannot."""
+        for edit in edits:
+            student, _, cell = edit.answer.place
+            what = (
+                f"{student}'s {edit.field} for {cell} is {_shown(edit.value)} in {edit.row.where}"
+            )
+            for other in edits:
+                if other.field == edit.field and digest(other.stored) != digest(edit.stored):
+                    return f"{what}, but {_shown(other.value)} in {other.row.where}"
+            if digest(edit.stored) == digest(edit.held):
+                continue
+            if not edit.saw_this_answer:
+                return f"{what}, but {_NEW_ANSWER}"
+            last = self._last.get((edit.answer.place, edit.row.sheet, edit.field))
+            is_own = last is not None and last.stored == digest(edit.held)
+            if not (self._force or is_own or edit.is_gradebook_as_sent):
+                held = _shown(edit.held)
+                return f"{what}, but the gradebook now has {held} (--force takes the sheet's)"
         return None
 
-    def confirms(self, place: Place, entry: _Entry) -> bool:
-        """Whether the marker saw the new work, while the gradebook's mark is the old work's."""
-        has_seen_it = entry.sent is not None and entry.sent.work == self._key(place).work
-        return self.marks[place].is_for_earlier_work and has_seen_it
+    def store(self, edits: list[_Edit], done: Imported) -> None:
+        """Store these edits of one student's cell, and count them in `done`."""
+        answer = edits[0].answer
+        mark, rubric = answer.mark, answer.rubric
+        lines = mark.rubric_lines if mark.comment.startswith(mark.rubric_lines) else ""
+        words = mark.words
+        for edit in {each.field: each for each in edits}.values():
+            value, is_new = edit.stored, digest(edit.stored) != digest(edit.held)
+            # The same mark from a sheet that showed the new work confirms it.
+            confirms = mark.is_for_earlier_work and edit.sent is not None and edit.saw_this_answer
+            if isinstance(value, str) and is_new:
+                words = value
+                done.comments += 1
+            elif isinstance(value, Verdict) and (is_new or confirms):
+                score = value.mark
+                if score is None and value.ticks and rubric:
+                    score = rubric.score(value.ticks)
+                give_mark(self._db, mark, score)
+                lines = store_ticks(self._db, self._name, answer.place, value.ticks, rubric)
+                done.marks += 1
+                if is_new and mark.manual is not None:
+                    student, _, cell = answer.place
+                    done.corrected.append(f"{student}, {cell}: {edit.held} -> {value}")
+        if (comment := f"{lines}\n{words}".strip()) != mark.comment.strip():
+            give_comment(self._db, mark, comment)
+        for edit in edits:
+            at = answer.place, edit.row.sheet, edit.field
+            last = LastImport(digest(edit.value), digest(edit.stored))
+            if self._last.get(at) != last:
+                record_import(self._db, self._name, at, last)
 
-    def _key(self, place: Place) -> Key:
-        return key_of(self._name, place, self.marks[place], self._work.get(place[0], ""))
+
+def _value(
+    row: SheetRow, name: str, ticks: tuple[str, ...], answer: SubmittedAnswer
+) -> Verdict | str:
+    if name == "comment":
+        return read_comment(row.cells[name])
+    known = answer.rubric.items if answer.rubric else {}
+    if unknown := [item for item in ticks if item not in known]:
+        raise ArenaError(f"the rubric of {answer.cell[1]} has no item {unknown[0]}")
+    mark = read_mark(row.cells[name], answer.mark) if row.cells[name] else None
+    if not row.items and mark is not None:  # a sheet without the rubric overrules only the sum
+        ticks = answer.verdict.ticks
+    return Verdict(ticks, mark)
 
 
-def _is_as_sent(row: Row, field: str, sent: Key | None) -> bool:
+def _is_as_sent(row: SheetRow, name: str, ticks: tuple[str, ...], sent: RowKey | None) -> bool:
+    typed = row.cells[name]
     if not sent:
         return False
-    if field == "comment":
-        return digest(row[field]) == sent.comment
+    if name == "comment":
+        return digest(typed) == sent.comment
     try:
-        return digest(float(row[field].replace(",", "."))) == sent.mark
+        return (
+            digest(Verdict(ticks, float(typed.replace(",", ".")) if typed else None)) == sent.mark
+        )
     except ValueError:
         return False
 
 
 def _lost_letters(typed: str, held: str) -> bool:
-    """Saved in an encoding that lacks them, a comment's letters come back as question marks."""
+    """Whether the comment was only saved in an encoding that turned letters into question marks."""
     typed, held = (" ".join(text.split()) for text in (typed, held))
     pairs = zip(typed, held, strict=False)
     is_alike = all(new == old or (new == "?" and not old.isascii()) for new, old in pairs)
@@ -207,20 +295,10 @@ def _lost_letters(typed: str, held: str) -> bool:
 
 
 def _may_show_as(student: str, shown: str) -> bool:
-    """Without its leading zeros, or rounded as in 2.03E+11."""
+    """Whether a spreadsheet may show this id so: without its leading zeros, or as 2.03E+11."""
     is_rounded = student.isdecimal() and re.fullmatch(r"\d([.,]\d+)?E\+?\d+", shown, re.IGNORECASE)
     return bool(is_rounded) or student.lstrip("0") == shown.removesuffix(".0").lstrip("0")
 
 
-def _held(mark: Mark, field: str) -> Value:
-    return mark.manual if field == "mark" else mark.comment
-
-
-def _is_same(one: Value, other: Value) -> bool:
-    if isinstance(one, str) and isinstance(other, str):
-        return one.split() == other.split()
-    return one == other
-
-
-def _shown(value: Value) -> str:
-    return f"{value:g}" if isinstance(value, float) else repr(value[:60]) if value else "none"
+def _shown(value: Verdict | str) -> str:
+    return repr(value[:60]) if value and isinstance(value, str) else str(value) or "none"

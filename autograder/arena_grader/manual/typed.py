@@ -1,29 +1,15 @@
-"""A cell's name, a mark and a comment, as a person types them."""
+"""Read a mark, a tick and a comment as a person types them."""
 
 import re
 import unicodedata
-from collections.abc import Collection
 
 from arena_grader.course import ArenaError
 from arena_grader.gradebook.marks import Mark
-from arena_grader.gradebook.standings import CellKey
 from arena_grader.reports.records import legible
 
 NONE = "none"  # takes a mark or a comment away
-
-
-def find_cell(cells: Collection[CellKey], cell: str, notebook: str = "") -> CellKey:
-    """Find the cell that a person means. Write notebook/cell where two notebooks use one name."""
-    if not notebook:
-        notebook, _, cell = cell.rpartition("/")
-    found = sorted(key for key in cells if key[1] == cell and notebook in ("", key[0]))
-    if len(found) > 1:
-        raise ArenaError(f"{cell} could be {' or '.join(map('/'.join, found))}")
-    if not found:
-        names = ", ".join(sorted({name for _, name in cells}))
-        where = f" in {notebook}" if notebook else ""
-        raise ArenaError(f"there is no cell {cell!r}{where}: the cells are {names}")
-    return found[0]
+_TICKS = ("x", "1", "y", "yes", "true", "✓", "✔", "☑", "✅", "√", "×", "是")
+_NO_TICKS = ("", "-", "0", "n", "no", "false", "☐", "否")
 
 
 def read_mark(typed: str, mark: Mark) -> float | None:
@@ -40,6 +26,14 @@ def read_mark(typed: str, mark: Mark) -> float | None:
     if score > mark.points:
         raise ArenaError(f"the mark {score:g} is above the cell's {mark.points:g} points")
     return score
+
+
+def is_ticked(typed: str, item: str) -> bool:
+    """Read what stands in a rubric item's column."""
+    text = unicodedata.normalize("NFKC", typed).casefold().strip("\ufe0f ").removesuffix(".0")
+    if text not in (*_TICKS, *_NO_TICKS):
+        raise ArenaError(f"{typed!r} is under [{item}]: type x, or leave it empty")
+    return text in _TICKS
 
 
 def read_comment(typed: str) -> str:

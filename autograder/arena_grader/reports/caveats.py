@@ -9,6 +9,7 @@ from arena_grader.gradebook import Database
 from arena_grader.gradebook.deadlines import deadlines
 from arena_grader.gradebook.freshness import regraded_by_nbgrader
 from arena_grader.gradebook.lateness import hand_in_times, penalty_of
+from arena_grader.gradebook.rubrics import scored_by_old_rubric
 from arena_grader.gradebook.sharing import groups_of
 from arena_grader.gradebook.standings import Standing, enrolled
 from arena_grader.lms.downloads import adapter_of
@@ -31,6 +32,11 @@ def caveats(course: Course, db: Database, name: str) -> list[str]:
         lines.append(
             f"In {name}, nbgrader graded {listed(stock)} again, and it makes no repairs: "
             f"`arena grade {name}` brings back our scores."
+        )
+    if outdated := sorted({place[0] for place in scored_by_old_rubric(course, db, name)}):
+        lines.append(
+            f"In {name}, the rubric has changed since it scored {listed(outdated)}: "
+            f"see `arena marks {name} --rescore --dry-run`."
         )
     return lines
 

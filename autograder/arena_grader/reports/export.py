@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from arena_grader.formats.files import write_file
 from arena_grader.formats.tables import csv_text, for_excel
 from arena_grader.gradebook import built_assignments, connect
 from arena_grader.gradebook.freshness import current_standings
+from arena_grader.gradebook.handed_back import record_export
 from arena_grader.gradebook.lateness import apply_penalties
 from arena_grader.gradebook.standings import Standing
 from arena_grader.gradebook.standings import graded_assignments as with_grades
@@ -58,27 +60,7 @@ def export(
     """Returns the grades, and writes them to `output` if that is given."""
     names, output = course.assignments(only), Path(output) if output else None
     kind = format or {".json": "json", ".xlsx": "xlsx"}.get(output.suffix if output else "", "csv")
-    if kind not in formats():
-        raise ArenaError(f"there is no format {kind!r}: choose {either(formats())}")
-    lms = upload_formats().get(kind)
-    if output and output.exists() and not force:
-        raise ArenaError(
-            f"{output} already exists: choose another name, or overwrite it with --force"
-        )
-    if totals and (lms or by_method):
-        raise ArenaError("--totals goes with csv, xlsx or json, and not with --by-method")
-    if lms and not (template and only):
-        raise ArenaError(
-            f"--format {kind} needs an assignment, and --template with the file that {lms.name} exports"
-        )
-    if (template or column) and not lms:
-        flags = either(f"--format {key}" for key in upload_formats())
-        raise ArenaError(f"--template and --column go with {flags}")
-    if output and output.suffix == ".xlsx" and kind != "xlsx":
-        raise ArenaError(f"--format {kind} does not write xlsx: choose another name for {output}")
-    if kind == "xlsx" and not output:
-        raise ArenaError("--format xlsx needs -o FILE")
-
+    _check_options(kind, only, output, by_method, template, column, force, totals)
     table: list[Record] = []
     rows: list[list[object]] = []
     remarks: list[str] = []
@@ -110,4 +92,52 @@ def export(
         write_file(output, codecs.BOM_UTF16_LE + text.encode("utf-16-le", "replace"))  # as it came
     elif output:
         write_file(output, (text if kind == "json" else for_excel(text)).encode(errors="replace"))
+    if output:
+        flags = {"--format": format, "--template": template, "--column": column, "-o": output}
+        words = [str(word) for flag in flags.items() if flag[1] for word in flag]
+        words += [
+            flag for flag, is_on in (("--by-method", by_method), ("--totals", totals)) if is_on
+        ]
+        note_exported(
+            course, only, shlex.join(["arena", "export", *filter(None, [only]), *words, "--force"])
+        )
     return Exported(text, table, remarks)
+
+
+def note_exported(course: Course, only: str | None, command: str = "") -> None:
+    """Tell `arena status` that the grades are in a file, which `command` would write again."""
+    with connect(course) as db:
+        for name in built_assignments(db).intersection(course.assignments(only)):
+            record_export(course, db, name, command)
+
+
+def _check_options(
+    kind: str,
+    only: str | None,
+    output: Path | None,
+    by_method: bool,
+    template: Path | str | None,
+    column: str | None,
+    force: bool,
+    totals: bool,
+) -> None:
+    if kind not in formats():
+        raise ArenaError(f"there is no format {kind!r}: choose {either(formats())}")
+    lms = upload_formats().get(kind)
+    if output and output.exists() and not force:
+        raise ArenaError(
+            f"{output} already exists: choose another name, or overwrite it with --force"
+        )
+    if totals and (lms or by_method):
+        raise ArenaError("--totals goes with csv, xlsx or json, and not with --by-method")
+    if lms and not (template and only):
+        raise ArenaError(
+            f"--format {kind} needs an assignment, and --template with the file that {lms.name} exports"
+        )
+    if (template or column) and not lms:
+        flags = either(f"--format {key}" for key in upload_formats())
+        raise ArenaError(f"--template and --column go with {flags}")
+    if output and output.suffix == ".xlsx" and kind != "xlsx":
+        raise ArenaError(f"--format {kind} does not write xlsx: choose another name for {output}")
+    if kind == "xlsx" and not output:
+        raise ArenaError("--format xlsx needs -o FILE")

@@ -15,6 +15,7 @@ from arena_grader.formats.times import find_zone
 from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
+from arena_grader.gradebook.handed_back import record_feedback
 from arena_grader.gradebook.lateness import apply_penalties, late_work, penalty_of
 from arena_grader.gradebook.lookup import find_student
 from arena_grader.gradebook.standings import cell_points, graded_assignments
@@ -123,6 +124,7 @@ def _write_for_assignment(
             feedback.without_details.append(standing.id)
         feedback.folders[standing.id] = folder
         feedback.from_exchange += _add_exchange_files(graded, folder)
+    record_feedback(course, db, name, feedback.folders)
     return feedback
 
 

@@ -196,12 +196,13 @@ def test_marks_come_back_from_several_markers(term, tmp_path):
         ({"mark": "2", "assignment": "ps2"}, "is for ps2"),
     ],
 )
-def test_one_bad_row_imports_nothing(term, typed, complaint):
+def test_a_bad_row_is_named_and_the_sound_ones_are_imported(term, typed, complaint):
     run(term, "marks", "ps1", "-o", "out.csv")
     sheet(term, "good.csv", {("amy", "essay"): {"mark": "2"}, ("bo", "style"): {"mark": "1"}})
     sheet(term, "bad.csv", {("amy", "essay"): typed})
     assert complaint in run(term, "marks", "ps1", "good.csv", "bad.csv", fails=True)
-    assert scores(term) == SCORES
+    is_disputed = typed == {"mark": "1"}
+    assert scores(term) == SCORES | {"amy": 7.5 if is_disputed else 9.5, "bo": 4.5}
 
 
 def test_a_sheet_does_not_silently_overrule_later_marks_or_work(term):
@@ -214,7 +215,8 @@ def test_a_sheet_does_not_silently_overrule_later_marks_or_work(term):
     hand_in(term, "amy", essay="Another answer.")
     run(term, "grade")
     stale = sheet(term, "c.csv", {("amy", "style"): {"mark": "1"}})
-    assert "new work has come in" in run(term, "marks", "ps1", stale, fails=True)
+    for flags in ([], ["--force"]):
+        assert "new work has come in" in run(term, "marks", "ps1", stale, *flags, fails=True)
 
     # The old mark is confirmed only from a sheet that showed the new work.
     assert "Marks changed: 0" in run(term, *later)
