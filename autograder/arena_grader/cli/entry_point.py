@@ -20,6 +20,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             _run(argv)
         except ArenaError as error:
             return _complain(str(error))
+        except BrokenPipeError:  # its reader, such as `head`, has seen enough
+            return 1
         except OSError as error:
             return _complain(
                 f"{error.filename}: {error.strerror}" if error.filename else str(error)

@@ -22,6 +22,7 @@ GROUPS = {
     "Grade": {
         "collect": "file an LMS's download, or a folder for each student, in submitted/",
         "grade": "grade submitted/ into autograded/ and the gradebook",
+        "similar": "list the pairs of submissions that share rare code",
         "marks": "mark by hand in spreadsheets, with a rubric and several markers",
     },
     "Hand back": {

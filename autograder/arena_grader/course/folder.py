@@ -1,6 +1,7 @@
 """A course folder: its settings and where things are. Importing nbgrader is slow, so this does not."""
 
 import difflib
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -87,11 +88,14 @@ class Course:
     def submitters(self, assignment: str) -> list[str]:
         """The students with a folder for it in submitted/."""
         excluded = self.setting("CourseDirectory", "student_id_exclude", "").split(",")
-        students = [
-            each.name for each in subfolders(self.submitted) if (each / assignment).is_dir()
-        ]
+        names = sorted(os.listdir(self.submitted)) if self.submitted.is_dir() else []
         return [
-            student for student in students if student not in excluded and student.isprintable()
+            student
+            for student in names
+            if student not in excluded
+            and student.isprintable()
+            and not student.startswith(".")
+            and os.path.isdir(f"{self.submitted}/{student}/{assignment}")
         ]
 
     @contextmanager

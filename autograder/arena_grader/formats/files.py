@@ -91,3 +91,18 @@ def folder_digest(folder: Path, skip: str = "") -> str:
         with path.open("rb") as file:
             digests[name] = hashlib.file_digest(file, "sha256").digest()
     return digest_of(digests)
+
+
+def last_change(folder: str) -> int:
+    """Return when a folder or anything in it was last written, moved or removed, in nanoseconds."""
+    facts = os.stat(folder)
+    times = [facts.st_mtime_ns, facts.st_ctime_ns]
+    with os.scandir(folder) as entries:
+        for entry in (
+            each for each in entries if each.name != LIBRARY and not is_litter(each.name)
+        ):
+            facts = entry.stat(follow_symlinks=False)
+            times += facts.st_mtime_ns, facts.st_ctime_ns
+            if entry.is_dir(follow_symlinks=False):
+                times.append(last_change(entry.path))
+    return max(times)

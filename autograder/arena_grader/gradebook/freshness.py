@@ -4,9 +4,11 @@ Each grade is stored with a fingerprint: digests of the work, the tests, the gra
 notebooks, parted by spaces.
 """
 
+import os
 import sqlite3
 import sys
 from collections.abc import Container
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -49,24 +51,30 @@ def fingerprints(db: sqlite3.Connection, assignment: str) -> dict[str, str]:
     return dict(rows.fetchall())
 
 
-def regraded_by_nbgrader(course: Course, db: sqlite3.Connection, name: str) -> list[str]:
+def regraded_by_nbgrader(
+    course: Course, db: sqlite3.Connection, name: str, among: Container[str] | None = None
+) -> list[str]:
     """Return the students whom we graded, and stock `nbgrader autograde` then graded again."""
-    rows = db.execute(
-        "SELECT DISTINCT student FROM arena_result JOIN grades USING (assignment, student) "
-        "WHERE assignment = ? AND auto_score NOT NULL",
-        (name,),
-    )
-    return [
+    rewritten = [
         student
-        for (student,) in rows
-        if any(map(_is_nbgraders, (course.autograded / student / name).glob("*.ipynb")))
+        for student in fingerprints(db, name)
+        if (among is None or student in among)
+        and _holds_nbgraders_notebook(f"{course.autograded}/{student}/{name}")
     ]
+    scored = "SELECT DISTINCT student FROM grades WHERE assignment = ? AND auto_score NOT NULL"
+    return (
+        [each for (each,) in db.execute(scored, (name,)) if each in rewritten] if rewritten else []
+    )
 
 
-def _is_nbgraders(notebook: Path) -> bool:
+def _holds_nbgraders_notebook(folder: str) -> bool:
     # nbgrader leaves no trace in the gradebook. But it indents its JSON, as no release of ours has.
-    with notebook.open("rb") as file:
-        return file.read(2) in (b"{\n", b"{\r")
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in (each for each in entries if each.name.endswith(".ipynb")):
+            with open(entry, "rb", buffering=0) as file:
+                if file.read(2) in (b"{\n", b"{\r"):
+                    return True
+    return False
 
 
 def forget_overwritten_notes(course: Course, db: sqlite3.Connection, name: str) -> None:

@@ -6,6 +6,7 @@ The records are files in .arena/, not rows: restoring a backup does not unwrite 
 import hashlib
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -37,34 +38,33 @@ class HandedBack:
 
 def grade_states(course: Course, db: sqlite3.Connection, name: str) -> dict[str, GradeState]:
     """Return the state of each grade that counts: none is a dropped student's, or withdrawn."""
-    comments = dict(
-        db.execute(
-            "SELECT student, group_concat(cell || manual_comment, char(10)) FROM comments "
-            "WHERE assignment = ? GROUP BY student",
-            (name,),
-        ).fetchall()
-    )
+    comments = defaultdict(list)
+    for student, *comment in db.execute(
+        "SELECT student, cell, manual_comment FROM comments WHERE assignment = ?", (name,)
+    ):
+        comments[student].append(comment)
+    # A term has too many marks to read one by one in a second, so SQL makes a checksum of them.
+    # Each row has a weight of its own, so that points moved from one cell to another show too.
     rows = db.execute(
         """
-        SELECT student, scored, cells, status, marks, penalty, notes, substr(fingerprint, 1, 64)
+        SELECT student, scored, cells, status, checksum, by_hand, penalty, notes, fingerprint
         FROM (
             SELECT assignment, student, count(coalesce(manual_score, auto_score)) AS scored,
-                count(*) AS cells, total(penalty) AS penalty,
-                group_concat(cell || ' ' || ifnull(auto_score, '') || ' '
-                    || ifnull(manual_score, '') || ' ' || ifnull(extra_credit, ''), char(10)) AS marks
-            FROM grades WHERE assignment = ? GROUP BY student
+                count(*) AS cells, count(manual_score) AS by_hand, round(total(penalty), 4) AS penalty,
+                round(total((coalesce(manual_score, auto_score, -1) + ifnull(extra_credit, 0))
+                    * (grade.rowid * grade.rowid % 9973 + 1)), 4) AS checksum
+            FROM notebooks JOIN grade USING (notebook_id) WHERE assignment = ? GROUP BY student
         ) LEFT JOIN arena_result USING (assignment, student) WHERE scored OR status NOT NULL
         """,
         (name,),
     )
     left_out, states = dropped_students(db) | withdrawals(db, name).keys(), {}
     policy = course.setting("Arena", "late_policy", {})
-    for student, scored, cells, status, marks, *more in rows:
+    for student, scored, cells, status, *more, fingerprint in rows:
         if student not in left_out:
-            lines = sorted(
-                f"{marks}\n{comments.get(student, '')}".split("\n")
-            )  # SQL keeps no order
-            digest = hashlib.sha256(repr((lines, status, more, policy)).encode()).hexdigest()[:16]
+            work = (fingerprint or "").partition(" ")[0]
+            shown = status, more, sorted(comments[student]), work, policy
+            digest = hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
             is_ungradable = status == "ungradable" and scored < cells
             states[student] = GradeState(
                 digest, is_ungradable, scored < cells and not is_ungradable

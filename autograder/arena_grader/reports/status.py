@@ -1,10 +1,12 @@
 """Where each assignment stands, and what to do next. Nothing here writes."""
 
+import os
 import shlex
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from arena_grader.course import ArenaError, Course
+from arena_grader.formats.files import last_change
 from arena_grader.gradebook import Database, built_assignments
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.backups import has_gradebook
@@ -67,7 +69,8 @@ def _fill_in(course: Course, db: Database, row: AssignmentStatus) -> None:
     row.missing = sorted(enrolled_students(db).difference(row.collected))
     row.damaged = [student for student, grade in grades.items() if grade.is_ungradable]
     row.unmarked = [student for student, grade in grades.items() if grade.is_unmarked]
-    row.stale = with_new_work(course, name, students, grades, known)
+    touched = [each for each in students if each not in grades or _is_touched(course, each, name)]
+    row.stale = with_new_work(course, name, touched, grades, known)
 
     feedback, export = (last_handed_back(course, name, each) for each in ("feedback", "export"))
     digests = {student: grade.digest for student, grade in grades.items()}
@@ -76,7 +79,7 @@ def _fill_in(course: Course, db: Database, row: AssignmentStatus) -> None:
             student
             for student, digest in digests.items()
             if feedback.digests.get(student) != digest
-            or not (course.feedback / student / name).is_dir()
+            or not os.path.isdir(f"{course.feedback}/{student}/{name}")
         ]
     if export:
         row.old_export = sorted(
@@ -84,11 +87,22 @@ def _fill_in(course: Course, db: Database, row: AssignmentStatus) -> None:
         )
 
     tests = load_assignment(course, db, name).digest
-    regraded = set(regraded_by_nbgrader(course, db, name)).intersection(students)
+    # Where nbgrader has changed a score, the feedback is out of date too: the others need no look.
+    suspects = set(students) if row.old_feedback is None else set(students) & set(row.old_feedback)
+    regraded = regraded_by_nbgrader(course, db, name, suspects)
     row.stale = sorted({*row.stale, *graded_by_other_tests(students, tests, known), *regraded})
     row.next_command = _command("marks", name, "--rescore", "--dry-run")
     if row.stale or not scored_by_old_rubric(course, db, name):
         row.next_command = _next_command(row, export.command if export else "")
+
+
+def _is_touched(course: Course, student: str, name: str) -> bool:
+    """Whether any file has changed since it was graded, by its dates: hashing them all is slow."""
+    try:
+        graded = os.stat(f"{course.autograded}/{student}/{name}").st_mtime_ns
+        return last_change(f"{course.submitted}/{student}/{name}") >= graded
+    except OSError:
+        return True
 
 
 def _next_command(row: AssignmentStatus, last_export: str) -> str:

@@ -1,0 +1,1 @@
+"""`arena similar`: pairs of submissions that share code which is rare in their class."""
