@@ -55,6 +55,10 @@ def _notes(row: AssignmentStatus, names_students: bool) -> list[str]:
     notes = [row.problem] if row.problem else []
     if row.markers:
         notes.append(f"Markers of {row.assignment}: {'; '.join(map(_progress, row.markers))}")
+    if row.damaged and not names_students:
+        notes.append(
+            f"Damaged work has no grade: `arena status {row.assignment}` says whose it is."
+        )
     if names_students:
         lists = {title.capitalize(): getattr(row, title) for title in COUNTS[1:]}
         lists |= {"Feedback out of date": row.old_feedback, "Export out of date": row.old_export}

@@ -65,7 +65,10 @@ def read_rubrics(course: Course, db: sqlite3.Connection, name: str) -> dict[Cell
             if not isinstance(items, dict) or not items:
                 raise ArenaError(f"{title} must be a cell's id in brackets, above its items")
             cell = find_cell(points, title)
-            rubrics[cell] = Rubric({n: _item(n, item) for n, item in items.items()}, points[cell])
+            named = {key.lower(): _item(key, fields) for key, fields in items.items()}
+            if len(named) < len(items):
+                raise ArenaError(f"two of {title}'s items have names that differ only in case")
+            rubrics[cell] = Rubric(named, points[cell])
     except (ValueError, ArenaError) as error:
         raise ArenaError(f"{path}: {error}") from None
     return rubrics

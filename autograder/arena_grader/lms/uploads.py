@@ -23,6 +23,7 @@ _ADVICE = {
     "missing": "has their work been collected and graded?",
 }
 _STUDENTS_TEXT = ("name", "first", "last", "typed")  # the LMS does not read these back
+_IDENTITY = ("name", "first", "last", "id", "lms", "sis", "login")
 _MOST_NAMED = 10
 
 
@@ -93,8 +94,8 @@ def _upload_text(columns: Columns, place: int, filled: list[list[str]]) -> str:
     if roles := columns.adapter.identity_ends_with:
         # Any other cell would overwrite what has been entered since the template was exported.
         last = max(columns.places.get(role, 0) for role in roles)
-        assignments = columns.adapter.grade_columns(columns)
-        kept = sorted({*(at for at in range(last + 1) if at not in assignments), place})
+        who = set(range(last + 1)).union(columns.places.get(role, 0) for role in _IDENTITY)
+        kept = sorted(who - columns.adapter.grade_columns(columns).keys() | {place})
         above = takewhile(lambda row: not columns.person(row).id, rows[1:])
         rows = [rows[0], *(row for row in above if "".join(row[place : place + 1])), *filled]
         rows = [[row[at] if at < len(row) else "" for at in kept] for row in rows]

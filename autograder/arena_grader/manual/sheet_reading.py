@@ -74,7 +74,7 @@ def read_sheet(path: Path) -> Iterator[SheetRow]:
 
 def _title(header: str) -> str:
     item = _ITEM_TITLE.fullmatch(header.strip())
-    return f"[{item[1]}]" if item else _TITLES.get(squashed(header), "")
+    return f"[{item[1].lower()}]" if item else _TITLES.get(squashed(header), "")
 
 
 def _as_typed(cell: str) -> str:
