@@ -144,6 +144,9 @@ print(rage.decrease_duration(), rage.duration)
 # 4. Your class · 你的类
 
 
+from lambda_arena import Buff
+
+
 class Character:
     """Anyone who can fight. 能够战斗的角色。"""
 
@@ -193,15 +196,12 @@ class Character:
         raise NotImplementedError
 
 
-# 5. Checks · 测试
+# 5. Hints and checks · 提示与测试
 #
-# Take the methods in any order. Where one method needs another, `test.pin` fixes the other's
-# result, so a mistake costs points only once. Quoted words such as `"buffs-ignored"` name the
-# hint for a wrong value.
+# Take the methods in any order. Where one method needs another, the check fixes the other's
+# result, so a mistake costs points only once.
 #
-# 六个方法可以按任意顺序完成。如果一个方法依赖另一个，测试会用 `test.pin`
-# 固定后者的返回值，所以同一个错误不会重复扣分。`"buffs-ignored"`
-# 这样的字符串是提示的名字，对应某种错误结果。
+# 六个方法可以按任意顺序完成。如果一个方法依赖另一个，测试会固定后者的返回值，所以同一个错误不会重复扣分。
 #
 # `get_attack` · 10 points · 10 分
 #

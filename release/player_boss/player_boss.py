@@ -164,6 +164,9 @@ print(Character("Mage", 80, 15, 5).basic_attack(Character("Goblin", 50, 8, 2)))
 # 不考查：数量为负数，以及一次获得的经验足够连升两级的情况。
 
 
+from lambda_arena.reference.enemies import Character
+
+
 class Player(Character):
     """The hero. 主角。"""
 
@@ -208,9 +211,6 @@ class Player(Character):
         raise NotImplementedError
 
 
-# Quoted words in the checks, such as `"gear-ignored"`, name the hint for a wrong value.
-# 测试里 `"gear-ignored"` 这样的字符串是提示的名字，对应某种错误结果。
-#
 # `get_attack` · 15 points · 15 分
 #
 # Hint 1 · 提示 1
@@ -295,6 +295,10 @@ class Player(Character):
 # 210 | `"Professor Lambda attacks Student for 20 damage!"` | `80`
 # 200 | `"Professor Lambda enters a frenzy! (ATK +40, DEF -20)"` | `80`
 # 200 | `"Professor Lambda uses magic attack on Student for 80 damage!"` | `0`
+
+
+from lambda_arena import Buff
+from lambda_arena.reference.enemies import Enemy
 
 
 class Boss(Enemy):

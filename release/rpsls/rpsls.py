@@ -145,10 +145,8 @@ for throw in THREE_WEAPONS:
 # 4. Your functions · 你的函数
 #
 # Take them in any order: the checks lend you working conversions where a function needs them.
-# Quoted words in the checks, such as `"name-order"`, name the hint for a wrong value.
 #
-# 四个函数可以按任意顺序完成：如果某个函数要用到名称和编号的转换，测试时会临时换上正确的转换函数。测试里
-# `"name-order"` 这样的字符串是提示的名字，对应某种错误结果。
+# 四个函数可以按任意顺序完成：如果某个函数要用到名称和编号的转换，测试时会临时换上正确的转换函数。
 #
 # `choice_to_number(choice)` · 15 points · 15 分
 #
@@ -161,6 +159,9 @@ for throw in THREE_WEAPONS:
 # Hint 2 · 提示 2
 # See how three_weapon_winner finds a number, and check the order in the table above.
 # 看看 three_weapon_winner 是怎么得到编号的，再核对上表里的顺序。
+
+
+import lambda_arena
 
 
 def choice_to_number(choice):
@@ -180,6 +181,9 @@ def choice_to_number(choice):
 # Hint 2 · 提示 2
 # Which kind of collection finds an item by a number that starts at 0?
 # 哪种容器可以用从 0 开始的编号取出元素？
+
+
+import lambda_arena
 
 
 def number_to_choice(number):
@@ -202,6 +206,9 @@ def number_to_choice(number):
 # randint includes both of its ends, but randrange leaves the last one out. Return a name, not a
 # number.
 # randint 包含两端，randrange 则不含右端。要返回的是名称，不是编号。
+
+
+import lambda_arena
 
 
 def random_computer_choice():
@@ -236,6 +243,9 @@ def random_computer_choice():
 # Hint 3 · 提示 3
 # Go back to question C: to change the scores, the function has to declare them global.
 # 回头看看问题 C：要修改分数，必须先在函数里用 global 声明它们。
+
+
+import lambda_arena
 
 
 def choice_result(human_choice, computer_choice):

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from arena_grader.formats.files import read_files
-from helpers import POINTS, REPO, cell_of, read_notebook, run_cell, source_notebook
+from helpers import POINTS, REPO, cell_of, lines_showing, read_notebook, run_cell, source_notebook
 from lambda_arena.checks.points import points_in
 from visible import rpsls_answers_in
 
@@ -48,6 +48,13 @@ def test_predictions_give_what_python_prints(assignment, capsys):
     for code, answer in questions:
         run_cell(code, {})
         assert capsys.readouterr().out.strip() == answer
+
+
+@each_problem
+def test_a_handout_shows_little_code_besides_the_students_own(assignment):
+    cells = read_notebook(REPO / "release" / assignment / f"{assignment}.ipynb")["cells"]
+    assert lines_showing(cells) <= 60
+    assert not any(words in c["source"] for c in cells for words in ("needs(", "Error displaying"))
 
 
 def test_no_check_needs_a_builtin_that_a_student_may_have_overwritten():

@@ -1,5 +1,6 @@
 """Work that is handed in as a .py file."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -82,6 +83,7 @@ def test_classes_in_several_files_and_a_helper_on_their_own_character(course):
     helper = "    def pay(self, n):\n        ok = n <= self.gold\n"
     helper += "        self.gold -= n * ok\n        return ok\n"
     program = code(course, "character") + helper + GIVEN + code(course, "player_boss", uses_helper)
+    program = re.sub(r"from lambda_arena\.reference.*", "", program)
     submit(course, "helper", "player_boss", program.encode(), "hw.py")
     assert grades(course, "player_boss") == {"split": (150, "graded"), "helper": (150, "graded")}
 

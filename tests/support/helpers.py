@@ -139,3 +139,13 @@ def activated():
 def thorough(*values):
     """A case that is among the costliest."""
     return pytest.param(*values, marks=pytest.mark.thorough)
+
+
+def lines_showing(cells):
+    """How many lines of a handout's given code are in sight. A folded cell shows one."""
+    return sum(
+        1 if cell["metadata"].get("jupyter", {}).get("source_hidden") else len(lines.split("\n"))
+        for cell in cells
+        if cell["cell_type"] == "code" and not cell["metadata"].get("nbgrader", {}).get("solution")
+        if (lines := "".join(cell["source"]))
+    )

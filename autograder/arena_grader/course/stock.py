@@ -4,6 +4,7 @@ import logging
 import logging.handlers
 import sys
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 
 from nbgrader.converters import GenerateAssignment
@@ -13,6 +14,7 @@ from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties, SaveCells
 
 from arena_grader.course import ArenaError, Course
+from arena_grader.course.folding import fold_checks
 from arena_grader.course.late_policy import Penalty, configured_penalty
 from lambda_arena.guard.patching import replaced_attributes
 
@@ -34,6 +36,8 @@ def generate(course: Course, assignment: str, release: Path, register: bool) -> 
     converter = GenerateAssignment(
         CourseDirectory(config=config), config=config, log=log, force=True, no_database=not register
     )
+    # Before the checksums, so that the handout and the gradebook agree on each cell's text.
+    converter.preprocessors = [partial(fold_checks, course), *converter.preprocessors]
     if not register:
         converter.preprocessors = [
             step for step in converter.preprocessors if step is not SaveCells

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
+from arena_grader.course.folding import unfolded
 from arena_grader.course.hints import built_hints, hints_file, own_hints
 from arena_grader.course.library import needed_files
 from arena_grader.formats.files import Files, digest_of, read_files
@@ -115,7 +116,8 @@ def _template(
                 raise stale
             generated = "AUTOTEST" in model  # nbgrader writes such tests as it builds
             cell.source = as_source(row["source"])
-            if row["locked"] and cell.kind == "code" and cell.source != model and not generated:
+            is_as_built = generated or model in (cell.source, unfolded(cell.source))
+            if row["locked"] and cell.kind == "code" and not is_as_built:
                 raise stale
             cell.nbgrader.update(checksum=row["checksum"], cell_type=cell.kind)
         else:

@@ -34,11 +34,17 @@ def visible_plan(template: Template, limits: Limits) -> TestPlan:
         if tree := tree_of(template, slot, slot.shown):
             job = job_for(tree, filename_of(slot), slot.shown, limits)
             checks = checks_in(template, tree)
-            leaves_nothing = len(checks) == len(tree.body) and "global" not in slot.shown
+            body = [node for node in tree.body if not _imports_library(node)]
+            leaves_nothing = len(checks) == len(body) and "global" not in slot.shown
             tests[slot] = PreparedTest(slot, job, checks, leaves_nothing)
         else:
             tests[slot] = PreparedTest(slot, Job(slot.shown))  # it fails, and Python says why
     return TestPlan(limits, tests, tests, limits.check_seconds * HURRIED_SHARE)
+
+
+def _imports_library(node: ast.stmt) -> bool:
+    """Each folded cell of a handout does so for itself, so no other needs that."""
+    return isinstance(node, ast.Import) and ast.unparse(node) == "import lambda_arena"
 
 
 def tree_of(template: Template, slot: Slot, source: str) -> ast.Module | None:

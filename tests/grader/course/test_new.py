@@ -1,5 +1,5 @@
 from arena_grader.course.synthetic import Answer, solve
-from helpers import arena, exported, score, submit
+from helpers import arena, exported, lines_showing, read_notebook, score, submit
 
 
 def test_a_new_problem_builds_grades_and_reports(course):
@@ -11,6 +11,11 @@ def test_a_new_problem_builds_grades_and_reports(course):
     assert "will not do" in run("new", "../up", fails=True)
     assert "would hide" in run("new", "random", fails=True)
     run("build", "crits")
+    cells = read_notebook(course.release / "crits/crits.ipynb")["cells"]
+    assert lines_showing(cells) == 9
+    assert "# Check is_critical: The pattern repeats. 测试" in [
+        cell["source"][:44] for cell in cells
+    ]
     submit(course, "right", "crits", solve(course, "crits"))
     submit(
         course,

@@ -62,7 +62,13 @@ def graded(built, tmp_path_factory):
     submit(course, "broken", "character", b"", "<img src=x>.ipynb")
     submit(course, "unread", "character", b"")
     script = cell_of(solve(course, "character", [skipped]), "character")["source"]
-    submit(course, "script", "character", f"# Mine\n{script}".encode(), "character.py")
+    submit(
+        course,
+        "script",
+        "character",
+        script.replace("class ", "# Mine\nclass ", 1).encode(),
+        "character.py",
+    )
     sql(course, "UPDATE assignment SET duedate = '2030-01-01 00:00:00.000000'")
     arena("grade", "--course", course.root)
     sql(course, "UPDATE comment SET manual_comment = ?", f"Good start. {SCRIPT}\n\n{MARKDOWN}")
@@ -144,7 +150,7 @@ def test_your_work_is_only_what_the_student_wrote(graded):
 
 def test_your_work_holds_nothing_of_an_earlier_handout(graded):
     shown = words(page(graded, "ada")).split("你的作答")[1]
-    assert shown.startswith(" class Character")
+    assert shown.startswith(" from lambda_arena import Buff class Character")
     assert not re.search("earlier|Since removed", shown)
 
 

@@ -127,6 +127,8 @@ def _fill(slot: Slot, cell: Cell | None, damage: dict[Text, list[str]]) -> list[
 def _was_edited(slot: Slot, cell: Cell) -> bool:
     if cell.source.strip() in (slot.shown.strip(), slot.cell.source.strip()):
         return False
+    if slot.cell.source.endswith(f"\n\n\n{cell.source}"):  # as its author wrote it, before folding
+        return False
     # Its own checksum vouches for a cell from a handout that was built before ours.
     points = cell.nbgrader.get("points", 0)
     as_handed_out = {

@@ -57,11 +57,12 @@ def _is_out_of_place(template: Template, entry: LayoutEntry) -> bool:
 
 
 def _without_given_blocks(slot: Slot, source: str) -> str:
-    """The cell, less the first `def` or `class` block of each that its stub has.
+    """The cell, less the first `def` or `class` block of each that its stub has, and its imports.
 
     What is left is a few lines at most, and much quicker to parse than the answer.
     """
-    heads = [line for line in slot.shown.split("\n") if line.startswith(("def ", "class "))]
+    starts = ("def ", "class ", "import ", "from ")
+    heads = [line for line in slot.shown.split("\n") if line.startswith(starts)]
     kept, is_given = [], False
     for line in source.split("\n"):
         if line[:1] not in ("", " ", "\t", "#") and (is_given := line in heads):
