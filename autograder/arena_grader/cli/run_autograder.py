@@ -6,9 +6,7 @@ from pathlib import Path
 
 from arena_grader.formats.files import write_file
 from arena_grader.publish.gradescope.run import run
-from arena_grader.sandbox.confinement import shortfall
 
 if __name__ == "__main__":
     root = Path(sys.argv[1])
-    print(shortfall() or "Student code is confined.")
-    write_file(root / "results" / "results.json", json.dumps(run(root)).encode())
+    write_file(root / "results" / "results.json", json.dumps(run(root, log=print)).encode())

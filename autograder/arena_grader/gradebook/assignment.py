@@ -36,6 +36,12 @@ class Assignment:
         ]
 
     @property
+    def all_code(self) -> list[str]:
+        """The source of every code cell, with the model answers."""
+        slots = [slot for template in self.templates for slot in template.slots]
+        return [slot.model or slot.cell.source for slot in slots if slot.cell.kind == "code"]
+
+    @property
     def given_cells(self) -> list[str]:
         """The code cells that are neither answers nor tests, as students see them."""
         slots = [slot for template in self.templates for slot in template.slots]

@@ -82,7 +82,7 @@ def forget_overwritten_notes(course: Course, db: sqlite3.Connection, name: str) 
     with db:
         db.executemany(
             "UPDATE arena_result SET status = 'graded', "
-            "notes = json_remove(notes, '$.repairs', '$.troubles', '$.remarks') "
+            "notes = json_remove(notes, '$.repairs', '$.troubles', '$.remarks', '$.private') "
             "WHERE assignment = ? AND student = ? AND notes LIKE '%\"repairs\"%'",
             [(name, student) for student in regraded_by_nbgrader(course, db, name)],
         )

@@ -28,6 +28,7 @@ class Result:
     repairs: list[Text] = field(default_factory=list)
     troubles: list[Text] = field(default_factory=list)
     remarks: list[Text] = field(default_factory=list)
+    private: list[Text] = field(default_factory=list)  # troubles that the student is not shown
 
     @property
     def status(self) -> Status:
@@ -63,6 +64,8 @@ class Recorder:
         """Manual scores, extra credit, comments and extensions are never touched."""
         db = self._db
         said = {kind: getattr(result, kind) for kind in ("repairs", "troubles", "remarks")}
+        if result.private:
+            said["private"] = result.private
         if result.cause:
             said["troubles"] = [result.cause, *result.troubles]
         if self._has_marks_for_other_work(student, fingerprint):

@@ -30,6 +30,7 @@ class Standing:
     repairs: list[Text] = field(default_factory=list)
     troubles: list[Text] = field(default_factory=list)
     remarks: list[Text] = field(default_factory=list)
+    private: list[Text] = field(default_factory=list)  # troubles that the student is not shown
     is_resubmitted: bool = False  # since those outdated scores were given
     # For each cell with a manual score: what the tests had given it, if anything.
     by_hand: dict[CellKey, float | None] = field(default_factory=dict)
@@ -64,7 +65,7 @@ class Standing:
     @property
     def concerns(self) -> list[str]:
         """The notes that a person should act on."""
-        concerns = [note.en for note in self.troubles]
+        concerns = [note.en for note in self.troubles + self.private]
         is_partly_marked = len(self.unmarked) < len(self.cells)
         if self.unmarked and (self.score is not None or is_partly_marked):
             concerns.append(f"Needs a manual grade: {', '.join(self.unmarked)}.")

@@ -36,8 +36,8 @@ from arena_grader.gradebook.recording import Recorder, Result
 from arena_grader.gradebook.standings import Standing, cell_points, standings
 from arena_grader.grading.planning import unsealed_cells
 from arena_grader.grading.submission import DiskFull, confirmed_plans, grade_submission
-from arena_grader.sandbox.confinement import shortfall
-from arena_grader.sandbox.runner import Runner, limits_of, workers
+from arena_grader.sandbox.runner import Runner, workers
+from arena_grader.sandbox.settings import limits_of, shortfall
 from lambda_arena.engine import Template, TestPlan, notes
 
 SECONDS_BETWEEN_COMMITS = 0.5
@@ -96,7 +96,7 @@ def grade(
         for folder in subfolders(course.submitted):
             if not folder.name.isprintable():
                 on_warning(f"{folder.name!a} is not graded: rename it in UTF-8.")
-        if warning := shortfall(use_kernel):
+        if warning := shortfall(course):
             on_warning(warning)
         summaries = []
         for assignment in assignments:
@@ -223,7 +223,13 @@ class Batch:
         # The runner closes first, which ends whatever the threads are waiting for.
         with (
             ThreadPoolExecutor(jobs) as pool,
-            Runner(self._course, assignment.library, assignment.given_cells, use_kernel) as runner,
+            Runner(
+                self._course,
+                assignment.library,
+                assignment.given_cells,
+                use_kernel,
+                sources=assignment.all_code,
+            ) as runner,
         ):
             results = _as_finished(
                 lambda student: pool.submit(self._grade, student, runner), self.students, 2 * jobs

@@ -16,7 +16,8 @@ from arena_grader.course import LIBRARY, Course
 from arena_grader.formats.files import read_files
 from arena_grader.gradebook.assignment import Assignment
 from arena_grader.grading.examples import job_calling, recorded_examples, result_in
-from arena_grader.sandbox.runner import Runner, limits_of, workers
+from arena_grader.sandbox.runner import Runner, workers
+from arena_grader.sandbox.settings import limits_of
 from lambda_arena.checks.examples import GENERATORS_FILE, Difference, Example
 from lambda_arena.engine import (
     CELL_RUNNER,

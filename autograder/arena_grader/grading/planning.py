@@ -8,6 +8,7 @@ from functools import cache
 from arena_grader.grading.calls import given_variables
 from arena_grader.grading.judging import SealedTest
 from arena_grader.grading.sealing import seal
+from arena_grader.sandbox.confinement import is_refusal
 from lambda_arena.engine import (
     Definition,
     Job,
@@ -23,6 +24,7 @@ from lambda_arena.engine import (
     checks_in,
     filename_of,
     job_for,
+    notes,
     statements,
     tree_of,
     visible_plan,
@@ -124,7 +126,10 @@ def run_model(template: Template, scorer: Scorer, blank: bool = False) -> Marked
 def why(marked: Marked, entry: LayoutEntry) -> str:
     """A cell's error in brackets, to end a sentence with, or nothing."""
     error = error_of(marked.outputs.get(entry, []))
-    return f" ({error['ename']}: {' '.join(error['evalue'].split())[:400]})" if error else ""
+    if not error:
+        return ""
+    said = f"{error['ename']}: {' '.join(error['evalue'].split())[:400]}"
+    return f" ({notes.DENIED.format(error=said).en if is_refusal(said) else said})"
 
 
 def _failures(plan: TestPlan, marked: Marked) -> dict[Slot, str]:

@@ -18,6 +18,7 @@ from arena_grader.grading import inert
 from arena_grader.grading.exploring import PROGRAM_KEY, program_of
 from arena_grader.grading.meddling import telltale_line
 from arena_grader.grading.planning import ModelFails, confirmed_plan
+from arena_grader.sandbox.confinement import is_refusal
 from arena_grader.sandbox.runner import Runner
 from lambda_arena.engine import (
     Marked,
@@ -100,8 +101,8 @@ def grade_submission(
                 n: c for n, c in assignment.support.items() if n not in kept or n not in theirs
             }
             marked = mark(template, found.work, partial(runner.session, files), plans[template])
-            if _met_a_full_disk(template, marked, runner):
-                raise DiskFull
+            if marked.total < sum(slot.points for slot in template.tests):
+                result.private += _faults_of_the_machine(marked, runner)
             own = {n: c for n, c in files.items() if c != assignment.support.get(n)}
             result.files |= {n: c for n, c in files.items() if n not in own} | inert.files(own)
             result.repairs += marked.repairs
@@ -118,12 +119,14 @@ def grade_submission(
     return result
 
 
-def _met_a_full_disk(template: Template, marked: Marked, runner: Runner) -> bool:
-    """Whether marks were lost while the temporary folder had no room."""
-    if marked.total >= sum(slot.points for slot in template.tests):
-        return False
-    errors = " ".join(o.get("evalue", "") for _, verdict in marked.run for o in verdict.outputs)
-    return any(f"[Errno {number}]" in errors for number in _NO_ROOM) or runner.is_out_of_room()
+def _faults_of_the_machine(marked: Marked, runner: Runner) -> list[Text]:
+    """For work that lost marks: what confinement refused it. Raises DiskFull if it had no room."""
+    errors = "\n".join(o.get("evalue", "") for _, verdict in marked.run for o in verdict.outputs)
+    if any(f"[Errno {number}]" in errors for number in _NO_ROOM) or runner.is_out_of_room():
+        raise DiskFull
+    is_confined = runner.layers.guard_files or runner.layers.seccomp
+    refused = [line.strip() for line in errors.splitlines() if is_confined and is_refusal(line)]
+    return [notes.DENIED.format(error=line[:200]) for line in refused[:1]]
 
 
 def _signs_of_meddling(marked: Marked) -> list[Text]:

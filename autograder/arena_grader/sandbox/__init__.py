@@ -1,5 +1,12 @@
 """Where students' code runs.
 
-To the modules that run beside it (warm, exercise, shell, the launchers, confinement and syscalls),
-`lambda_arena` is a copy without the answers: see `course.library.write_grading_library`.
+    runner        hands each thread a process, and a folder for it to work in
+    forked        the grader's side of a warm process that forks a child for each run
+    spawned       the same where there is no `fork`: a warm process for each run, started ahead
+    warm          what those processes do; `libraries` and `exercise` make them warm
+    shell         runs the cells
+    confinement   what the code may touch; `syscalls` and `unprivileged` are two of its layers
+
+To the modules that run beside students' code, `lambda_arena` is a copy without the answers: see
+`course.library.write_grading_library`.
 """

@@ -22,6 +22,7 @@ from contextlib import contextmanager
 from itertools import chain, repeat
 
 TURNS_TO_SETTLE = 12
+KILLED_STRAYS = 0x80  # set in the warm process's reply once it has had to hunt down stray processes
 
 _ASK, _NO_RANDOMISATION = 0xFFFFFFFF, 0x40000  # for personality(2)
 _BLOCKS_OF_EACH_SIZE = 16

@@ -1,34 +1,37 @@
-"""What student code may touch: Python and system libraries to read, and one folder to write."""
+"""What student code may touch: Python and system libraries to read, and one folder to write.
 
+On Linux, Landlock guards files and signals, and seccomp guards sockets (`syscalls.py`). Without
+Landlock, root can still guard files by running the code as another user (`unprivileged.py`).
+"""
+
+import errno
 import os
-import subprocess
+import socket
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict
 
+from arena_grader.sandbox import unprivileged
+
 if os.name == "posix":
     import resource
+if sys.platform == "linux":
+    from arena_grader.sandbox import syscalls
 
 SYSTEM = (
     *("/usr", "/lib", "/lib64", "/bin", "/nix/store", "/var/cache/fontconfig"),
     *("/etc/ld.so.cache", "/etc/localtime", "/etc/fonts", "/etc/mime.types", "/etc/passwd"),
-    *("/dev/urandom", "/dev/zero", "/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat"),
-    "/sys/devices/system/cpu",
+    *("/dev/urandom", "/dev/zero", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat"),
+    *("/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu"),
 )
-# Exits with 0 only if the limit that Jail sets can be set, and then stops an allocation.
-_MEMORY_PROBE = """
-import resource
-resource.setrlimit(resource.RLIMIT_DATA, (2**26, 2**26))
-try:
-    bytes(2**27)
-except MemoryError:
-    raise SystemExit(0)
-raise SystemExit(1)
-"""
-
-KILLED_STRAYS = 0x80  # set in the warm process's reply once it has had to hunt down stray processes
+_REFUSALS = (errno.EACCES, errno.EPERM, socket.EAI_AGAIN, socket.EAI_NONAME)
+_WAY_OUT = (
+    "To confine it, grade on Linux with Landlock (on Windows, in WSL 2), "
+    "or as root in a container, as the bundle from `arena gradescope` does."
+)
 
 
 class Policy(TypedDict):
@@ -38,71 +41,91 @@ class Policy(TypedDict):
     library: str  # the folder that holds the assignment's own lambda_arena
     secret: list[str]  # never readable, even where they lie inside Python's folders
     limits: dict[str, Any]
-    confined: bool
+    landlock: bool
+    seccomp: bool
+    user: int  # to run as, or 0 to stay the grader's
+
+
+@dataclass
+class Layers:
+    """The kinds of confinement that are in force."""
+
+    landlock: int = 0  # its version
+    seccomp: bool = False
+    other_user: bool = False
+    advice: str = _WAY_OUT  # if neither of the two guards files
+
+    @property
+    def guard_files(self) -> bool:
+        """Whether student code is kept from the course."""
+        return bool(self.landlock or self.other_user)
+
+    @property
+    def shortfall(self) -> str:
+        """What they leave open, for the instructor to know. Empty if nothing."""
+        if not self.guard_files:
+            network = "" if self.seccomp else ", and use the network"
+            return (
+                "Student code runs UNCONFINED: it can read and change your files, the answers and "
+                f"the gradebook among them{network}. {self.advice}"
+            )
+        gaps = {
+            "read and write where every user can, as in /tmp": not self.landlock,
+            "empty files outside its folder": 0 < self.landlock < 3,
+            "signal your processes": 0 < self.landlock < 6,
+            "use the network and shared memory, and change file modes": not self.seccomp,
+        }
+        left = ", ".join(gap for gap, is_open in gaps.items() if is_open)
+        return (
+            left and f"On this system, student code cannot reach the course, but can still {left}."
+        )
+
+
+@contextmanager
+def available_layers(secret: Sequence[str], readable: Sequence[str]) -> Iterator[Layers]:
+    """Every layer that this machine has, ready for use within the block."""
+    if sys.platform != "linux":
+        yield Layers()
+        return
+    landlock, seccomp = landlock_version(), syscalls.can_filter()
+    if landlock or os.geteuid():
+        yield Layers(landlock, seccomp)
+        return
+    with unprivileged.closed_to_others(secret, readable) as obstacle:
+        yield Layers(0, seccomp, not obstacle, f"{obstacle} {_WAY_OUT}")
+
+
+def is_refusal(error: str) -> bool:
+    """Whether an error's message is one that confinement gives, for a file or for the network."""
+    return sys.platform == "linux" and any(f"[Errno {number}]" in error for number in _REFUSALS)
 
 
 def landlock_version() -> int:
     """The version of Linux's Landlock that this machine has, or 0."""
     if sys.platform != "linux":
         return 0
-    try:
-        import py_landlock
-    except ImportError:
-        return 0
+    import py_landlock
+
     try:
         return int(py_landlock.get_abi_version())
     except (py_landlock.LandlockError, OSError):
         return 0
 
 
-def shortfall(use_kernel: bool = False) -> str:
-    """What this machine cannot confine, for the instructor to know. Empty if nothing."""
-    gaps = [_access_gap()]
-    # A kernel's memory is watched from outside, and without fork every run is in a kernel.
-    if not use_kernel and hasattr(os, "fork") and not _can_cap_memory():
-        gaps.append(
-            "This system cannot enforce c.Arena.memory_mb, so one submission can fill its memory: "
-            "`arena grade --kernel` is slower, but does enforce it."
-        )
-    return " ".join(filter(None, gaps))
-
-
-def _can_cap_memory() -> bool:
-    probe = [sys.executable, "-I", "-S", "-c", _MEMORY_PROBE]
-    return subprocess.run(probe, capture_output=True).returncode == 0
-
-
-def _access_gap() -> str:
-    version = landlock_version()
-    if not version:
-        return "Landlock is not available here, so student code runs UNCONFINED, with your files and network."
-    from arena_grader.sandbox.syscalls import CAN_FILTER
-
-    gaps = []
-    if version < 3:
-        gaps.append("empty files outside its folder")
-    if version < 6:
-        gaps.append("signal your processes")
-    if not CAN_FILTER:
-        gaps.append("use the network and shared memory, and change file modes")
-    return f"On this system, student code can still {', '.join(gaps)}." if gaps else ""
-
-
 class Jail:
     """Rules that are prepared once, and entered by each process that runs student code."""
 
     def __init__(self, policy: Policy, unix_sockets: bool = False) -> None:
-        self._limits = policy["limits"]
-        self._rules = None
-        if policy["confined"]:
-            from py_landlock.prctl import set_no_new_privs
+        self._limits, self._user = policy["limits"], policy["user"]
+        self._rules = _ruleset(policy) if policy["landlock"] else None
+        self._is_confined = sys.platform == "linux" and self._limits["confine"]
+        if self._is_confined:
+            from lambda_arena.guard.locks import keep_locks_private
 
-            from arena_grader.sandbox import syscalls
-
-            self._rules = _ruleset(policy)
-            set_no_new_privs()
-            if syscalls.CAN_FILTER:
-                syscalls.filter_calls(unix_sockets)
+            keep_locks_private()
+            syscalls.gain_no_privileges()
+        if policy["seccomp"]:
+            syscalls.filter_calls(unix_sockets)
 
     def enter(self, cap_memory: bool = True) -> None:
         """Confine this process for good, and all that it starts."""
@@ -114,14 +137,23 @@ class Jail:
             for kind, megabytes in caps.items():
                 with suppress(ValueError, OSError):  # already lower, or unknown to this system
                     resource.setrlimit(kind, (int(megabytes * 2**20),) * 2)
-        if self._rules is not None:
-            from py_landlock import restrict_self
-
-            from arena_grader.sandbox import syscalls
-
+        if self._user:
+            unprivileged.become(self._user)
+        if self._is_confined:
             syscalls.drop_root_powers()
+        if self._rules is not None:
+            from py_landlock import AccessFs, restrict_self
+
+            # Libraries look there. It stays open, or Linux may make it anew, without its rule.
+            _allow(
+                self._rules,
+                os.open("/proc/self", os.O_PATH),
+                AccessFs.READ_FILE | AccessFs.READ_DIR,
+            )
             restrict_self(self._rules, None)
             os.close(self._rules)
+        if sys.platform == "linux":
+            syscalls.die_with_parent()  # last, as a change of user would undo it
 
 
 def _ruleset(policy: Policy) -> Any:
@@ -137,19 +169,17 @@ def _ruleset(policy: Policy) -> Any:
     rules = landlock.create_ruleset(handled)
 
     def allow(path: Path, access: int) -> None:
-        rule = landlock.PathBeneathAttr()
-        rule.allowed_access = access & everything
         with suppress(PermissionError):
-            rule.parent_fd = os.open(path, os.O_PATH)
-            landlock.add_rule(rules, rule)
-            os.close(rule.parent_fd)
+            opened = os.open(path, os.O_PATH)
+            _allow(rules, opened, access & everything)
+            os.close(opened)
 
     secret = [Path(path).resolve() for path in policy["secret"]]
     # No sets: their order would follow the scratch folder's name, and leave the heap different.
     searched = [Path(entry).resolve() for entry in sys.path if entry]
-    roots = [*map(Path, (*SYSTEM, sys.prefix, sys.base_prefix, policy["library"])), *searched]
+    given = (*SYSTEM, sys.prefix, sys.base_prefix, policy["library"], *policy["limits"]["readable"])
     seen: dict[Path, None] = {}
-    for path in (each for root in roots for each in _around(root, secret, seen)):
+    for path in (p for root in (*map(Path, given), *searched) for p in _around(root, secret, seen)):
         allow(
             path,
             AccessFs.READ_FILE | AccessFs.EXECUTE | (AccessFs.READ_DIR if path.is_dir() else 0),
@@ -160,6 +190,14 @@ def _ruleset(policy: Policy) -> Any:
     allow(Path(os.devnull), AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
     allow(Path(policy["scratch"]), everything & ~(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK))
     return rules
+
+
+def _allow(rules: Any, opened: int, access: int) -> None:
+    from py_landlock import PathBeneathAttr, add_rule
+
+    rule = PathBeneathAttr()
+    rule.parent_fd, rule.allowed_access = opened, access
+    add_rule(rules, rule)
 
 
 def _around(path: Path, secret: list[Path], seen: dict[Path, None]) -> Iterator[Path]:

@@ -1,51 +1,33 @@
 """The grader's side of a warm process: ask it for a child, send the cells, and read the outputs."""
 
-import json
-import marshal
 import socket
 import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping
 from contextlib import suppress
-from typing import Any
 
-from arena_grader.course import ArenaError
-from arena_grader.sandbox.addresses import fixed_addresses
-from arena_grader.sandbox.confinement import KILLED_STRAYS, Policy
+from arena_grader.sandbox import messages
+from arena_grader.sandbox.addresses import KILLED_STRAYS, fixed_addresses
 from lambda_arena.engine import Job, Stopped, stopped_by
-from lambda_arena.guard.outputs import LONGEST_RECORD, Output
+from lambda_arena.engine.run.watching import usage
+from lambda_arena.guard.outputs import Output
 
-_LAUNCHER = "arena_grader.sandbox.warm_launcher"
 SECONDS_BETWEEN_LOOKS = 0.1
-_SHAPES: dict[str, dict[str, Any]] = {
-    "stream": {"name": str, "text": str},
-    "display_data": {"data": dict, "metadata": dict},
-    "execute_result": {"data": dict, "metadata": dict, "execution_count": type(None)},
-    "error": {"ename": str, "evalue": str, "traceback": list},
-}
+ENFORCES_MEMORY_LIMITS = sys.platform == "linux"  # macOS accepts them, and does nothing
 
 
-class WarmProcess:
-    """A Python with IPython loaded, which forks a confined child for each run. See `warm.py`.
+class ForkingProcess:
+    """A Python with IPython loaded, which forks a confined child for each run. See `forking.py`."""
 
-    It compiles `cells` and imports `modules` ahead, so that no child has to.
-    """
-
-    def __init__(
-        self,
-        policy: Policy,
-        environment: Mapping[str, str],
-        cells: list[str],
-        modules: Sequence[str],
-    ) -> None:
-        self._limits = policy["limits"]
+    def __init__(self, setup: messages.Setup, environment: Mapping[str, str]) -> None:
+        self._limits, self._longest = setup.policy["limits"], setup.longest_reply
         self._control, theirs = socket.socketpair()
         with theirs, fixed_addresses():
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", _LAUNCHER, policy["library"]],
-                cwd=policy["library"],
+                [*messages.LAUNCH, "fork", setup.policy["library"]],
+                cwd=setup.policy["library"],
                 env=environment,
                 stdin=theirs.fileno(),  # any other number would vary, and shift its heap
                 stdout=subprocess.DEVNULL,
@@ -53,18 +35,15 @@ class WarmProcess:
             )
         self._is_ready = False
         with suppress(OSError):
-            self._control.sendall(json.dumps([policy, cells, modules]).encode() + b"\n")
+            self._control.sendall(setup.as_line())
 
     def wait_until_ready(self) -> None:
         """Wait for it to finish loading. Raises if it could not start."""
         with suppress(OSError):
             self._is_ready = self._is_ready or bool(self._control.recv(1))
-        if self._is_ready:
-            return
-        self.close()
-        raise self._failure_to_start(
-            "the process that runs notebooks could not start: try --kernel"
-        )
+        if not self._is_ready:
+            self.close()
+            raise messages.failure_to_start(messages.NOT_LOADED, -self._process.wait())
 
     @property
     def is_alive(self) -> bool:
@@ -72,17 +51,17 @@ class WarmProcess:
         return self._process.poll() is None
 
     def session(self, jobs: list[Job], needs_loop: bool) -> Generator[list[Output], None, None]:
-        """A `Session` in a new child. `needs_loop` runs the cells inside an event loop."""
-        self.wait_until_ready()
+        """A `Session` in a new child."""
         (channel, their_channel), (bell, their_bell) = socket.socketpair(), socket.socketpair()
         stop, started = None, False
-        replies = _Replies(channel, bell, self._limits["output_kb"] * 1000 + LONGEST_RECORD)
+        replies = _Replies(channel, bell, self._longest, self._watch_memory)
         try:
             with their_channel, their_bell:
                 socket.send_fds(
                     self._control, [b"F"], [their_channel.fileno(), their_bell.fileno()]
                 )
-            channel.sendall((b"L" if needs_loop else b"-") + _framed(jobs))
+                self._control.recv(1)  # on macOS, closing them on their way would lose them
+            channel.sendall(messages.request(jobs, needs_loop))
             replies.next(self._limits["wall_seconds"])  # sent once it is confined
             started = True
             for job in jobs:
@@ -90,7 +69,7 @@ class WarmProcess:
             return
         except TimeoutError:
             stop = Stopped("WallLimit")
-        except (ValueError, RecursionError):
+        except ValueError:
             stop = Stopped("Crash")
         except OSError:
             pass
@@ -100,22 +79,21 @@ class WarmProcess:
             ended_by = self._finish()
         if started:
             raise stop or stopped_by(ended_by)
-        raise self._failure_to_start(
-            "a confined process could not start, so nothing more was graded", ended_by
+        raise messages.failure_to_start(
+            messages.NOT_CONFINED, ended_by or -(self._process.poll() or 0)
         )
 
-    def _failure_to_start(self, complaint: str, ended_by: int = 0) -> Exception:
-        stop = stopped_by(ended_by or -(self._process.poll() or 0))
-        return stop if str(stop) == "Killed" else ArenaError(complaint)
+    def _watch_memory(self) -> None:
+        most = self._limits["memory_mb"] * 2**20
+        if not ENFORCES_MEMORY_LIMITS and usage(self._process.pid)[1] > most:
+            raise Stopped("MemoryError")
 
     def _finish(self) -> int:
         """The signal that ended the child or, taking the child with it, the warm process."""
         with suppress(OSError):
             self._control.sendall(b"E")
             if ended_by := self._control.recv(1):
-                if (
-                    ended_by[0] & KILLED_STRAYS
-                ):  # the next run gets a new one, with a heap as before
+                if ended_by[0] & KILLED_STRAYS:  # the next run gets one with a heap as before
                     self._process.kill()
                     self._process.wait()
                 return ended_by[0] & ~KILLED_STRAYS
@@ -135,8 +113,11 @@ class _Replies:
     Waking for every cell would cost the grader more than the cell does.
     """
 
-    def __init__(self, channel: socket.socket, bell: socket.socket, longest: float) -> None:
-        self._channel, self._bell, self._longest = channel, bell, longest
+    def __init__(
+        self, channel: socket.socket, bell: socket.socket, longest: int, look: Callable[[], None]
+    ) -> None:
+        """`look` is called now and then while a cell takes long."""
+        self._channel, self._bell, self._longest, self._look = channel, bell, longest, look
         self._lines, self._rest = deque[bytearray](), bytearray()
 
     def next(self, seconds: float) -> list[Output]:
@@ -155,7 +136,7 @@ class _Replies:
             if b"\n" in received:
                 *whole, self._rest = self._rest.split(b"\n")
                 self._lines.extend(whole)
-        return _checked(json.loads(self._lines.popleft()))
+        return messages.outputs_in(self._lines.popleft())
 
     def _wait(self) -> None:
         # In the middle of a long reply, the child is waiting for us.
@@ -165,25 +146,6 @@ class _Replies:
             if not source.recv(1, socket.MSG_PEEK if self._rest else 0):
                 time.sleep(0.001)  # it is ending, or has closed the bell
         except TimeoutError:
-            pass
+            self._look()
         finally:
             source.settimeout(None)
-
-
-def _framed(jobs: list[Job]) -> bytes:
-    content = marshal.dumps([(job.source, job.test) for job in jobs], 2)
-    return len(content).to_bytes(4, "big") + content
-
-
-def _checked(outputs: Any) -> list[Output]:
-    """The outputs come from a process that ran student code, so their shape is not taken on trust."""
-    try:
-        for output in outputs:
-            shape = _SHAPES[output["output_type"]]
-            if len(output) != len(shape) + 1 or not all(
-                isinstance(output[k], kind) for k, kind in shape.items()
-            ):
-                raise ValueError
-    except (KeyError, TypeError):
-        raise ValueError from None
-    return list(outputs)

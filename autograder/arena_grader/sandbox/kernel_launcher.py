@@ -15,7 +15,6 @@ def main() -> None:
         from arena_grader.sandbox import syscalls
 
         syscalls.adopt_orphans()
-        syscalls.die_with_parent()
     # A kernel's threads reserve far more than they use, so its memory is watched from outside.
     Jail(policy, unix_sockets=True).enter(cap_memory=False)
     from ipykernel import kernelapp, zmqshell

@@ -6,35 +6,30 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Generator
-from contextlib import suppress
-from dataclasses import asdict, fields
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import Self
 
-import arena_grader
-import lambda_arena
-from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
-from arena_grader.course.kit import KIT
+from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.course.library import write_grading_library
 from arena_grader.formats.files import Files, write_files
-from arena_grader.sandbox.confinement import Policy, landlock_version
-from arena_grader.sandbox.forked import WarmProcess
+from arena_grader.sandbox import unprivileged
+from arena_grader.sandbox.confinement import Policy
+from arena_grader.sandbox.forked import ForkingProcess
+from arena_grader.sandbox.messages import Setup
+from arena_grader.sandbox.settings import (
+    handouts_modules,
+    layers_for,
+    limits_of,
+    secrets_of,
+    well_known_modules,
+)
+from arena_grader.sandbox.spawned import SpawnedProcess
 from lambda_arena.engine import Job, font_files, grading_environment
-from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import Output
-
-_IDLE_WHILE_GRADING = ("__main__", "handin/", "engine/", "diagnosis/slips/", "marking/", "slips/")
-
-
-def limits_of(course: Course) -> Limits:
-    """The limits that the course's settings give."""
-    chosen = {f.name: course.setting("Arena", f.name, f.default) for f in fields(Limits)}
-    for name, value in chosen.items():
-        if not isinstance(value, int | float) or value <= 0:
-            raise ArenaError(f"c.Arena.{name} in {CONFIG_NAME} must be a number above 0")
-    chosen["check_seconds"] = course.setting("Arena", "cpu_seconds", Limits.check_seconds)
-    return Limits(**chosen)
 
 
 def workers(jobs: int | None) -> int:
@@ -45,51 +40,65 @@ def workers(jobs: int | None) -> int:
     return jobs or cores or 1
 
 
+@dataclass(eq=False)
+class _Workplace:
+    """A scratch folder, and the warm process that works there. A kernel needs none."""
+
+    scratch: Path
+    policy: Policy
+    process: ForkingProcess | SpawnedProcess | None
+
+
 class Runner:
     """The sandbox of one assignment. Use it in a `with` block, which ends its processes."""
 
     def __init__(
-        self, course: Course, library: Files, cells: list[str], use_kernel: bool = False
+        self,
+        course: Course,
+        library: Files,
+        cells: list[str],
+        use_kernel: bool = False,
+        *,
+        sources: Iterable[str] = (),
+        secret: Sequence[Path] = (),
     ) -> None:
-        """`library` is the assignment's lambda_arena; `cells` are given ones, to compile early."""
+        """Prepare the folders and the confinement. No process starts until there is work.
+
+        `library` is the assignment's lambda_arena. `cells` are given ones, to compile early, and
+        `sources` all of the instructor's, whose imports load early. `secret` adds to the course.
+        """
         self.limits = limits_of(course)
-        self._use_kernel = use_kernel or not hasattr(os, "fork")
-        self._cells = cells
-        packages = [Path(str(package.__file__)).parent for package in (arena_grader, lambda_arena)]
-        folders = [course.root, course.source, course.submitted, course.autograded, course.feedback]
-        self._secret = [str(path) for path in (*packages, KIT, *folders, course.gradebook)]
-        self._root = Path(tempfile.mkdtemp(prefix="arena-"))
-        write_grading_library(self._root / "library" / LIBRARY, library)
-        self._modules = ["IPython.display", *_modules_in(library)]
-        self._local = threading.local()
-        self._processes: list[WarmProcess] = []
-        self._closed = False
+        self._use_kernel, self._forks = use_kernel, hasattr(os, "fork")
+        self._to_load = cells, handouts_modules(library), well_known_modules(sources)
+        self._local, self._workplaces = threading.local(), set[_Workplace]()
+        self._users, self._closed = cycle(unprivileged.user_ids()), False
+        with ExitStack() as undo:
+            self._root = Path(tempfile.mkdtemp(prefix="arena-"))
+            undo.callback(_remove, self._root)
+            self._secret = [*secrets_of(course), *map(str, secret), str(self._root)]
+            self.layers = undo.enter_context(layers_for(course, secret))
+            write_grading_library(self._root / "library" / LIBRARY, library)
+            if self.layers.other_user:
+                unprivileged.let_everyone_read(self._root)
+            self._undo = undo.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._closed = True
-        for process in self._processes:
-            process.close()
-        _remove(self._root)
+        with self._undo:
+            for place in list(self._workplaces):
+                if place.process:
+                    place.process.close()
 
     def warm_up(self) -> None:
-        """Have this thread's process start, without waiting for it."""
+        """Have this thread's next process start, without waiting for it."""
         if self._closed:
             raise ArenaError("grading was stopped")
-        local = self._local
-        if not hasattr(local, "scratch"):
-            local.scratch, local.process = Path(tempfile.mkdtemp(dir=self._root)), None
-        if not self._use_kernel and not (local.process and local.process.is_alive):
-            local.scratch.mkdir(exist_ok=True)
-            local.process = WarmProcess(
-                self._policy(local.scratch),
-                grading_environment(local.scratch),
-                self._cells,
-                self._modules,
-            )
-            self._processes.append(local.process)
+        place = getattr(self._local, "place", None)
+        if not place or (place.process and not place.process.is_alive):
+            self._local.place = self._new_workplace()
 
     def session(self, files: Files, jobs: list[Job]) -> Generator[list[Output], None, None]:
         """Run cells in a new process, in a folder that holds just `files`.
@@ -97,51 +106,69 @@ class Runner:
         Bind `files` with `partial` to get the engine's `Session`.
         """
         self.warm_up()
-        local = self._local
-        if local.process:
-            local.process.wait_until_ready()  # it writes to the folder as it starts
-        for leftover in local.scratch.iterdir():
-            _remove(leftover)
+        place: _Workplace = self._local.place
         code = "".join(job.source for job in jobs)
         code += " await" if any(job.waits for job in jobs) else ""
         code += "".join(str(content) for name, content in files.items() if name.endswith(".py"))
-        write_files(local.scratch, files | font_files(code))
-        if self._use_kernel:
-            yield from self._in_kernel(local.scratch, jobs)
-        else:
-            yield from local.process.session(jobs, needs_loop="asyncio" in code or "await" in code)
+        if place.process:
+            place.process.wait_until_ready()  # it writes to the folder as it starts
+        if isinstance(place.process, SpawnedProcess):
+            self._local.place = self._new_workplace()  # it loads while this run goes on
+        try:
+            _empty(place.scratch)
+            write_files(place.scratch, files | font_files(code))
+            if place.policy["user"]:
+                unprivileged.hand_over(place.scratch, place.policy["user"])
+            if place.process:
+                yield from place.process.session(jobs, "asyncio" in code or "await" in code)
+            else:
+                yield from self._in_kernel(place, jobs)
+        finally:
+            if place.process and not place.process.is_alive:
+                self._workplaces.discard(place)
+                _remove(place.scratch)
 
     def is_out_of_room(self) -> bool:
         """Whether the disk that holds the scratch folders is full, or nearly."""
         return shutil.disk_usage(self._root).free < 2**20
 
-    def _in_kernel(self, scratch: Path, jobs: list[Job]) -> Generator[list[Output], None, None]:
-        from lambda_arena.engine.run.kernel import kernel_session
-
-        launcher = ["-m", "arena_grader.sandbox.kernel_launcher", json.dumps(self._policy(scratch))]
-        return kernel_session(
-            jobs,
-            folder=scratch,
-            environment=grading_environment(scratch),
-            limits=self.limits,
-            launcher=launcher,
-            private=scratch,
-        )
-
-    def _policy(self, scratch: Path) -> Policy:
-        return Policy(
+    def _new_workplace(self) -> _Workplace:
+        """The folder is new too: a process is not yet confined while it loads, and reads there."""
+        scratch = Path(tempfile.mkdtemp(dir=self._root))
+        policy = Policy(
             scratch=str(scratch),
             library=str(self._root / "library"),
-            secret=[*self._secret, str(self._root)],
+            secret=self._secret,
             limits=asdict(self.limits),
-            confined=landlock_version() > 0,
+            landlock=self.layers.landlock > 0,
+            seccomp=self.layers.seccomp,
+            user=next(self._users) if self.layers.other_user else 0,
+        )
+        place = _Workplace(scratch, policy, None)
+        if not self._use_kernel:
+            setup = Setup(policy, *self._to_load)
+            write_files(scratch, font_files(" ".join(setup.well_known)))
+            start = ForkingProcess if self._forks else SpawnedProcess
+            place.process = start(setup, grading_environment(scratch))
+        self._workplaces.add(place)
+        return place
+
+    def _in_kernel(self, place: _Workplace, jobs: list[Job]) -> Generator[list[Output], None, None]:
+        from lambda_arena.engine.run.kernel import kernel_session
+
+        return kernel_session(
+            jobs,
+            folder=place.scratch,
+            environment=grading_environment(place.scratch),
+            limits=self.limits,
+            launcher=["-m", "arena_grader.sandbox.kernel_launcher", json.dumps(place.policy)],
+            private=place.scratch,
         )
 
 
-def _modules_in(library: Files) -> list[str]:
-    """The handout's modules that a graded notebook may import."""
-    paths = [n for n in library if n.endswith(".py") and not n.startswith(_IDLE_WHILE_GRADING)]
-    return [f"{LIBRARY}/{n[:-3]}".removesuffix("/__init__").replace("/", ".") for n in paths]
+def _empty(folder: Path) -> None:
+    for leftover in folder.iterdir():
+        _remove(leftover)
 
 
 def _remove(path: Path) -> None:
@@ -150,8 +177,7 @@ def _remove(path: Path) -> None:
         return
     with suppress(OSError, RecursionError):
         shutil.rmtree(path)
-    if (
-        path.exists() and os.name == "posix"
-    ):  # student code made a folder that is locked, or very deep
+    # Student code may have made a folder that is locked, or very deep.
+    if path.exists() and os.name == "posix":
         subprocess.run(["chmod", "-R", "u+rwx", path], stderr=subprocess.DEVNULL)
         subprocess.run(["rm", "-rf", path], stderr=subprocess.DEVNULL)

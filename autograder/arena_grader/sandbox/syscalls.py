@@ -7,7 +7,7 @@ import socket
 import struct
 from typing import NamedTuple
 
-_SET_PARENT_DEATH_SIGNAL, _SET_SECCOMP, _SET_SUBREAPER = 1, 22, 36
+_SET_PARENT_DEATH_SIGNAL, _SET_SECCOMP, _SET_SUBREAPER, _SET_NO_NEW_PRIVILEGES = 1, 22, 36, 38
 _LOAD, _AND, _JUMP_IF_EQUAL, _JUMP_IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
 _NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT, _SECOND_ARGUMENT = 0, 4, 16, 24
@@ -51,8 +51,20 @@ _MACHINES = {
     ),
 }
 
-CAN_FILTER = platform.machine() in _MACHINES and struct.calcsize("P") == 8
 _libc = ctypes.CDLL(None, use_errno=True)
+
+
+def can_filter() -> bool:
+    """Whether `filter_calls` works on this machine."""
+    if platform.machine() not in _MACHINES or struct.calcsize("P") != 8:
+        return False
+    _libc.prctl(_SET_SECCOMP, *map(ctypes.c_ulong, (2, 0, 0, 0)))
+    return ctypes.get_errno() == errno.EFAULT  # it got as far as looking for the filter
+
+
+def gain_no_privileges() -> None:
+    """Have setuid programs give this process nothing. Landlock and seccomp both require it."""
+    _prctl(_SET_NO_NEW_PRIVILEGES, 1)
 
 
 def filter_calls(unix_sockets: bool) -> None:

@@ -1,6 +1,7 @@
 """The course's limits, which travel with a handout so that the screen and the grade agree."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,8 @@ class Limits:
     output_kb: int = 1000  # for each cell
     file_mb: int = 20
     check_seconds: float = 1  # of CPU time, for each check
+    readable: Sequence[str] = ()  # files and folders outside its own, by their full paths
+    confine: bool = True  # False lets it use the network and all of the machine's files
 
     def plus(self, seconds: float) -> "Limits":
         """The same, with this much more time for a cell."""

@@ -8,7 +8,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from lambda_arena.guard.limits import handout_limits
 from lambda_arena.text.labels import label
@@ -25,10 +25,13 @@ def restrict_this_process(home: str) -> None:
 
     `home` is the student's folder, which the grader will not have.
     """
-    import multiprocessing.synchronize
-
     _cap_resources()
-    multiprocessing.synchronize.SemLock.__init__ = _refuse_lock  # type: ignore[method-assign]
+    if not handout_limits().confine:
+        return
+    if sys.platform == "linux":
+        from lambda_arena.guard.locks import keep_locks_private
+
+        keep_locks_private()
     sys.addaudithook(_AccessAudit(Path(home)).judge)
 
 
@@ -50,15 +53,12 @@ def _cap_resources() -> None:
             resource.setrlimit(kind, (int(size), int(size)))
 
 
-def _refuse_lock(*_: object, **__: object) -> NoReturn:
-    raise PermissionError(errno.EACCES, str(label("no_multiprocessing")))
-
-
 class _AccessAudit:
     def __init__(self, home: Path) -> None:
         self._scratch = Path.cwd().resolve()
         roots = (*_SYSTEM, *_FONTS, sys.prefix, sys.base_prefix, *filter(None, sys.path))
         self._readable = {Path(root).resolve(): True for root in roots} | {home.resolve(): False}
+        self._readable |= {Path(root).resolve(): True for root in handout_limits().readable}
 
     def judge(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":

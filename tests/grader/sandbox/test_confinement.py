@@ -14,8 +14,7 @@ from arena_grader.course.synthetic import solve
 from arena_grader.sandbox import confinement
 from helpers import REPO, arena, read_notebook, submit, thorough
 
-GAPS = confinement.shortfall(use_kernel=True)
-needs_landlock = pytest.mark.skipif(bool(GAPS), reason=GAPS)
+needs_landlock = pytest.mark.skipif(confinement.landlock_version() < 6, reason="needs Linux 6.12")
 
 
 def outcomes(course, cells, *flags):
@@ -56,9 +55,13 @@ def test_what_is_denied(course, tmp_path, monkeypatch, flags):
             f"import socket; socket.create_connection({tcp.getsockname()})",
             f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()})",
             "os.kill(os.getppid(), 0)",
+            "open(f'/proc/{os.getppid()}/cmdline')",
+            f"open('/proc/{os.getpid()}/cmdline')",
+            "os.listdir('/dev/shm')",
         ]
         others = {
             "os.environ['COURSE_TOKEN']": "KeyError",
+            "open('/proc/self/maps').read()": None,
             "open('big', 'wb').write(bytes(30 * 2**20))": "OSError",
             f"os.chmod({str(course.gradebook)!r}, 0)": None,
             "open('mine', 'w').write('x'); import shutil, sqlite3; shutil.copy('mine', 'copy')": None,
@@ -147,21 +150,3 @@ def test_output_is_capped(course):
     assert outcomes(course, flood) == [None, None]
     path = course.autograded / "curious" / "rpsls" / "rpsls.ipynb"
     assert len(json.dumps(read_notebook(path))) < 1_200_000
-
-
-def test_a_machine_without_landlock_says_so(monkeypatch):
-    monkeypatch.setattr(confinement, "landlock_version", lambda: 0)
-    assert "UNCONFINED" in confinement.shortfall()
-
-
-@pytest.mark.parametrize("setrlimit", ["lambda *_: None", "lambda *_: int('refused')"])
-def test_a_memory_limit_that_is_ignored_or_refused_is_reported(monkeypatch, setrlimit):
-    system = f"import resource; resource.setrlimit = {setrlimit}"
-    monkeypatch.setattr(confinement, "_MEMORY_PROBE", system + confinement._MEMORY_PROBE)
-    assert "memory_mb" in confinement.shortfall()
-    assert "memory_mb" not in confinement.shortfall(use_kernel=True)
-
-
-@needs_landlock
-def test_linux_enforces_the_memory_limit():
-    assert confinement.shortfall() == ""

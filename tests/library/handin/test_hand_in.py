@@ -9,7 +9,7 @@ import pytest
 from accidents import code, files_for, in_heal
 from arena_grader.course.synthetic import Answer, solve, unfinished
 from arena_grader.formats.files import write_files
-from arena_grader.sandbox.confinement import shortfall
+from arena_grader.sandbox.confinement import landlock_version
 from handouts import Unzipped
 from helpers import arena, cell_of, copy_course, exported, mistake, read_notebook, score, submit
 
@@ -174,7 +174,7 @@ def test_a_package_that_the_grader_may_lack_is_mentioned(built, check):
     assert "Your answer imports psutil, which" in check(saved(notebook))[1]
 
 
-@pytest.mark.skipif(bool(shortfall()), reason=shortfall())
+@pytest.mark.skipif(not landlock_version(), reason="needs Landlock")
 def test_what_the_grader_denies_is_denied(strict, tmp_path, monkeypatch):
     monkeypatch.setenv("MINE", "1")
     monkeypatch.setenv("PYTHONHASHSEED", "1")
@@ -190,13 +190,14 @@ def test_what_the_grader_denies_is_denied(strict, tmp_path, monkeypatch):
             f"open({str(check.folder / 'README.md')!r})",
             f"open({str(tmp_path / 'outside.txt')!r}, 'w')",
             f"import socket; socket.create_connection({server.getsockname()})",
-            "import multiprocessing; multiprocessing.Pool(1)",
+            "import multiprocessing; multiprocessing.get_context('spawn').Pool(1)",
         ]
         allowed = [
             "assert sys.flags.utf8_mode and not sys.flags.hash_randomization",
             "len(bytes(100 * 2**20))",
             "import tempfile; tempfile.TemporaryFile().write(b'x'); open('~', 'w').write('x')",
             "import asyncio; asyncio.new_event_loop().close()",
+            "import multiprocessing as m\nwith m.Pool(2) as p: p.map(abs, [m.Value('i', 1).value])",
             "import decimal, sqlite3; os.makedirs('a/b'); os.listdir()",
         ]
         # Each cell that gets to its end leaves its number, which heal then holds against the list.

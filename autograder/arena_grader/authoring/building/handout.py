@@ -20,7 +20,8 @@ from arena_grader.course.library import needed_files
 from arena_grader.course.packages import imported_packages
 from arena_grader.formats.files import Files, read_files
 from arena_grader.grading.examples import recorded_examples
-from arena_grader.sandbox.runner import Runner, limits_of
+from arena_grader.sandbox.runner import Runner
+from arena_grader.sandbox.settings import limits_of
 from lambda_arena.checks.examples import EXAMPLES_FILE, GENERATORS_FILE, Example
 from lambda_arena.checks.points import POINTS_FILE, points_in
 from lambda_arena.engine import HIDDEN_FOLDER, Slot, Template, cell_from
@@ -45,6 +46,11 @@ class Handout:
     def source_cells(self) -> list[Any]:
         """The cells of all the instructor's notebooks."""
         return [cell for notebook in self.sources.values() for cell in notebook.cells]
+
+    @property
+    def all_code(self) -> list[str]:
+        """The source of their code cells, with the model answers."""
+        return [cell.source for cell in self.source_cells if cell.cell_type == "code"]
 
     @property
     def library(self) -> Files:

@@ -24,7 +24,7 @@ def prove_marks(course: Course, handout: Handout) -> list[str]:
     if handout.library:
         refuse_wrong_points(handout.assignment, handout.sources)
     unsealed = []
-    with Runner(course, handout.library, []) as runner:
+    with Runner(course, handout.library, [], sources=handout.all_code) as runner:
         session = partial(runner.session, support_files(handout))
         for name in handout.sources:
             template = model_template(course, handout, name)

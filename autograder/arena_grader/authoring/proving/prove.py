@@ -128,7 +128,10 @@ def _prove(course: Course, name: str, jobs: int) -> Proof:
         if slip := _slip_in(answer, cell, [*GENERAL, *built_hints(handout.library)]):
             raise ArenaError(f"{path}: answer {number}, for {answer.target}, {slip}")
     given = [slot.shown for each in templates for slot in each.slots if _is_given(slot)]
-    with ThreadPoolExecutor(jobs) as pool, Runner(course, handout.library, given) as runner:
+    with (
+        ThreadPoolExecutor(jobs) as pool,
+        Runner(course, handout.library, given, sources=handout.all_code) as runner,
+    ):
         session = partial(runner.session, support_files(handout))
         for template in templates:
             try:

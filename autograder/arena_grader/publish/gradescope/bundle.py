@@ -14,7 +14,7 @@ from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.creating import create_gradebook
 
 # nbgrader is not among them: running needs only the gradebook that it made here.
-REQUIREMENTS = ("ipython", "matplotlib", "psutil", "python-dateutil", "traitlets")
+REQUIREMENTS = ("ipython", "ipywidgets", "matplotlib", "psutil", "python-dateutil", "traitlets")
 SETTINGS = ("Arena", "ClearSolutions", "ClearHiddenTests")
 
 
@@ -47,8 +47,9 @@ def write_bundle(course: Course, name: str) -> Path:
     for script in ("setup.sh", "run_autograder"):
         files[script] = Path(__file__).with_name(script).read_bytes()
     needed = dict.fromkeys([*REQUIREMENTS, *imported_packages(course.source / name)])
+    # Gradescope's Python may be too old for our version, and then gets the newest that it can run.
     # A local version, such as 2.4+cpu, is not on PyPI.
-    pins = [f"{each}=={version(each).partition('+')[0]}" for each in needed]
+    pins = [f"{each}<={version(each).partition('+')[0]}" for each in needed]
     pins.append("py-landlock>=0.1.1,<0.2")
     files["requirements.txt"] = "".join(f"{pin}\n" for pin in pins).encode()
     path = course.root / "gradescope" / f"{name}.zip"

@@ -1,7 +1,7 @@
 """What runs inside Gradescope: grade its one submission, and describe the result."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,8 +28,11 @@ ALL_TESTS = Text("all tests", "全部测试")
 CLAIM = Text("claim", "要求")
 
 
-def run(root: Path) -> dict[str, Any]:
-    """Grade the submission in Gradescope's autograder folder. Returns results.json's content."""
+def run(root: Path, log: Callable[[str], object]) -> dict[str, Any]:
+    """Grade the submission in Gradescope's autograder folder. Returns results.json's content.
+
+    `log` gets what only the instructor may read.
+    """
     course = Course(root / "source" / "course", standalone=True)
     (name,) = course.assignments()
     with connect(course) as db:
@@ -38,11 +41,17 @@ def run(root: Path) -> dict[str, Any]:
     as_shown = replace(
         assignment, templates=[_without_hidden_tests(each) for each in assignment.templates]
     )
-    with Runner(course, assignment.library, []) as runner:
-        full, visible = (
+    with Runner(
+        course, assignment.library, [], sources=assignment.all_code, secret=[root]
+    ) as runner:
+        log(runner.layers.shortfall or "Student code is confined.")
+        # In this order, the run that students see can find nothing that the other has left behind.
+        visible, full = (
             grade_submission(each, root / "submission", runner, [])
-            for each in (assignment, as_shown)
+            for each in (as_shown, assignment)
         )
+    for note in full.private:
+        log(note.en)
     said = [
         "\n".join(note.shown(course.language))
         for note in filter(None, [visible.cause, *visible.troubles, *visible.repairs])
@@ -59,10 +68,10 @@ def run(root: Path) -> dict[str, Any]:
     results["score"] = sum(filter(None, full.scores.values()))
     results["tests"] = [
         _test(method, VISIBLE_TESTS, "visible", course.language) | {"score": 0, "max_score": 0}
-        for method in _methods(as_shown, visible, points)
+        for method in _methods(as_shown, visible, points, may_quote=runner.layers.guard_files)
     ] + [
         _test(method, ALL_TESTS, "after_published", course.language)
-        for method in _methods(assignment, full, points)
+        for method in _methods(assignment, full, points, may_quote=runner.layers.landlock > 0)
     ]
     return results
 
@@ -75,12 +84,16 @@ def _without_hidden_tests(template: Template) -> Template:
 
 
 def _methods(
-    assignment: Assignment, result: Result, points: dict[CellKey, float]
+    assignment: Assignment, result: Result, points: dict[CellKey, float], may_quote: bool
 ) -> Iterator[Method]:
-    """The marks and failures of each method that has automatic tests."""
+    """The marks and failures of each method that has automatic tests.
+
+    Unless they `may_quote` the code, which could have read a hidden test, all words are the author's.
+    """
     standing = Standing(
         {}, result.status, {key: score or 0 for key, score in result.scores.items()}
     )
+    sealed = [notebooks_digest(result.files)] if may_quote else []
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), result.files)
         for template in assignment.templates:
@@ -88,7 +101,7 @@ def _methods(
                 (template.name, slot.name): points[template.name, slot.name]
                 for slot in template.tests
             }
-            reviewer = Reviewer(template, automatic, sealed={notebooks_digest(result.files)})
+            reviewer = Reviewer(template, automatic, sealed=sealed)
             yield from reviewer.review(Path(folder), standing).methods
 
 

@@ -41,6 +41,8 @@ def grading_environment(scratch: Path) -> dict[str, str]:
         "NBGRADER_EXECUTION": "autograde",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "MPLCONFIGDIR": str(scratch / ".matplotlib"),
+        "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's `n_jobs` then needs no shared memory
+        "USER": "student",  # for `getpass.getuser`, where the code runs under no account
         "PIP_NO_INDEX": "1",  # `%pip install` gives up at once
     }
 

@@ -13,11 +13,11 @@ from pathlib import Path
 from queue import Empty
 from typing import Any
 
-import psutil
 from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.connect import write_connection_file
 
-from lambda_arena.engine.run.running import Job, Stopped, stopped_by
+from lambda_arena.engine.run.running import Job, stopped_by
+from lambda_arena.engine.run.watching import SECONDS_BETWEEN_LOOKS, Watch, kill_family
 from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import LONGEST_RECORD, RECORD_MIME, Output
 
@@ -51,7 +51,7 @@ def kernel_session(
         connection, _ = write_connection_file(
             str(Path(runtime, "k.json")), key=secrets.token_hex().encode(), **where
         )
-        process = psutil.Popen(
+        process = subprocess.Popen(
             [sys.executable, "-P", *launcher, "-f", connection, "--HistoryManager.enabled=False"],
             cwd=folder,
             env={
@@ -72,10 +72,7 @@ def kernel_session(
             for job in jobs:
                 yield _execute(client, process, job.as_cell(), limits.plus(job.spare_seconds))
         finally:
-            for each in _family(process):
-                with suppress(psutil.Error):
-                    each.kill()
-            process.wait()
+            kill_family(process)
             client.stop_channels()
 
 
@@ -95,14 +92,11 @@ def _execute(client: Any, process: Any, cell: str, limits: Limits) -> list[Outpu
     request = client.execute(cell, allow_stdin=False, stop_on_error=False)
     outputs: list[Output] = []
     room, record_room = limits.output_kb * 1000, LONGEST_RECORD
-    started = checked = time.monotonic()
-    cpu_before = _usage(_family(process))[0]
+    watch = Watch(process, limits)
     while True:
-        if time.monotonic() - checked > 0.05:
-            checked = time.monotonic()
-            _enforce(process, limits, cpu_before, checked - started)
+        watch.enforce()
         try:
-            message = client.iopub_channel.get_msg(timeout=0.05)
+            message = client.iopub_channel.get_msg(timeout=SECONDS_BETWEEN_LOOKS)
         except Empty:
             continue
         kind, content = message["msg_type"], message["content"]
@@ -127,31 +121,3 @@ def _execute(client: Any, process: Any, cell: str, limits: Limits) -> list[Outpu
                 outputs.append(output)
             elif kind == "error":
                 outputs.append(output | {"evalue": "", "traceback": []})
-
-
-def _enforce(process: Any, limits: Limits, cpu_before: float, elapsed: float) -> None:
-    if (status := process.poll()) is not None:
-        raise stopped_by(-status)
-    cpu, memory = _usage(_family(process))
-    if cpu - cpu_before > limits.cpu_seconds:
-        raise Stopped("CpuLimit")
-    if memory > limits.memory_mb * 2**20:
-        raise Stopped("MemoryError")
-    if elapsed > limits.wall_seconds:
-        raise Stopped("WallLimit")
-
-
-def _family(process: Any) -> list[Any]:
-    try:
-        return [*process.children(recursive=True), process]
-    except psutil.Error:
-        return []
-
-
-def _usage(processes: list[Any]) -> tuple[float, int]:
-    cpu, memory = 0.0, 0
-    for process in processes:
-        with suppress(psutil.Error):
-            cpu += sum(process.cpu_times()[:2])
-            memory += process.memory_info().rss
-    return cpu, memory
