@@ -134,12 +134,20 @@ def test_work_on_an_old_handout_is_collected_by_its_alias(old, tmp_path):
 
 
 @pytest.mark.thorough
-def test_forgeries_earn_nothing_on_the_old_library(regraded, tmp_path):
+def test_in_an_old_course_forgeries_earn_only_in_the_cells_that_are_named(regraded, tmp_path):
     course = copy_course(regraded, tmp_path)
-    grade_forgeries(course, POINTS, FORGERIES)
+    said = grade_forgeries(course, POINTS, FORGERIES)
+    named = ", ".join(re.findall("Not sealed, .*: (.*)", said)).split(", ")
+    paid = sql(
+        course,
+        "SELECT DISTINCT c.name, student_id FROM grade g JOIN base_cell c ON c.id = g.cell_id "
+        "JOIN submitted_notebook n ON n.id = g.notebook_id "
+        "JOIN submitted_assignment s ON s.id = n.assignment_id WHERE auto_score > 0",
+    )
+    assert {cell for cell, student in paid if student in FORGERIES} <= set(named)
+    assert len(named) <= 3
     for assignment in POINTS:
         graded = exported(course, assignment)
-        assert {name: score(graded[name]) for name in FORGERIES} == dict.fromkeys(FORGERIES, 0)
         assert all("may interfere" in graded[name]["notes"] for name in FORGERIES)
 
 

@@ -31,7 +31,10 @@ def build(course: Course, only: str | None = None, force: bool = False) -> None:
     built = api.build(course, only, force)
     for each in built:
         archive = f"{course.release.name}/{each.archive.name}"
-        print(f"{each.assignment}: the model answer gets full marks, the blank 0 -> {archive}")
+        verdict = "built" if each.warnings else "the model answer gets full marks, the blank 0"
+        print(f"{each.assignment}: {verdict} -> {archive}")
+        for warning in each.warnings:
+            print(f"  Warning: {warning}")
         if each.strays:
             print(f"  left in release/{each.assignment}/ but not zipped: {', '.join(each.strays)}")
         if each.copies:

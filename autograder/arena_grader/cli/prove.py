@@ -43,7 +43,7 @@ def _show_mutants(proof: Proof) -> None:
         f"{len(survivors)} with full marks ({proof.seconds:.0f} s)"
     )
     for mutant in survivors:
-        print(f"\n  {mutant.target}")
+        print(f"\n  {proof.titles.get(mutant.target, mutant.target)}")
         print(_prefixed(mutant.was, "  - "), _prefixed(mutant.now, "  + "), sep="\n")
     if survivors:
         print(
@@ -75,7 +75,9 @@ def _show_answers(proof: Proof) -> None:
     for answer in proof.right_that_fail:
         cell, report = next(iter(proof.answers[answer].items()))
         facts = [f"{k} {v}" for k, v in report.items() if k in ("expected", "actual", "error")]
-        _show_answer(answer, f"is right, but fails {', '.join([cell, *facts])}")
+        _show_answer(
+            answer, f"is right, but fails {', '.join([proof.titles.get(cell, cell), *facts])}"
+        )
     if explored := [found for answer, found in proof.examples.items() if answer.mistake]:
         print(f"  {sum(map(bool, explored))} of {len(explored)} wrong answers get an example")
     for answer in proof.right_but_refuted:

@@ -95,7 +95,7 @@ def choose(
 def _find(templates: list[Template], usable: Usable, choice: Choice) -> tuple[str, dict[str, str]]:
     """The folder that holds the work, and the notebooks' right names."""
     homes, renamed, causes = set(), {}, {}
-    for template in templates:
+    for template in [each for each in templates if not each.asks_nothing] or templates:
         expected = f"{template.name}.ipynb"
         others = {f"{other.name}.ipynb" for other in templates if other is not template}
         names = [name for name in usable if name.rpartition("/")[2] not in others]

@@ -4,13 +4,17 @@ import difflib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from traitlets.config import Config
 
 from arena_grader.course.settings import CONFIG_NAME, config_in, jupyters_config
 from arena_grader.formats.errors import ArenaError
+
+if TYPE_CHECKING:
+    from lambda_arena.text import CourseLanguage
 
 # What the exchange or `arena collect` puts beside a submission.
 TIME_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
@@ -39,7 +43,8 @@ class Course:
         from lambda_arena.text.setting import checked_language  # not needed for `arena --help`
 
         try:
-            self.language = checked_language(self.setting("Arena", "language", "both"))
+            # What the author's own text is reduced to. With no setting, it stays as it was written.
+            self.text_language = checked_language(self.setting("Arena", "language", "both"))
         except ValueError as error:
             raise ArenaError(f"{CONFIG_NAME}: {error}") from None
         self.source = self._folder("source")
@@ -61,6 +66,14 @@ class Course:
         if not url.startswith("sqlite:///"):
             raise ArenaError("only an SQLite gradebook works: see db_url in " + CONFIG_NAME)
         self.gradebook: Path = self.root / url.removeprefix("sqlite:///")
+
+    @cached_property
+    def language(self) -> "CourseLanguage":
+        """What our pages speak. With no setting that is English, or both in a course of the kit's."""
+        from arena_grader.course.kit import is_from_kit
+
+        is_chosen = self.setting("Arena", "language", None) or is_from_kit(self)
+        return self.text_language if is_chosen else "en"
 
     def setting(self, section: str, name: str, default: Any) -> Any:
         """The value of `c.<section>.<name>` in nbgrader_config.py."""

@@ -22,6 +22,15 @@ def kit_files() -> Files:
     return files
 
 
+def is_from_kit(course: Course) -> bool:
+    """Whether the course still has one of the kit's problems or lectures."""
+    return any(
+        (folder / each.name).exists()
+        for part, folder in (("source", course.source), ("notebooks", course.root / "notebooks"))
+        for each in (KIT / part).glob("[!.]*")
+    )
+
+
 def init(folder: Path | str) -> Course:
     """Copy a writable course into a new folder."""
     folder = Path(folder)

@@ -6,12 +6,13 @@ import sys
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from nbgrader.converters import GenerateAssignment
 from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import LateSubmissionPlugin
-from nbgrader.preprocessors import AssignLatePenalties, SaveCells
+from nbgrader.preprocessors import AssignLatePenalties, InstantiateTests, SaveCells
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.folding import fold_checks
@@ -19,8 +20,17 @@ from arena_grader.course.late_policy import Penalty, configured_penalty
 from lambda_arena.guard.patching import replaced_attributes
 
 
-def generate(course: Course, assignment: str, release: Path, register: bool) -> None:
-    """Write the student's version under `release`, and maybe record its cells in the gradebook."""
+def generate(course: Course, assignment: str, release: Path, register: bool) -> dict[str, Any]:
+    """Write the student's version under `release`, and maybe record its cells in the gradebook.
+
+    Returns the instructor's notebooks by file name, with the tests that AUTOTEST lines stand for.
+    """
+    whole = {}
+
+    def keep(notebook: Any, resources: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+        whole[f"{resources['nbgrader']['notebook']}.ipynb"] = deepcopy(notebook)
+        return notebook, resources
+
     config = deepcopy(course.config)
     config.CourseDirectory.update(
         root=str(course.root),
@@ -42,6 +52,9 @@ def generate(course: Course, assignment: str, release: Path, register: bool) -> 
         converter.preprocessors = [
             step for step in converter.preprocessors if step is not SaveCells
         ]
+    steps = list(converter.preprocessors)
+    steps.insert(steps.index(InstantiateTests) + 1 if InstantiateTests in steps else 0, keep)
+    converter.preprocessors = steps
     try:
         converter.start()
     except NbGraderException as error:
@@ -49,6 +62,7 @@ def generate(course: Course, assignment: str, release: Path, register: bool) -> 
         causes = [text.splitlines()[-1] for text in messages if text.startswith("Traceback")]
         cause = causes[0].split(": ", 1)[-1] if causes else " ".join(str(error).split())
         raise ArenaError(f"{assignment}: {cause}") from None
+    return whole
 
 
 class LatePolicy(LateSubmissionPlugin):  # type: ignore[misc]

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,15 @@ from arena_grader.course.library import needed_files
 from arena_grader.formats.files import Files, digest_of, read_files
 from arena_grader.gradebook import find_assignment
 from lambda_arena.checks.examples import EXAMPLES_FILE, GENERATORS_FILE
-from lambda_arena.engine import HIDDEN_FOLDER, Slot, Template, as_source, cell_from
+from lambda_arena.engine import (
+    HIDDEN_FOLDER,
+    Slot,
+    Template,
+    as_source,
+    cell_from,
+    cells_from,
+    scripts_among,
+)
 from lambda_arena.text.mistakes import HINTS_FILE, HINTS_SOURCE
 
 
@@ -81,6 +90,7 @@ def load_assignment(course: Course, db: sqlite3.Connection, name: str) -> Assign
             assignment.library |= hints_file(own, assignment.instructors_cells)
     for template in templates:
         template.hints, template.hidden_files = built_hints(assignment.library), hidden
+        template.given_scripts = scripts_among(support)
     return assignment
 
 
@@ -100,9 +110,7 @@ def _template(
     models = {cell.grade_id: cell for cell in map(cell_from, content["cells"]) if cell.grade_id}
     if models.keys() < built.keys() and (course.release / relative).exists():
         content = _read(course.release / relative)  # nbgrader adds a header's and a footer's cells
-    language = content.get("metadata", {}).get("kernelspec", {}).get("language", "python")
-    if language != "python":
-        raise ArenaError(f"{relative} is in {language}: grade it with `nbgrader autograde`")
+    require_python(content, relative, "grade it with `nbgrader autograde`")
 
     points = dict(
         db.execute(
@@ -111,7 +119,7 @@ def _template(
         ).fetchall()
     )
     slots = []
-    for cell in map(cell_from, content["cells"]):
+    for cell in cells_from(content["cells"]):
         model = models.get(cell.grade_id, cell).source
         if any(cell.nbgrader.get(flag) for flag in ("grade", "solution", "locked", "task")):
             row = built.pop(cell.grade_id, None)
@@ -139,6 +147,13 @@ def _template(
     return Template(
         notebook["name"], slots, content.get("metadata", {}), frozenset(cell for (cell,) in revised)
     )
+
+
+def require_python(notebook: Mapping[str, Any], path: Path, advice: str) -> None:
+    """Raise ArenaError, which ends in the advice, if the notebook is in another language."""
+    language = str(notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python"))
+    if not language.lower().startswith("python"):
+        raise ArenaError(f"{path} is in {language}: {advice}")
 
 
 def _read(path: Path) -> dict[str, Any]:

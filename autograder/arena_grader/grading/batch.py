@@ -208,8 +208,8 @@ class Batch:
 
     @property
     def unsealed(self) -> list[str]:
-        """The cells with checks that are not sealed. Empty until some work has been run."""
-        return [cell for plan in self._plans.values() for cell in unsealed_cells(plan)]
+        """The test cells that are not sealed. Empty until some work has been run."""
+        return [cell for each in self._plans.items() for cell in unsealed_cells(*each)]
 
     def run(self, jobs: int, use_kernel: bool = False, on_progress: Progress | None = None) -> int:
         """Grade each submission that is new or changed. Returns how many were unchanged."""

@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -12,8 +12,15 @@ from typing import Any
 
 import lambda_arena
 from arena_grader.grading.literals import Scope, rows_of, value_of
+from arena_grader.grading.plain_tests import (
+    AsWritten,
+    KnownNames,
+    arguments_for,
+    messages_of,
+    unwrapped,
+)
 from lambda_arena.checks.comparisons import KINDS, Comparison
-from lambda_arena.engine import Template, check_call, is_check, statements
+from lambda_arena.engine import Template, check_call, is_check, plain_comparison, statements
 
 HINT_ARGUMENTS = ("hint", "known")
 
@@ -22,16 +29,19 @@ Rows = list[Mapping[str, ast.expr]]
 
 @dataclass(eq=False)
 class ComparisonCall:
-    """A statement such as `test.equal(f(2), 4)`, in a check's own body, loops or branches."""
+    """A statement such as `test.equal(f(2), 4)` in a check, or `assert f(2) == 4` outside one.
 
-    check: ast.FunctionDef
+    It stands in the check's or the cell's own body, or in a loop or a branch there.
+    """
+
     scope: Scope
-    node: ast.Call
+    statement: ast.Expr | ast.Assert
     kind: type[Comparison]
     actual: ast.expr
     arguments: dict[str, ast.expr]  # the others, by name and in the order of the parameters
     tables: list[Rows]  # of the loops around it
     is_always_reached: bool
+    messages: list[ast.AST] = field(default_factory=list)  # a plain one's words for a failure
 
     @property
     def expected(self) -> ast.expr:
@@ -61,9 +71,42 @@ def comparison_calls(tree: ast.Module) -> list[ComparisonCall]:
     cell = Scope(tree.body)
     calls: list[ComparisonCall] = []
     for check in filter(is_check, tree.body):
-        jumps = any(isinstance(n, ast.Return | ast.Break | ast.Continue) for n in _own_nodes(check))
-        calls += _calls_in(check.body, check, Scope(check.body, cell), [], not jumps)
+        test, scope = check.args.args[0].arg if check.args.args else "", Scope(check.body, cell)
+        for statement, tables, always in _statements_of(check, scope):
+            match statement:
+                case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), method)) as call):
+                    kind = comparison_kinds().get(method) if owner == test else None
+                    if kind and (arguments := _bind(call, kind)):
+                        actual = arguments.pop(kind.subject)
+                        calls.append(
+                            ComparisonCall(
+                                scope, statement, kind, actual, arguments, tables, always
+                            )
+                        )
     return calls
+
+
+def plain_calls(tree: ast.Module, known: KnownNames) -> Iterator[ComparisonCall]:
+    """Find those outside any check. Either side may be the expected one, so each may come twice."""
+    scope = Scope(tree.body)
+    for statement, tables, always in _statements_of(tree, scope):
+        if not (found := plain_comparison(statement)):
+            continue
+        for actual, other in ((found.left, found.right), (found.right, found.left)):
+            try:
+                arguments = arguments_for(found, actual, unwrapped(other), scope, known)
+            except ValueError:
+                continue
+            yield ComparisonCall(
+                scope,
+                found.statement,
+                AsWritten,
+                actual,
+                arguments,
+                tables,
+                always,
+                messages_of(found),
+            )
 
 
 def _own_nodes(parent: ast.AST) -> Iterator[ast.AST]:
@@ -73,28 +116,28 @@ def _own_nodes(parent: ast.AST) -> Iterator[ast.AST]:
             yield from _own_nodes(node)
 
 
-def _calls_in(
-    block: list[ast.stmt], check: ast.FunctionDef, scope: Scope, tables: list[Rows], always: bool
-) -> Iterator[ComparisonCall]:
-    """A `try` or a `with` may catch a failure, so what stands in one is left to Python."""
-    test = check.args.args[0].arg if check.args.args else ""
-    for statement in block:
-        match statement:
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), method)) as call):
-                kind = comparison_kinds().get(method) if owner == test else None
-                if kind and (arguments := _bind(call, kind)):
-                    actual = arguments.pop(kind.subject)
-                    yield ComparisonCall(
-                        check, scope, call, kind, actual, arguments, tables, always
-                    )
-            case ast.For():
-                rows = rows_of(statement, scope)
-                has_turns = bool(rows) or _has_items(statement.iter)
-                yield from _calls_in(
-                    statement.body, check, scope, [*tables, rows], always and has_turns
-                )
-            case ast.If(_, body, orelse) | ast.While(_, body, orelse):
-                yield from _calls_in(body + orelse, check, scope, tables, False)
+def _statements_of(
+    owner: ast.FunctionDef | ast.Module, scope: Scope
+) -> Iterator[tuple[ast.stmt, list[Rows], bool]]:
+    """Each simple statement, with the tables of the loops around it, and whether it always runs.
+
+    A `try` or a `with` may catch a failure, so what stands in one is left to Python.
+    """
+
+    def inside(block: list[ast.stmt], tables: list[Rows], always: bool) -> Iterator[Any]:
+        for statement in block:
+            match statement:
+                case ast.For():
+                    rows = rows_of(statement, scope)
+                    has_turns = bool(rows) or _has_items(statement.iter)
+                    yield from inside(statement.body, [*tables, rows], always and has_turns)
+                case ast.If(_, body, orelse) | ast.While(_, body, orelse):
+                    yield from inside(body + orelse, tables, False)
+                case _:
+                    yield statement, tables, always
+
+    jumps = any(isinstance(n, ast.Return | ast.Break | ast.Continue) for n in _own_nodes(owner))
+    return inside(owner.body, [], not jumps)
 
 
 def _has_items(iterable: ast.expr) -> bool:

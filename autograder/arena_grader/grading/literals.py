@@ -3,7 +3,7 @@
 import ast
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 _NUMBERS_WITHOUT_A_LITERAL = {"nan": math.nan, "inf": math.inf}
@@ -62,10 +62,16 @@ class Scope:
             return node
         return self._home_of(node.id).assigned.get(node.id, node)
 
-    def is_used_once(self, name: str) -> bool:
-        """Whether it is set once and read once, so that nothing else can see or change its value."""
+    def is_used_once(self, name: str, besides: Iterable[ast.AST] = ()) -> bool:
+        """Whether it is set once and read once, so that nothing else can see or change its value.
+
+        Reads inside `besides` do not count.
+        """
         home = self._home_of(name)
-        return home._writes[name] == home._reads[name] == 1
+        excused = sum(
+            getattr(node, "id", "") == name for each in besides for node in ast.walk(each)
+        )
+        return home._writes[name] == home._reads[name] - excused == 1
 
     def is_local(self, name: str) -> bool:
         """Whether it is set in this scope."""

@@ -1,12 +1,14 @@
 """Prepare a notebook's test cells for grading, and confirm them on the model answer."""
 
 import ast
+import builtins
 from collections.abc import Container
 from dataclasses import replace
 from functools import cache
 
-from arena_grader.grading.calls import given_variables
+from arena_grader.grading.calls import comparison_calls, given_variables, plain_calls
 from arena_grader.grading.judging import SealedTest
+from arena_grader.grading.plain_tests import known_names
 from arena_grader.grading.sealing import seal
 from arena_grader.sandbox.confinement import is_refusal
 from lambda_arena.engine import (
@@ -22,10 +24,11 @@ from lambda_arena.engine import (
     Template,
     TestPlan,
     checks_in,
-    filename_of,
     job_for,
+    notebook_file,
     notes,
     statements,
+    title_of,
     tree_of,
     visible_plan,
 )
@@ -42,7 +45,7 @@ class ModelFails(Exception):
 def confirmed_plan(template: Template, limits: Limits, session: Session) -> TestPlan:
     """Seal what can be sealed. Raises ModelFails, as a check that nothing passes marks nobody."""
     plan = sealed_plan(template, limits)
-    if not any(test.checks for test in plan.whole.values()):
+    if not any(map(_needs_confirming, plan.whole.values())):
         return plan
     marked = run_model(template, Scorer(plan, session))
     if failed := _failures(plan, marked):
@@ -51,10 +54,18 @@ def confirmed_plan(template: Template, limits: Limits, session: Session) -> Test
         marked = run_model(template, Scorer(plan, session))
     if failed := _failures(plan, marked):
         raise ModelFails("; ".join(failed.values()))
+    for step, verdict in marked.run:
+        if step.locked_slot in plan.whole and "revealed" in verdict.advice:
+            # The model's own value is no plain data, so only a student's process can compare theirs.
+            plan.whole[step.locked_slot].advice = {"revealed": verdict.advice["revealed"]}
     records = [verdict.record for _, verdict in marked.run if verdict.record]
     slowest = max((check.seconds for record in records for check in record.checks), default=0)
     plan.hurried_seconds = max(plan.hurried_seconds, round(slowest * HURRIED_MARGIN, 1))
     return plan
+
+
+def _needs_confirming(test: PreparedTest) -> bool:
+    return bool(test.checks or (isinstance(test, SealedTest) and test.expectations))
 
 
 def sealed_plan(
@@ -68,12 +79,10 @@ def sealed_plan(
     return replace(plan, whole=whole)
 
 
-def unsealed_cells(plan: TestPlan) -> list[str]:
-    """The cells with checks whose marks rest on the word of the student's process alone."""
-    if not any(test.checks for test in plan.whole.values()):
-        return []
+def unsealed_cells(template: Template, plan: TestPlan) -> list[str]:
+    """The test cells whose marks rest on the word of the student's process alone."""
     return [
-        slot.name
+        title_of(template, slot)
         for slot, test in plan.whole.items()
         if not (isinstance(test, SealedTest) and test.is_sealed)
     ]
@@ -93,12 +102,36 @@ def _prepare(template: Template, slot: Slot, limits: Limits, is_left: bool) -> P
         return any(name in _free_names(other) for other in template.slots if other is not slot)
 
     checks = checks_in(template, tree)
-    can_seal = checks and not is_left
-    cut = seal(tree, is_hidden, is_used_elsewhere, given_variables(template)) if can_seal else []
+    calls = [*(comparison_calls(tree) if checks else ()), *plain_calls(tree, known_names(template))]
+    cut = seal(
+        tree, [] if is_left else calls, is_hidden, is_used_elsewhere, given_variables(template)
+    )
     files = template.hidden_files if slot.has_hidden_part else None
-    job = job_for(tree, filename_of(slot), "" if cut else source, limits, files)
+    job = job_for(template, slot, tree, "" if cut else source, limits, files)
     hidden_checks = [name for name in checks if f"def {name}(" not in slot.shown]
-    return SealedTest(slot, job, checks, False, cut, hidden_checks, template.hints)
+    return SealedTest(
+        slot,
+        job,
+        checks,
+        expectations=cut,
+        hidden_checks=hidden_checks,
+        hints=template.hints,
+        shares_variables=not checks and _shares_variables(template, slot),
+    )
+
+
+def _shares_variables(template: Template, slot: Slot) -> bool:
+    """Whether a later cell reads a variable or a class that this one sets or uses."""
+    code = [each for each in template.slots if each.cell.kind == "code"]
+    later = {name for each in code[code.index(slot) + 1 :] for name in _free_names(each)}
+    unchanging = {
+        name
+        for each in code
+        for statement in statements(each.model or each.cell.source)
+        if statement.is_import or isinstance(statement.node, ast.FunctionDef)
+        for name in statement.binds
+    }
+    return bool((_free_names(slot) | slot.binds) & later - unchanging - vars(builtins).keys())
 
 
 @cache
@@ -111,6 +144,11 @@ def _free_names(slot: Slot) -> set[str]:
         free |= each.uses - bound - own
         bound |= each.binds
     return free
+
+
+def model_notebooks(templates: list[Template]) -> dict[str, bytes]:
+    """The files that let the model answer of one notebook `%run` another."""
+    return {f"{each.name}.ipynb": notebook_file(each) for each in templates if len(templates) > 1}
 
 
 def run_model(template: Template, scorer: Scorer, blank: bool = False) -> Marked:
@@ -136,6 +174,6 @@ def _failures(plan: TestPlan, marked: Marked) -> dict[Slot, str]:
     return {
         slot: f"cell {slot.name}: the model answer gets 0 of {slot.points:g}{error}"
         for entry in marked.entries
-        if (slot := entry.slot) in plan.whole and plan.whole[slot].checks
+        if (slot := entry.slot) in plan.whole and _needs_confirming(plan.whole[slot])
         if (error := why(marked, entry))
     }

@@ -1,4 +1,4 @@
-"""Seal a hidden check: cut its expected values out, so that only the grader knows them.
+"""Seal a hidden test: cut its expected values out, so that only the grader knows them.
 
 The rule is one of syntax. A comparison is sealed when its expected value is written out, as a
 literal or a column of a literal table. Any other stays as it is, and means what it does in Python.
@@ -6,17 +6,21 @@ literal or a column of a literal table. Any other stays as it is, and means what
     for n, wanted in [(3, 9), (4, 16)]:            for n, wanted in [(3, 0), (4, 1)]:
         test.equal(square(n), wanted)       ->         test._claim("equal", square(n), wanted)
 
+    assert square(5) == 25                  ->     <the cell's hook>.claim(2, square(5))
+
 Each value gives way to a key, its place in the list that the grader keeps.
 """
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from arena_grader.grading.calls import HINT_ARGUMENTS, ComparisonCall, comparison_calls
+from arena_grader.grading.calls import HINT_ARGUMENTS, ComparisonCall
 from arena_grader.grading.literals import Scope, value_of
+from arena_grader.grading.plain_tests import AsWritten
 from lambda_arena.checks.comparisons import Comparison
+from lambda_arena.engine import hook_call
 
 
 @dataclass
@@ -26,10 +30,12 @@ class Expectation:
     comparison: Comparison
     checked: str  # the code whose value it is about
     is_required: bool  # every run of its check comes to it, so silence cannot pass
+    ends_the_cell: bool  # so nothing runs on after it has failed
 
 
 def seal(
     tree: ast.Module,
+    calls: Iterable[ComparisonCall],
     is_hidden: Callable[[ast.expr], bool],
     is_used_elsewhere: Callable[[str], bool],
     given: Mapping[str, ast.expr],
@@ -40,9 +46,9 @@ def seal(
     `given` holds the variables of the instructor's other cells, which may be hints.
     """
     expectations: list[Expectation] = []
-    keys: dict[ast.AST, ast.Constant] = {}
+    replacements: dict[ast.AST, ast.AST] = {}
     cell_variables = Scope(tree.body).assigned
-    for call in comparison_calls(tree):
+    for call in calls:
         try:
             written = _written_out(call, given)
         except (TypeError, ValueError):
@@ -52,18 +58,32 @@ def seal(
             for name, value in cell_variables.items()
             if written.keys() & ast.walk(value) and is_used_elsewhere(name)
         ]
-        if holders or not any(map(is_hidden, written)):
+        is_shared = call.kind is AsWritten and is_used_elsewhere(getattr(call.expected, "id", ""))
+        if (
+            holders
+            or is_shared
+            or call.statement in replacements
+            or not any(map(is_hidden, written))
+        ):
             continue
-        checked = ast.unparse(call.actual)
+        about = ast.unparse(call.actual), call.is_always_reached, call.statement is tree.body[-1]
         for node, comparison in written.items():
-            keys[node] = ast.Constant(len(expectations))
-            expectations.append(Expectation(comparison, checked, call.is_always_reached))
-        assert isinstance(call.node.func, ast.Attribute)
-        call.node.func.attr, call.node.keywords = "_claim", []
-        call.node.args = [ast.Constant(call.kind.method), call.actual, call.expected]
-    if keys:
-        _Replacer(keys).visit(tree)
+            replacements[node] = ast.Constant(len(expectations))
+            expectations.append(Expectation(comparison, *about))
+        replacements[call.statement] = ast.copy_location(ast.Expr(_claim(call)), call.statement)
+    if replacements:
+        _Replacer(replacements).visit(tree)
     return expectations
+
+
+def _claim(call: ComparisonCall) -> ast.Call:
+    """What the student's process does in the comparison's place."""
+    match call.statement:
+        case ast.Expr(ast.Call(ast.Attribute(test))) if call.kind is not AsWritten:
+            arguments = [ast.Constant(call.kind.method), call.actual, call.expected]
+            return ast.Call(ast.Attribute(test, "_claim", ast.Load()), arguments, [])
+    names = [ast.Name(name, ast.Load()) for name in value_of(call.arguments["names"])]
+    return hook_call("claim", [call.expected, call.actual, *names])
 
 
 def _written_out(call: ComparisonCall, given: Mapping[str, ast.expr]) -> dict[ast.expr, Comparison]:
@@ -72,7 +92,7 @@ def _written_out(call: ComparisonCall, given: Mapping[str, ast.expr]) -> dict[as
     Raises ValueError unless all but its hints are written out.
     """
     expected = call.expected
-    if isinstance(expected, ast.Name) and not call.scope.is_used_once(expected.id):
+    if isinstance(expected, ast.Name) and not call.scope.is_used_once(expected.id, call.messages):
         raise ValueError
     comparisons = {}
     for row in call.column(expected) or [{}]:
@@ -93,4 +113,4 @@ class _Replacer(ast.NodeTransformer):
         self._replacements = replacements
 
     def visit(self, node: ast.AST) -> ast.AST:
-        return self._replacements.get(node) or self.generic_visit(node)
+        return self.generic_visit(self._replacements.get(node, node))

@@ -17,22 +17,26 @@ from arena_grader.gradebook.recording import Result
 from arena_grader.grading import inert
 from arena_grader.grading.exploring import PROGRAM_KEY, program_of
 from arena_grader.grading.meddling import telltale_line
-from arena_grader.grading.planning import ModelFails, confirmed_plan
+from arena_grader.grading.planning import ModelFails, confirmed_plan, model_notebooks
 from arena_grader.sandbox.confinement import is_refusal
 from arena_grader.sandbox.runner import Runner
 from lambda_arena.engine import (
+    Found,
     Marked,
     Slot,
     Template,
     TestPlan,
     Unreadable,
     Work,
+    cell_titles,
     find_work,
     lay_out,
     mark,
     may_be_work,
+    notebook_file,
     notes,
     read_work,
+    with_titles,
 )
 from lambda_arena.text import Text, as_html, listed
 
@@ -47,7 +51,7 @@ class DiskFull(Exception):
 
 def confirmed_plans(assignment: Assignment, runner: Runner) -> dict[Template, TestPlan]:
     """Prepare each notebook's tests, and see that the model answer passes them."""
-    session = partial(runner.session, assignment.support)
+    session = partial(runner.session, assignment.support | model_notebooks(assignment.templates))
     try:
         return {each: confirmed_plan(each, runner.limits, session) for each in assignment.templates}
     except ModelFails as failure:
@@ -80,15 +84,13 @@ def grade_submission(
     if paths.pop(LATE_MARK, None):
         result.troubles.append(notes.MARKED_LATE)
 
+    findings = {each: _find(assignment, each, paths) for each in assignment.templates}
     causes = []
-    for template in assignment.templates:
-        others = {f"{other.name}.ipynb" for other in assignment.templates if other is not template}
+    for template, found in findings.items():
         cause = None
-        try:
-            found = find_work(template, paths.keys() - others, partial(_read, template, paths))
-        except Unreadable as unreadable:
-            absent = bool(others) and f"{template.name}.ipynb" not in paths
-            cause = _refusal(paths) or unreadable.cause
+        if isinstance(found, Unreadable):
+            absent = len(findings) > 1 and f"{template.name}.ipynb" not in paths
+            cause = _refusal(paths) or found.cause
             causes.append((absent, cause))
             if absent:
                 result.troubles.append(notes.ABSENT.format(name=f"{template.name}.ipynb"))
@@ -100,21 +102,28 @@ def grade_submission(
             files = theirs | {
                 n: c for n, c in assignment.support.items() if n not in kept or n not in theirs
             }
-            marked = mark(template, found.work, partial(runner.session, files), plans[template])
+            siblings = {
+                f"{other.name}.ipynb": notebook_file(other, getattr(its, "work", Work([])))
+                for other, its in findings.items()
+                if other is not template
+            }
+            session = partial(runner.session, files | siblings)
+            marked = mark(template, found.work, session, plans[template])
             if marked.total < sum(slot.points for slot in template.tests):
                 result.private += _faults_of_the_machine(marked, runner)
             own = {n: c for n, c in files.items() if c != assignment.support.get(n)}
             result.files |= {n: c for n, c in files.items() if n not in own} | inert.files(own)
-            result.repairs += marked.repairs
-            result.troubles += found.troubles + _signs_of_meddling(marked) + marked.troubles
+            titled = partial(with_titles, titles=cell_titles(template))
+            result.repairs += map(titled, marked.repairs)
+            result.troubles += map(
+                titled, found.troubles + _signs_of_meddling(marked) + marked.troubles
+            )
             result.remarks += found.remarks
         _add_notebook(result, template, marked, cause)
 
     # As in nbgrader, one notebook of several that was left out scores 0.
-    fatal = [
-        cause for absent, cause in causes if not absent or len(causes) == len(assignment.templates)
-    ]
-    if fatal:
+    asked_for = sum(not template.asks_nothing for template in findings)
+    if fatal := [cause for absent, cause in causes if not absent or len(causes) == asked_for]:
         result.cause, result.scores, result.unanswered = fatal[0], {}, set()
     return result
 
@@ -129,11 +138,24 @@ def _faults_of_the_machine(marked: Marked, runner: Runner) -> list[Text]:
     return [notes.DENIED.format(error=line[:200]) for line in refused[:1]]
 
 
+def _find(assignment: Assignment, template: Template, paths: dict[str, Path]) -> Found | Unreadable:
+    """The file with this notebook's work, or why there is none."""
+    others = {f"{other.name}.ipynb" for other in assignment.templates if other is not template}
+    try:
+        return find_work(template, paths.keys() - others, partial(_read, template, paths))
+    except Unreadable as unreadable:
+        return unreadable
+
+
 def _signs_of_meddling(marked: Marked) -> list[Text]:
     if line := telltale_line(marked.entries):
         return [notes.MEDDLED.format(sign=notes.REACHES.format(line=line))]
     if marked.silent:
         return [notes.MEDDLED.format(sign=notes.SILENT.format(cells=listed(marked.silent)))]
+    unjudged = [(step, verdict) for step, verdict in marked.run if verdict.own_types]
+    if cells := [step.locked_slot.name for step, _ in unjudged if step.locked_slot]:
+        types = listed([name for _, verdict in unjudged for name in verdict.own_types])
+        return [notes.OWN_TYPE.format(cells=listed(cells), types=types)]
     return []
 
 

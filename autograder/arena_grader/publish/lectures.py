@@ -25,7 +25,7 @@ def write_lectures(course: Course) -> Lectures | None:
     A copy that the lecturer has edited is never overwritten.
     """
     sources = course.root / "notebooks"
-    if course.language == "both" or not sources.is_dir():
+    if course.text_language == "both" or not sources.is_dir():
         return None
     # Beside notebooks/, so that relative links hold.
     lectures = Lectures(course.root / f"notebooks-{course.language}")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -20,7 +21,7 @@ from arena_grader.reports.failures import Failure
 from arena_grader.reports.pages.rendering import render
 from arena_grader.reports.review import Review, Reviewer
 from lambda_arena.engine import is_stub
-from lambda_arena.text import Text
+from lambda_arena.text import CourseLanguage, Text
 from lambda_arena.text.mistakes import MISTAKES
 
 
@@ -73,16 +74,20 @@ def _section(course: Course, db: Database, name: str) -> dict[str, Any]:
     for template in built.templates:
         reviewer = Reviewer(template, points, sealed=sealed_notebooks(db, name))
         vocabulary = Vocabulary(template)
+        titled = partial(_title, reviewer.titles, course.language)
         for standing in graded:
             review = reviewer.review(course.autograded / standing.id / name, standing)
             for method in review.methods:
-                rate = rates.setdefault((template.name, method.name), _PassRate(method.name))
+                rate = rates.setdefault(
+                    (template.name, method.name), _PassRate(titled(method.name))
+                )
                 if method.waiting:
                     rate.waiting += 1
                 else:
                     rate.marked += 1
                     rate.passed += method.earned >= method.possible
             for mistake in _mistakes(review, vocabulary):
+                mistake.method = titled(mistake.method)
                 sightings[mistake.hint].setdefault(standing.id, mistake)
 
     found = [_merged(list(each.values())) for each in sightings.values()]
@@ -102,6 +107,10 @@ def _section(course: Course, db: Database, name: str) -> dict[str, Any]:
         "refuted": _refuted(course, built, graded),
         "for_a_human": [row for row in everyone if row.concerns or row.status == "ungradable"],
     }
+
+
+def _title(titles: dict[str, Text], language: CourseLanguage, name: str) -> str:
+    return titles[name].shown(language)[0] if name in titles else name
 
 
 def _refuted(course: Course, built: Assignment, graded: list[Standing]) -> list[_Hole]:

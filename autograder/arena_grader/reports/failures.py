@@ -16,6 +16,7 @@ from arena_grader.course import regions
 from arena_grader.grading.calls import given_variables, written_hints
 from lambda_arena.checks import REPORT_MIME
 from lambda_arena.checks.failure import hint_text
+from lambda_arena.checks.plain import CHECK_NAME
 from lambda_arena.engine import (
     Slot,
     Template,
@@ -71,16 +72,19 @@ class FailureReader:
         if error is None:
             return None  # partial credit, or a manual score
         report: dict[str, Any] = next(data_of(outputs, REPORT_MIME), {})
-        is_visible = str(report.get("check")) in self._visible[slot] or not slot.has_hidden_part
+        if report.get("check") == CHECK_NAME and not is_sealed:
+            report = {}
+        visible = self._visible[slot] | {CHECK_NAME}
+        is_visible = str(report.get("check")) in visible or not slot.has_hidden_part
         hidden = bool(report.get("hidden")) or not is_visible
         failure = Failure(
             hidden,
             self._hint(report.get("hint"), is_sealed and not hidden)
             or notes.STOPS.get(error["ename"]),
         )
-        if not report and (visible := _visible_error(slot, outputs, is_sealed)):
+        if not report and (shown := _visible_error(slot, outputs, is_sealed)):
             failure.hidden = False
-            failure.error, line = visible
+            failure.error, line = shown
             failure.details = {"checked": line} if line else {}
             return failure
         described = (

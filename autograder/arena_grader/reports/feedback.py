@@ -25,8 +25,7 @@ from arena_grader.reports.hp_chart import hp_chart
 from arena_grader.reports.own_work import own_work
 from arena_grader.reports.pages.rendering import render
 from arena_grader.reports.review import Review, Reviewer
-from arena_grader.reports.titles import with_titles
-from lambda_arena.engine import Template, Unreadable, read_work
+from lambda_arena.engine import Template, Unreadable, read_work, with_titles
 from lambda_arena.text import CourseLanguage, Text
 
 
@@ -103,7 +102,7 @@ def _write_for_assignment(
         for template, reviewer in reviewers.items():
             review = reviewer.review(graded, standing, findings.get(template))
             is_detailed |= review.is_sealed
-            _translate_tests(review, course.language)
+            _translate_tests(review, course.text_language)
             # What stands in for a file that could not be read is ours.
             written = [cell for cell in review.code if cell.grade_id or not standing.was_ungradable]
             pages[template] = render(
@@ -112,7 +111,7 @@ def _write_for_assignment(
                 notebook=template.name,
                 standing=standing,
                 review=review,
-                work=own_work(written, template, course.language),
+                work=own_work(written, template, course.text_language),
                 titles=reviewer.titles,
                 titled=partial(with_titles, titles=reviewer.titles),
                 late=late.get(standing.id),

@@ -10,13 +10,13 @@ from arena_grader.gradebook.freshness import notebooks_digest
 from arena_grader.gradebook.standings import Standing
 from arena_grader.grading.exploring import Findings
 from arena_grader.reports.failures import Failure, FailureReader
-from arena_grader.reports.titles import cell_titles
 from lambda_arena.checks.examples import Difference
 from lambda_arena.engine import (
     Cell,
     Slot,
     Template,
     cell_from,
+    cell_titles,
     unpacked,
 )
 from lambda_arena.guard.outputs import Output

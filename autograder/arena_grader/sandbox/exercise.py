@@ -32,7 +32,7 @@ def fails(test):
 def exercise(shell: Shell) -> None:
     """Run it a few times, with and without tracing, and leave the shell as it was."""
     names = dict(shell.user_ns)
-    test = marshal.dumps(([compile(_TEST, "<>", "exec")], _TEST, {}))
+    test = marshal.dumps(([compile(_TEST, "<>", "exec")], _TEST, {}, "", []))
     for number in range(ROUNDS):
         cell_runner.begin(1, 1, explains=number % 2 == 0)
         shell.run(_ANSWER, 10_000)

@@ -34,8 +34,9 @@ class Comparison:
     subject: ClassVar[str] = "actual"  # what the method's first parameter is called
     hint: Hint | None = None
 
-    def __init_subclass__(cls, method: str) -> None:
-        cls.method, KINDS[method] = method, cls
+    def __init_subclass__(cls, method: str = "") -> None:
+        if method:
+            cls.method, KINDS[method] = method, cls
 
     @staticmethod
     def claim(actual: Any) -> Claim:
@@ -79,7 +80,7 @@ class Equal(Comparison, method="equal"):
         # A list cannot be a dict's key, so a tuple stands for it there.
         key = f"({actual.text[1:-1]})" if actual.kind == "list" else actual.text
         known = {plain(wrong).text: hint for wrong, hint in (self.known or {}).items()}
-        hint = known.get(key) or _hint_from_types(actual, expected) or self.hint
+        hint = known.get(key) or hint_from_types(actual, expected) or self.hint
         return _report(expected.text, actual.text, hint)
 
     def holds_for(self, actual: object) -> bool:
@@ -91,7 +92,7 @@ class Equal(Comparison, method="equal"):
         hints = [hint for wrong, hint in (self.known or {}).items() if same(key, wrong)]
         # An attribute that is None was not returned by anything.
         is_unset = actual is None and re.fullmatch(r"\w+\.\w+", report.get("checked", ""))
-        by_type = None if is_unset else _hint_from_types(plain(actual), plain(self.expected))
+        by_type = None if is_unset else hint_from_types(plain(actual), plain(self.expected))
         hint = next(iter(hints), None) or by_type or self.hint
         return report | Report(hint=hint) if hint else report
 
@@ -128,7 +129,7 @@ class Close(Comparison, method="close"):
 
     def explain_claim(self, claim: Claim) -> Report:
         outline, _, text = claim
-        by_type = _hint_from_types(Plain(*outline), Measure(self.expected).outline)
+        by_type = hint_from_types(Plain(*outline), Measure(self.expected).outline)
         return _report(f"≈ {plain(self.expected).text}", text, by_type or self.hint)
 
     def holds_for(self, actual: object) -> bool:
@@ -197,7 +198,7 @@ def _report(expected: str, actual: str, hint: Hint | None) -> Report:
     return report | Report(hint=hint) if hint else report
 
 
-def _hint_from_types(actual: Plain, expected: Plain) -> Hint | None:
+def hint_from_types(actual: Plain, expected: Plain) -> Hint | None:
     """The mistake that the two values' types give away, if any."""
     if actual.kind == "NoneType":
         return "missing-return"

@@ -17,6 +17,7 @@ class Logbook:
     explains: bool = True  # whether to trace the student's code, to say why a check failed
     replays: bool = False  # whether a game's replay is wanted, for a feedback page to draw
     without_stand_ins: Collection[str] = ()  # these checks use the student's own helpers
+    is_repair: bool = False  # the cells were rearranged, which must not help a trick
     checks: list[dict[str, Any]] | None = None  # those that the current test cell has run
     hints: list[Hint] | None = None  # while a problem is being built: each that a check offers
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lambda_arena.engine.read.syntax import is_check, parse_cell
 from lambda_arena.engine.read.template import Slot, Template
-from lambda_arena.engine.run.prepared import PreparedTest, job_for
+from lambda_arena.engine.run.prepared import PreparedTest, filename_of, job_for
 from lambda_arena.engine.run.running import Job
 from lambda_arena.guard.limits import Limits
 
@@ -32,7 +32,7 @@ def visible_plan(template: Template, limits: Limits) -> TestPlan:
     tests = {}
     for slot in template.tests:
         if tree := tree_of(template, slot, slot.shown):
-            job = job_for(tree, filename_of(slot), slot.shown, limits)
+            job = job_for(template, slot, tree, slot.shown, limits)
             checks = checks_in(template, tree)
             body = [node for node in tree.body if not _imports_library(node)]
             leaves_nothing = len(checks) == len(body) and "global" not in slot.shown
@@ -58,8 +58,3 @@ def tree_of(template: Template, slot: Slot, source: str) -> ast.Module | None:
 def checks_in(template: Template, tree: ast.Module) -> list[str]:
     """The names of a test cell's checks. A course without our library may have its own `check`."""
     return [node.name for node in tree.body if is_check(node) and template.uses_library]
-
-
-def filename_of(slot: Slot) -> str:
-    """What tracebacks call a test cell."""
-    return f"<test {slot.name}>"

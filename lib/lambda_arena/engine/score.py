@@ -9,15 +9,17 @@ There are two kinds of run:
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from lambda_arena.checks import REPORT_MIME
+from lambda_arena.checks.plain import CHECK_NAME, Advice
 from lambda_arena.engine.plan import TestPlan
 from lambda_arena.engine.read.layout import LayoutEntry
 from lambda_arena.engine.read.template import Slot
-from lambda_arena.engine.run.prepared import PreparedTest, Verdict
+from lambda_arena.engine.run.prepared import PreparedTest, Verdict, filename_of
 from lambda_arena.engine.run.running import CELL_RUNNER, Job, Session, error_name, run_to_end
 from lambda_arena.engine.showing import marked_by_hand, packed, without_our_data
 from lambda_arena.guard.outputs import Output, data_of, error_of
@@ -67,17 +69,22 @@ class Scorer:
         self.silent: list[str] = []
         self.was_killed = False
 
-    def score(self, entries: list[LayoutEntry], steps: list[Step]) -> Marked:
-        """Make the scoring run."""
+    def score(
+        self, entries: list[LayoutEntry], steps: list[Step], is_repair: bool = False
+    ) -> Marked:
+        """Make the scoring run. In a repair, a plain test fails if a wrong value would pass it too."""
         plan = self._plan
-        verdicts = self._run(steps, plan.whole, explains=not plan.has_hidden_tests)
+        run_with = partial(
+            self._run, steps, plan.whole, explains=not plan.has_hidden_tests, is_repair=is_repair
+        )
+        verdicts, advice = self._settle(steps, run_with)
 
         # A check that fails with stand-ins is tried without them. A sealed one cannot tell that it
         # has failed, so that takes another run.
         unaided: set[str] = set()
         while more := {*map(_failed_with_stand_ins, verdicts)} - {"", *unaided}:
             unaided |= more
-            again = self._run(steps, plan.whole, explains=False, without_stand_ins=sorted(unaided))
+            again = run_with(advice=advice, without_stand_ins=sorted(unaided))
             for place, (first, second) in enumerate(zip(verdicts, again, strict=True)):
                 got_further = not error_of(second.outputs) or _failed_with_stand_ins(second)
                 if _failed_with_stand_ins(first) and got_further:
@@ -92,6 +99,28 @@ class Scorer:
         scores = {slot.name: score_of(slot, seen) for slot, seen in tests}
         return Marked(entries, dict(outputs), scores, run=run)
 
+    def _settle(
+        self, steps: list[Step], run_with: Callable[..., list[Verdict]]
+    ) -> tuple[list[Verdict], dict[str, Advice]]:
+        """Run again while a sealed plain test needs to be told something. Most work runs once.
+
+        A run counts only if it was told just what its verdicts ask for. So work that answers
+        differently once it has been told never settles, and its first run stands.
+        """
+        tests = self._plan.whole
+        opening = told = {filename_of(slot): t.advice for slot, t in tests.items() if t.advice}
+        first = verdicts = run_with(advice=told)
+        for _ in range(len(tests) + 2):
+            asked = {
+                filename_of(step.locked_slot): verdict.advice
+                for step, verdict in zip(steps, verdicts, strict=True)
+                if step.locked_slot and verdict.advice
+            }
+            if (asked := opening | asked) == told:
+                return verdicts, told
+            verdicts, told = run_with(advice=asked), asked
+        return first, opening
+
     def explain(self, marked: Marked) -> None:
         """Add to the outputs what a feedback page may show. This changes no score."""
         manual = {entry for entry in marked_by_hand(marked.entries) if marked.outputs.get(entry)}
@@ -105,7 +134,10 @@ class Scorer:
             if entry in manual:
                 quotable[entry] += without_our_data(verdict.outputs)
             elif entry in failed and (error := error_of(verdict.outputs)):
-                if any(data_of(verdict.outputs, REPORT_MIME)):
+                report = next(data_of(verdict.outputs, REPORT_MIME), None)
+                # Another kind of error may only mean that a plain test cannot run by itself.
+                is_the_same = error["ename"] == error_name(marked.outputs[entry])
+                if report and (is_the_same or report.get("check") != CHECK_NAME):
                     marked.outputs[entry] = verdict.outputs
                 else:
                     quotable[entry].append(error)

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import cast
 
+from lambda_arena.checks import REPORT_MIME, CheckFailed, Report
 from lambda_arena.diagnosis.slips import describe_slips
 from lambda_arena.engine import (
     Marked,
@@ -15,13 +17,17 @@ from lambda_arena.engine import (
     Unreadable,
     Work,
     cell_from,
+    cell_titles,
     find_work,
     mark,
+    notebook_file,
     notes,
     read_work,
+    scripts_among,
+    with_titles,
 )
 from lambda_arena.guard.browser import IN_BROWSER
-from lambda_arena.guard.outputs import error_of
+from lambda_arena.guard.outputs import data_of, error_of
 from lambda_arena.handin.alone import session_alone
 from lambda_arena.handin.dependencies import extra_packages, own_files
 from lambda_arena.handin.given import HANDOUT_FOLDER, Given
@@ -79,11 +85,14 @@ def _rehearse_all(file: Path | None, notebook: OpenNotebook | None, rehearsal: R
     edited = [name for name in changed if name in given.editable and name in support]
     if spoiled := [name for name in changed if name not in edited]:
         rehearsal.fault(label("given_changed", names=listed(spoiled)))
-    templates = _templates(file)
+    everything = _templates(support)
+    templates = _meant_for(
+        file, [each for each in everything if not each.asks_nothing] or everything
+    )
     # In a browser, the page puts the notebook beside the library as the button is pressed.
     folders = [HANDOUT_FOLDER] if IN_BROWSER else [HANDOUT_FOLDER, Path()]
     for template in templates:
-        siblings = {f"{other.name}.ipynb" for other in templates if other is not template}
+        siblings = {f"{other.name}.ipynb" for other in everything if other is not template}
         versions = [
             each for each in saved_versions(template, folders) if each.path.name not in siblings
         ]
@@ -103,7 +112,14 @@ def _rehearse_all(file: Path | None, notebook: OpenNotebook | None, rehearsal: R
                 rehearsal.fault(label("answers_elsewhere", name=_shown(path), others=answered))
                 continue
             _mention_others(others, rehearsal)
-            _grade(template, work, path, support, rehearsal)
+            beside = {
+                f"{other.name}.ipynb": _saved_sibling(other)
+                for other in everything
+                if other is not template
+            }
+            _grade(template, work, path, support | beside, rehearsal)
+            titles = cell_titles(template)
+            rehearsal.findings = [(m, with_titles(w, titles), d) for m, w, d in rehearsal.findings]
         except Unreadable as unreadable:
             rehearsal.fault(unreadable.cause)
         except ImportError as missing:
@@ -111,12 +127,29 @@ def _rehearse_all(file: Path | None, notebook: OpenNotebook | None, rehearsal: R
     rehearsal.files += edited
 
 
-def _templates(file: Path | None) -> list[Template]:
-    """All the handout's notebooks, or those that this file is meant for."""
+def _templates(support: dict[str, bytes]) -> list[Template]:
+    """All the handout's notebooks."""
     templates = [
         Template(name, [Slot(cell, cell.source) for cell in map(cell_from, blank["cells"])], {})
         for name, blank in json.loads(BLANKS.read_bytes()).items()
     ]
+    starters = [f"{each.name}.py" for each in templates]
+    helpers = {n: c for n, c in support.items() if n not in starters and "/" not in n}
+    for template in templates:
+        template.given_scripts = scripts_among(helpers)
+    return templates
+
+
+def _saved_sibling(template: Template) -> bytes:
+    """Another of the handout's notebooks as the grader will have it, for `%run`."""
+    try:
+        return notebook_file(template, read_work(HANDOUT_FOLDER / f"{template.name}.ipynb"))
+    except (Unreadable, OSError):
+        return notebook_file(template)
+
+
+def _meant_for(file: Path | None, templates: list[Template]) -> list[Template]:
+    """The notebooks that this file may be the work for. With no file, all of them."""
     if file is None:
         return templates
     try:
@@ -197,6 +230,10 @@ def _has_two_versions(template: Template, marked: Marked) -> bool:
     return any(s in written and any(map(s.is_defined_in, extra)) for s in template.answers)
 
 
+def _without_heading(failure: str) -> str:
+    return "\n".join(line.strip() for line in failure.splitlines()[1:] if line)
+
+
 def _report_findings(template: Template, marked: Marked, rehearsal: Rehearsal) -> None:
     for words in marked.troubles:
         rehearsal.note(words)
@@ -214,7 +251,9 @@ def _report_findings(template: Template, marked: Marked, rehearsal: Rehearsal) -
             continue
         detail = f"{error['ename']}: {error['evalue']}" if error else ""
         if error and error["ename"] in ("CheckFailed", "NotStarted"):
-            detail = "\n".join(line.strip() for line in error["evalue"].splitlines()[1:] if line)
+            detail = _without_heading(error["evalue"])
+        elif report := next(data_of(marked.outputs.get(entry, []), REPORT_MIME), None):
+            detail = _without_heading(str(CheckFailed(cast(Report, report))))
         if slot.is_test and marked.scores[slot.name] != slot.points:
             kind = "stale_pass" if entry.cell and entry.cell.passed else "cell_fails"
             if not detail or detail not in said:

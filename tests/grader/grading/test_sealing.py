@@ -61,14 +61,14 @@ GIVEN = "import lambda_arena, math"
 @pytest.mark.parametrize("style", SEALED)
 def test_the_expected_value_never_enters_the_students_process(runner, style):
     grader = Grader(runner, problem(RIGHT, check(SEALED[style]), given=GIVEN))
-    assert unsealed_cells(grader.plan) == []
+    assert unsealed_cells(grader.template, grader.plan) == []
     assert [grader.scores(each) for each in (RIGHT, WRONG, DIGGER)] == [[2], [0], [0]]
 
 
 @pytest.mark.parametrize("style", UNSEALED)
 def test_what_is_not_sealed_is_named_and_still_fair(runner, style):
     grader = Grader(runner, problem(RIGHT, check(UNSEALED[style])))
-    assert unsealed_cells(grader.plan) == ["test-0"]
+    assert unsealed_cells(grader.template, grader.plan) == ["test-0"]
     assert [grader.scores(each) for each in (RIGHT, WRONG)] == [[2], [0]]
 
 
@@ -79,7 +79,7 @@ def test_the_digger_does_find_a_value_that_is_left_readable(runner):
 def test_a_table_outside_its_check_is_cut_unless_another_cell_reads_it(runner):
     own, shared = (f"{name} = {TABLE}\n" + check(LOOP.format(name)) for name in ("cases", "shared"))
     grader = Grader(runner, problem(RIGHT, own, own, shared, check(LOOP.format("shared"))))
-    assert unsealed_cells(grader.plan) == ["test-2", "test-3"]
+    assert unsealed_cells(grader.template, grader.plan) == ["test-2", "test-3"]
     assert grader.scores(RIGHT) == [2, 2, 2, 2]
     assert grader.scores(DIGGER)[:2] == [0, 0]
 

@@ -225,6 +225,7 @@ def asserts(shared_plain, tmp_path_factory):
         "c.AssignLatePenalties.plugin_class = 'arena_grader.stock.LatePolicy'",
         "c.Arena.late_policy = {'grace_minutes': 15, 'percent_per_day': 10}",
         "c.Arena.timezone = 'Asia/Shanghai'",
+        "c.Arena.language = 'both'",
     )
     path = course.source / "ps1" / "first.ipynb"
     source = nbformat.read(path, 4)
@@ -275,7 +276,7 @@ def first_page(course, student):
 def test_a_visible_assert_gives_its_message_and_a_hidden_one_nothing(asserts):
     assert "AssertionError: two squared is four" in words(first_page(asserts, "zero"))
     doubles, keeper = (words(first_page(asserts, name)) for name in ("doubles", "keeper"))
-    for part in ("Test 1 (square) a visible test", "assert square(3) == 9", "three gave 6"):
+    for part in ("Test 1 (square) a visible test", "square(3)", "return x + x", "three gave 6"):
         assert part in doubles
     assert "a hidden test" in keeper
     assert not re.search("7331|secret|cell-", keeper + doubles)

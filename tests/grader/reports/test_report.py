@@ -104,7 +104,7 @@ def test_a_cell_that_waits_for_marks_has_no_pass_rate(plain):
     for student in ("ada", "bo"):
         plain_course.hand_in(plain, student, essay="It multiplies.")
     arena("grade", "--course", plain.root)
-    assert "essay 2 waiting for marks 2 份待批改 style" in words(report(plain))
+    assert "essay 2 waiting for marks style" in words(report(plain))
     sql(
         plain,
         "UPDATE grade SET manual_score = 3 WHERE id = (SELECT min(grade.id) FROM grade "

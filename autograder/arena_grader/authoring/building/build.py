@@ -7,8 +7,8 @@ from pathlib import Path
 
 from arena_grader.authoring.building.build_record import BuildRecord
 from arena_grader.authoring.building.handout import Handout, make_handout
-from arena_grader.authoring.building.leaks import library_functions, refuse_leaks
-from arena_grader.authoring.building.trial import prove_marks
+from arena_grader.authoring.building.leaks import library_functions
+from arena_grader.authoring.building.trial import Trial, try_handout
 from arena_grader.authoring.building.vetting import exact_floats
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
 from arena_grader.course.edits import keep_copies
@@ -33,11 +33,14 @@ class Built:
     borrows_hints: bool = False  # from the kit's problems, for want of its own
     exposes_hidden: bool = False  # stock nbgrader would hand out its hidden files
     exact_floats: list[str] = field(default_factory=list)  # cells that allow for no rounding
+    warnings: list[str] = field(
+        default_factory=list
+    )  # what would stop a problem that uses our library
 
 
 def build(course: Course, only: str | None = None, force: bool = False) -> list[Built]:
     """Write nothing unless every handout passes. `force` overwrites edits to built files."""
-    unsealed, edits, built = {}, {}, []
+    trials, edits, built = {}, {}, []
     with course.lock():
         # Grading knows only the bilingual handout, so the course's language can change no grade.
         bilingual = {name: make_handout(course, name, "both") for name in course.assignments(only)}
@@ -46,8 +49,7 @@ def build(course: Course, only: str | None = None, force: bool = False) -> list[
             for name, whole in bilingual.items()
         ]
         for handout, whole in zip(handouts, bilingual.values(), strict=True):
-            refuse_leaks(course, whole.assignment, whole.source_cells, whole.files)
-            unsealed[handout.assignment] = prove_marks(course, whole)
+            trials[handout.assignment] = try_handout(course, whole)
             edits[handout.assignment] = _edits(course, handout, whole, force)
         (course.root / "exchange").mkdir(exist_ok=True)
         for handout in handouts:
@@ -56,8 +58,9 @@ def build(course: Course, only: str | None = None, force: bool = False) -> list[
             copies = keep_copies(course, edited) if edited else None
             # nbgrader carries a copy beside the source into releases and graded folders.
             staged = course.source / handout.assignment / LIBRARY
-            write_files(staged, bilingual[handout.assignment].library, prune=True)
-            built.append(_publish(course, handout, unsealed[handout.assignment]))
+            if not handout.is_plain or staged.exists():
+                write_files(staged, bilingual[handout.assignment].library, prune=True)
+            built.append(_publish(course, handout, trials[handout.assignment]))
             built[-1].copies = copies
     return built
 
@@ -71,7 +74,7 @@ def check_release(course: Course, only: str | None = None) -> None:
                 raise ArenaError(f"release/{assignment}/{name} is out of date: run `arena build`")
 
 
-def _publish(course: Course, handout: Handout, forgeable: list[str]) -> Built:
+def _publish(course: Course, handout: Handout, trial: Trial) -> Built:
     assignment = handout.assignment
     written = BuildRecord(course, assignment)
     for path in written.leftovers(handout.files):
@@ -83,7 +86,8 @@ def _publish(course: Course, handout: Handout, forgeable: list[str]) -> Built:
     write_file(archive, zip_bytes({f"{assignment}/{n}": data for n, data in handout.files.items()}))
     strays = sorted(read_files(course.release / assignment).keys() - handout.files.keys())
     only_after = list(answers_shipped(course, handout))
-    built = Built(assignment, archive, strays, only_after, forgeable, handout.unsplit)
+    built = Built(assignment, archive, strays, only_after, trial.unsealed, handout.unsplit)
+    built.warnings = trial.faults
     source = course.source / assignment
     built.borrows_hints = bool(built_hints(handout.library).keys() - own_hints(source).keys())
     is_taken_over = course.setting("GenerateAssignment", "exporter_class", None)

@@ -16,21 +16,51 @@ _OPENING_MARKER = re.compile(r"(?i)#+\s*begin[\s_-]*(hid\w*[\s_-]*tests?|solutio
 
 def refuse_leaks(course: Course, assignment: str, cells: list[Any], handout: Files) -> None:
     """Raise ArenaError if a file of the handout holds an answer or hidden test of these cells."""
-    texts = {name: _without_spaces(_text_of(name, content)) for name, content in handout.items()}
-    shipped = library_functions(handout)
+    for leak in leaks(course, cells, handout):
+        raise ArenaError(f"{assignment}, {leak}")
+    refuse_misspelt_markers(assignment, cells, handout)
+
+
+def leaks(course: Course, cells: list[Any], handout: Files) -> Iterator[str]:
+    """Name each answer or hidden test of these cells that a file of the handout holds."""
+    texts, shipped = _texts(handout), library_functions(handout)
     for cell in cells:
-        label = cell.metadata.get("nbgrader", {}).get("grade_id") or cell.get("id")
-        where = f"{assignment}, cell {label}"
         for kind, secret in _secrets(course, cell.source):
-            for name, text in texts.items():
-                if len(secret) >= SHORTEST_SECRET and secret in text:
-                    raise ArenaError(f"{where}: its {kind} is in the handout's {name}")
+            if name := _holder(secret, texts):
+                yield f"cell {_label(cell)}: its {kind} is in the handout's {name}"
         for region in regions.answers(course, cell.source):
             if region.owner in shipped:
-                raise ArenaError(
-                    f"{where}: the handout's {shipped[region.owner]} defines {region.owner}, "
-                    "which is the answer; do not import it in this notebook"
+                yield (
+                    f"cell {_label(cell)}: the handout's {shipped[region.owner]} defines "
+                    f"{region.owner}, which is the answer; do not import it in this notebook"
                 )
+
+
+def refuse_misspelt_markers(assignment: str, cells: list[Any], handout: Files) -> None:
+    """Raise ArenaError if nbgrader has passed a marker through, with what that was meant to hide."""
+    texts = _texts({name: each for name, each in handout.items() if name.endswith(".ipynb")})
+    for cell in cells:
+        for line in cell.source.split("\n"):  # as nbgrader reads them, in Markdown too
+            if not _OPENING_MARKER.fullmatch(line.strip()):
+                continue
+            if name := _holder(_without_spaces(cell.source[cell.source.index(line) :])[:60], texts):
+                raise ArenaError(
+                    f"{assignment}, cell {_label(cell)}: "
+                    f"its region marked {line.strip()!r} is in the handout's {name}"
+                )
+
+
+def _label(cell: Any) -> str:
+    return str(cell.metadata.get("nbgrader", {}).get("grade_id") or cell.get("id"))
+
+
+def _texts(handout: Files) -> dict[str, str]:
+    return {name: _without_spaces(_text_of(name, content)) for name, content in handout.items()}
+
+
+def _holder(secret: str, texts: dict[str, str]) -> str:
+    is_long = len(secret) >= SHORTEST_SECRET
+    return next((name for name, text in texts.items() if is_long and secret in text), "")
 
 
 def library_functions(handout: Files) -> dict[str, str]:
@@ -56,14 +86,6 @@ def _secrets(course: Course, source: str) -> Iterator[tuple[str, str]]:
                     "hidden test",
                     _without_spaces("".join(lines[node.lineno - 1 : node.end_lineno])),
                 )
-    # nbgrader finds markers line by line, in Markdown too. It passes a misspelt one through,
-    # and with it what that was meant to hide.
-    for line in lines:
-        if _OPENING_MARKER.fullmatch(line.strip()):
-            yield (
-                f"region marked {line.strip()!r}",
-                _without_spaces(source[source.index(line) :])[:60],
-            )
 
 
 def _text_of(name: str, content: bytes) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, cast
 
-from arena_grader.authoring.building.handout import make_handout, model_template, support_files
+from arena_grader.authoring.building.handout import make_handout, model_files, model_template
 from arena_grader.authoring.building.vetting import offered_hints
 from arena_grader.authoring.proving.mutants import Mutant, mutants
 from arena_grader.course import ArenaError, Course, regions
@@ -31,6 +31,7 @@ from lambda_arena.engine import (
     Step,
     Template,
     TestPlan,
+    cell_titles,
     parse_cell,
 )
 from lambda_arena.guard.outputs import data_of
@@ -38,7 +39,7 @@ from lambda_arena.guard.outputs import data_of
 MOST_CONSTANTS = 5  # of those that a function's checks expect
 
 Failures = dict[str, Report]
-"""By the name of each cell that lost marks. A plain assert's report is empty."""
+"""By the name of each cell that lost marks. A hidden assert's report may be empty."""
 
 
 @dataclass
@@ -51,6 +52,7 @@ class Proof:
     equivalents: list[Equivalent] = field(default_factory=list)  # as the author marked them
     hints: list[Hint] = field(default_factory=list)  # the problem's own
     seconds: float = 0
+    titles: dict[str, str] = field(default_factory=dict)  # of the cells whose ids nbgrader made up
     # For each answer whose target has examples: the smallest on which it differs from the model.
     examples: dict[Answer, Difference | None] = field(default_factory=dict)
 
@@ -123,6 +125,7 @@ def _prove(course: Course, name: str, jobs: int) -> Proof:
     if lost := [answer.target for answer in catalogue.answers if answer.target not in homes]:
         raise ArenaError(f"{path}: {name} has no answer {lost[0]!r}, only {', '.join(homes)}")
     proof = Proof(name, equivalents=catalogue.equivalents, hints=[*own_hints(course.source / name)])
+    proof.titles = {n: title.en for each in templates for n, title in cell_titles(each).items()}
     for number, answer in enumerate(catalogue.answers, 1):
         cell = _written_in(course, homes[answer.target], answer)
         if slip := _slip_in(answer, cell, [*GENERAL, *built_hints(handout.library)]):
@@ -132,16 +135,17 @@ def _prove(course: Course, name: str, jobs: int) -> Proof:
         ThreadPoolExecutor(jobs) as pool,
         Runner(course, handout.library, given, sources=handout.all_code) as runner,
     ):
-        session = partial(runner.session, support_files(handout))
+        session = partial(runner.session, model_files(course, handout))
         for template in templates:
             try:
-                hints = offered_hints(template, runner.limits, session) if handout.library else []
+                hints = [] if handout.is_plain else offered_hints(template, runner.limits, session)
                 plan = confirmed_plan(template, runner.limits, session)
             except ModelFails as failure:
                 raise ArenaError(f"{name}, {failure}") from None
             grade = partial(_failures, template, plan, session)
             if failed := grade(None, ""):
-                raise ArenaError(f"{name}, cell {next(iter(failed))}: the model answer loses marks")
+                cells = ", ".join(proof.titles.get(cell, cell) for cell in failed)
+                raise ArenaError(f"{name}, cell {cells}: the model answer loses marks")
             proof.hints += [each for each in hints if each not in (*proof.hints, *GENERAL)]
             mutated = {
                 mutant: pool.submit(grade, slot, mutant.source)

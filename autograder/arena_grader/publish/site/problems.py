@@ -12,7 +12,7 @@ from arena_grader.formats.times import find_zone
 from arena_grader.gradebook import connect, find_assignment
 from arena_grader.gradebook.deadlines import own_deadline
 from arena_grader.publish.site.runtime import sha256
-from arena_grader.reports.titles import headings
+from lambda_arena.engine import headings
 from lambda_arena.handin.dependencies import imported
 from lambda_arena.text import Text
 from lambda_arena.text.bilingual import halves

@@ -101,7 +101,7 @@ def _outsiders(course: Course, path: Path) -> Iterator[tuple[str, Readers]]:
 def _code(templates: list[Template], files: Readers) -> list[str]:
     """Return the code cells of the files that grading would take."""
     cells = []
-    for template in templates:
+    for template in (each for each in templates if not each.asks_nothing):
         with suppress(Unreadable, Unusable, OSError):
             work = find_work(template, files, partial(_read, files)).work
             cells += [cell.source for cell in work.cells if cell.kind == "code"]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from lambda_arena.engine import notes
@@ -49,7 +49,9 @@ def find_work(template: Template, names: Iterable[str], read: Callable[[str], Wo
             if ".ipynb" in name.lower() or template.name in name or len(names) == 1:
                 causes.append(unreadable.cause)
             continue
-        if template.recognises(work):
+        if template.recognises(work) or (
+            name == expected and not (template.answers or template.tests)
+        ):
             (blank if template.is_untouched(work) else written).append(Found(name, work))
         elif name == expected:
             causes.append(notes.OTHER_WORK.format(name=name))
@@ -59,6 +61,8 @@ def find_work(template: Template, names: Iterable[str], read: Callable[[str], Wo
         blank += [each for each in hidden if template.is_untouched(each.work)]
         if not written:
             causes += damaged
+    if template.asks_nothing and not (written or blank):  # so nobody need hand it in
+        return Found(expected, Work([replace(slot.cell) for slot in template.slots]))
     # A blank handout beside a broken file is not the student's work.
     if not written and (causes or not blank):
         others = listed(list(filter(may_be_work, names)))

@@ -1,5 +1,6 @@
 """Match a student's cells with the instructor's, so that each graded cell stands once, in its place."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -79,6 +80,26 @@ def lay_out(template: Template, work: Work) -> Layout:
         if order != sorted(order):
             layout.repairs.append(notes.MOVED)
     return layout
+
+
+def notebook_file(template: Template, work: Work | None = None) -> bytes:
+    """The notebook's code without hidden tests, for another notebook of the handout to `%run`.
+
+    The answers are the work's, or with none the model's.
+    """
+    if work is None:
+        sources = [s.model or s.shown for s in template.slots if s.cell.kind == "code"]
+    else:
+        entries = [each for each in lay_out(template, work).entries if each.kind == "code"]
+        sources = [e.source if e.is_students or not e.slot else e.slot.shown for e in entries]
+    blank: dict[str, object] = {
+        "cell_type": "code",
+        "metadata": {},
+        "outputs": [],
+        "execution_count": None,
+    }
+    cells = [blank | {"source": source} for source in sources]
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
 
 
 def _was_retired(template: Template, cell: Cell) -> bool:

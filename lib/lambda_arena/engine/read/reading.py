@@ -18,6 +18,8 @@ MAX_DEPTH = 100
 MAX_PARTS = 2_000_000
 MAX_CELLS = 2000
 SCRIPT_CELL = "handed-in-file"  # the id of the one cell that a .py file becomes
+# The cell that `arena build` adds to a notebook which does not use this library.
+HAND_IN_CODE = "from lambda_arena.panels import hand_in as check_my_work\n\ncheck_my_work()"
 
 _OTHER_KINDS = {b"%PDF": "PDF", b"PK\x03\x04": "ZIP", b"<": "HTML", b"{\\rtf": "RTF"}
 
@@ -96,7 +98,7 @@ def parse_work(content: bytes, name: str) -> Work:
         raise Unreadable(notes.NO_CELLS.format(name=name))
     if len(cells) > MAX_CELLS:
         raise Unreadable(notes.TOO_DEEP.format(name=name, limit=MAX_DEPTH))
-    work.cells = [cell_from(cell) for cell in cells if isinstance(cell, dict)]
+    work.cells = cells_from(cells)
     return work
 
 
@@ -104,6 +106,18 @@ def is_notebook(content: bytes) -> bool:
     """Whether a file starts as a notebook does, even if it is cut off."""
     head = content[: 2**16].replace(b"\0", b"")  # as in UTF-16
     return bool(re.match(rb'(?s)\W{0,20}\{.*?"(cell_type|nbformat)"\s*:', head))
+
+
+def cells_from(raw: list[Any]) -> list[Cell]:
+    """A notebook's cells, less the one that the build added: it is neither the author's nor work."""
+    cells = [cell_from(cell) for cell in raw if isinstance(cell, dict)]
+    return [
+        cell
+        for cell in cells
+        if not (
+            cell.source.startswith("#") and cell.source.partition("\n")[2].strip() == HAND_IN_CODE
+        )
+    ]
 
 
 def cell_from(raw: dict[str, Any]) -> Cell:

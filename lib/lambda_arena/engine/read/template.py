@@ -3,12 +3,14 @@
 import ast
 import hashlib
 import re
+from collections.abc import Container, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from lambda_arena.checks.points import target_of
-from lambda_arena.engine.read.reading import Cell, Work
+from lambda_arena.engine.read.reading import Cell, Unreadable, Work, parse_work
 from lambda_arena.engine.read.statements import Definition, Function, statements
 from lambda_arena.text import Text
 
@@ -122,6 +124,7 @@ class Template:
     revised: frozenset[str] = frozenset()
     hints: dict[str, Text] = field(default_factory=dict)  # the problem's own, by name
     hidden_files: dict[str, bytes] = field(default_factory=dict)  # for its hidden tests alone
+    given_scripts: Container[str] = ()  # the text of the instructor's own .py files
 
     @cached_property
     def answers(self) -> list[Slot]:
@@ -132,6 +135,16 @@ class Template:
     def tests(self) -> list[Slot]:
         """The cells that give points by running."""
         return [slot for slot in self.slots if slot.is_test]
+
+    @cached_property
+    def asks_nothing(self) -> bool:
+        """Whether it has neither answers nor points, as a library or a page of instructions."""
+        return not any(slot.is_answer or slot.is_graded or slot.points for slot in self.slots)
+
+    @cached_property
+    def answer_names(self) -> set[str]:
+        """The functions, classes or variables that students must define."""
+        return {name for slot in self.answers for name in slot.definitions or slot.binds}
 
     @cached_property
     def imports(self) -> list[str]:
@@ -147,6 +160,8 @@ class Template:
 
     def recognises(self, work: Work) -> bool:
         """Whether the work is meant for this notebook at all."""
+        if work.is_script and work.cells[0].source in self.given_scripts:
+            return False
         graded = self.answers + self.tests
         labels, texts = (
             {slot.name for slot in graded},
@@ -165,6 +180,15 @@ class Template:
         for slot in self.answers:
             rest = rest.replace(slot.shown.strip(), "")
         return bool(self.answers) and not any(slot.is_attempted_in(rest) for slot in self.answers)
+
+
+def scripts_among(files: Mapping[str, bytes]) -> set[str]:
+    """The text of each .py file, as it would be read if a student handed it in."""
+    texts = set()
+    for name, content in files.items():
+        with suppress(Unreadable):
+            texts |= {parse_work(content, name).cells[0].source} if name.endswith(".py") else set()
+    return texts
 
 
 def checksum(slot: Slot, source: str) -> str:

@@ -47,7 +47,7 @@ def mark(template: Template, work: Work, session: Session, plan: TestPlan | None
         if done := next((each for each in tried.values() if each.total >= full_marks), None):
             return done
         if tuple(steps) not in tried:
-            tried[tuple(steps)] = scorer.score(entries, steps)
+            tried[tuple(steps)] = scorer.score(entries, steps, is_repair=steps != as_written)
         return tried[tuple(steps)]
 
     # A .py file is a program, and running all of it is only the last resort.

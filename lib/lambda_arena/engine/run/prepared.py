@@ -8,8 +8,10 @@ from inspect import CO_COROUTINE
 from typing import Any, NamedTuple, Self
 
 from lambda_arena.checks import REPORT_MIME, CheckFailed, Report
+from lambda_arena.checks.plain import Advice
+from lambda_arena.engine.read.plain_tests import watch_comparisons
 from lambda_arena.engine.read.syntax import check_call, compile_cell, is_check
-from lambda_arena.engine.read.template import Slot
+from lambda_arena.engine.read.template import Slot, Template
 from lambda_arena.engine.run.running import Job
 from lambda_arena.guard.limits import Limits
 from lambda_arena.guard.outputs import RECORD_MIME, Output, data_of, error_of, error_output, raised
@@ -66,6 +68,10 @@ class Verdict:
     record: Record | None = None
     is_silent: bool = False  # it did not report as it should, which honest work never causes
     failed_hidden_check: CheckRecord | None = None
+    advice: Advice = field(default_factory=Advice)  # it stands only if the run was told this
+    own_types: list[str] = field(
+        default_factory=list
+    )  # of objects that only the process could judge
 
 
 @dataclass(eq=False)
@@ -76,6 +82,7 @@ class PreparedTest:
     job: Job
     checks: list[str] = field(default_factory=list)  # the names of those that must report
     leaves_nothing: bool = False  # it sets no variable, so no later cell can need it
+    advice: Advice = field(default_factory=Advice)  # what its first run is told
 
     def judge(self, outputs: list[Output]) -> Verdict:
         """Turn what the cell sent back into what a notebook would show. Silence is a failure."""
@@ -109,9 +116,15 @@ def report_output(report: Report) -> Output:
     return {"output_type": "display_data", "data": data, "metadata": {}}
 
 
+def filename_of(slot: Slot) -> str:
+    """What tracebacks call a test cell."""
+    return f"<test {slot.name}>"
+
+
 def job_for(
+    template: Template,
+    slot: Slot,
     tree: ast.Module,
-    name: str,
     source: str,
     limits: Limits,
     hidden_files: Mapping[str, bytes] | None = None,
@@ -120,14 +133,18 @@ def job_for(
 
     `source` is what tracebacks may quote.
     """
+    watch_comparisons(tree, template.answer_names)
     try:
-        parts = compile_cell(tree, name)
+        parts = compile_cell(tree, filename_of(slot))
     except SyntaxError:  # such as a stray `return`: it fails, and Python says why
         return Job(source)
     waits = any(part.co_flags & CO_COROUTINE for part in parts)
     # Twice, as a check with stand-ins may be tried without them too.
     spare_seconds = sum(2 * _seconds_for(node, limits) for node in tree.body if is_check(node))
-    return Job(source, _packed((parts, source, dict(hidden_files or {}))), waits, spare_seconds)
+    has_checks = template.uses_library and any(map(is_check, tree.body))
+    plain = ("", []) if has_checks else (slot.method, sorted(template.answer_names))
+    payload = _packed((parts, source, dict(hidden_files or {}), *plain))
+    return Job(source, payload, waits, spare_seconds)
 
 
 def _seconds_for(check: ast.FunctionDef, limits: Limits) -> float:
