@@ -1,6 +1,8 @@
 """Our grading and feedback against nbgrader's, on one synthetic class in one run.
 
-python benchmarks/grading.py [--count 200] [--assignment character] [--ours-only]
+python benchmarks/grading.py [--count 200] [--assignment character] [--feedback] [--ours-only]
+python benchmarks/grading.py --count 45 --assignment weather
+python benchmarks/grading.py --count 60 --no-fork
 """
 
 import argparse
@@ -11,11 +13,15 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
 
 import psutil
+import weather_course
 
 from arena_grader.authoring.building.build import build
 from arena_grader.course import Course
@@ -25,6 +31,8 @@ from arena_grader.formats.files import write_file
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.standings import standings
 
+ARENA, NBGRADER = ("-m", "arena_grader"), ("-m", "nbgrader")
+WITHOUT_FORK = "import os, sys, arena_grader.cli as c; del os.fork; sys.exit(c.main())"
 LOOPS = {
     "right": None,
     "every method loops": "while True:\n    pass",
@@ -47,13 +55,21 @@ def make_class(folder: Path, assignment: str, count: int) -> Course:
     return course
 
 
-def timed(course: Course, *command: str, weigh: bool = False) -> tuple[float, float]:
-    """Wall seconds for the whole command; and, if asked, the peak megabytes of all its processes."""
+class Cost(NamedTuple):
+    """What a command took, with all its processes."""
+
+    seconds: float
+    cpu: float
+    megabytes: float  # at the peak, if it was weighed
+
+
+def timed(course: Course, *command: str, weigh: bool = False) -> Cost:
+    """Run Python with these arguments in the course's folder."""
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     quiet = subprocess.DEVNULL
-    start, peak = time.perf_counter(), 0
+    start, cpu_before, peak = time.perf_counter(), sum(os.times()[2:4]), 0
     process = subprocess.Popen(
-        [sys.executable, "-m", *command],
+        [sys.executable, *command],
         cwd=course.root,
         env=environment,
         stdout=quiet,
@@ -69,29 +85,44 @@ def timed(course: Course, *command: str, weigh: bool = False) -> tuple[float, fl
         time.sleep(0.25)
     if process.wait():
         raise SystemExit(f"{' '.join(command)} failed")
-    return time.perf_counter() - start, peak / 2**20
+    return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - cpu_before, peak / 2**20)
 
 
 def floor(course: Course, assignment: str) -> float:
-    """The same cells through bare exec(), one after another in this process."""
-    os.environ["NBGRADER_EXECUTION"] = "autograde"
+    """The same cells through bare exec(), one after another in this process, imports loaded.
+
+    Each figure is drawn as a notebook would draw it.
+    """
     programs = [
         [
-            cell["source"]
+            cell["source"].replace("%matplotlib inline", "")
             for cell in json.loads(path.read_bytes())["cells"]
             if cell["cell_type"] == "code"
         ]
-        for path in course.autograded.glob(f"*/{assignment}/*.ipynb")
+        for path in sorted(course.autograded.glob(f"*/{assignment}/*.ipynb"))
     ]
-    start = time.perf_counter()
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+    with (
+        mock.patch.dict(os.environ, NBGRADER_EXECUTION="autograde", MPLBACKEND="agg"),
+        contextlib.chdir(course.source / assignment),
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()),
+    ):
+        run_bare(programs[0])
+        start = time.perf_counter()
         for cells in programs:
-            namespace = {"__name__": "__main__"}
-            for cell in cells:
-                with contextlib.suppress(Exception):
-                    exec(cell, namespace)
-    del os.environ["NBGRADER_EXECUTION"]
-    return time.perf_counter() - start
+            run_bare(cells)
+        return time.perf_counter() - start
+
+
+def run_bare(cells: list[str]) -> None:
+    namespace = {"__name__": "__main__"}
+    for cell in cells:
+        with contextlib.suppress(Exception):
+            exec(cell, namespace)
+        if pyplot := namespace.get("plt"):
+            for number in pyplot.get_fignums():
+                pyplot.figure(number).savefig(io.BytesIO(), format="png", bbox_inches="tight")
+            pyplot.close("all")
 
 
 def cpu_for_one(course: Course, assignment: str, body: str | None) -> float:
@@ -100,9 +131,7 @@ def cpu_for_one(course: Course, assignment: str, body: str | None) -> float:
     notebook = solve(course, assignment, [Answer(each, body) for each in targets if body])
     shutil.rmtree(course.submitted)
     write_file(course.submitted / "one" / assignment / "work.ipynb", json.dumps(notebook).encode())
-    before = os.times()
-    timed(course, "arena_grader", "grade", assignment)
-    return sum(os.times()[2:4]) - sum(before[2:4])
+    return timed(course, *ARENA, "grade", assignment).cpu
 
 
 def scores(course: Course, assignment: str) -> dict[str, object]:
@@ -110,15 +139,24 @@ def scores(course: Course, assignment: str) -> dict[str, object]:
         return {row.id: row.cells for row in standings(db, assignment)}
 
 
-def main() -> None:
+def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=200)
-    parser.add_argument("--assignment", default="character")
+    parser.add_argument("--assignment", default="character", help=f"or {weather_course.NAME}")
+    parser.add_argument("--no-fork", action="store_true", help="grade as on Windows")
+    parser.add_argument("--feedback", action="store_true", help="compare the feedback too")
     parser.add_argument(
         "--ours-only", action="store_true", help="skip nbgrader, and weigh our memory"
     )
-    args = parser.parse_args()
-    name = args.assignment
+    return parser.parse_args()
+
+
+def main() -> None:
+    args = arguments()
+    # nbgrader runs `alembic` and `python` by name.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    name, is_plain = args.assignment, args.assignment == weather_course.NAME
+    arena = ("-c", WITHOUT_FORK) if args.no_fork else ARENA
 
     def show(what: str, seconds: float, more: str = "") -> None:
         print(
@@ -127,30 +165,36 @@ def main() -> None:
         )
 
     with tempfile.TemporaryDirectory() as scratch:
-        ours = make_class(Path(scratch, "ours"), name, args.count)
+        if is_plain:
+            ours = weather_course.make_class(Path(scratch, "ours"), args.count)
+        else:
+            ours = make_class(Path(scratch, "ours"), name, args.count)
         theirs = Course(Path(shutil.copytree(ours.root, Path(scratch, "theirs"))))
         print(f"{args.count} submissions to {name}, {os.cpu_count()} cores")
-        graded, megabytes = timed(ours, "arena_grader", "grade", name, weigh=args.ours_only)
-        show("arena grade", graded, f"peak {megabytes:.0f} MB" if args.ours_only else "")
-        show("arena grade, unchanged", timed(ours, "arena_grader", "grade", name)[0])
+        graded = timed(ours, *arena, "grade", name, weigh=args.ours_only)
+        peak = f", peak {graded.megabytes:.0f} MB" if args.ours_only else ""
+        show("arena grade", graded.seconds, f"{graded.cpu:.1f} s of CPU{peak}")
+        show("arena grade, unchanged", timed(ours, *arena, "grade", name).seconds)
         show("floor: bare cells, one core", floor(ours, name))
         if args.ours_only:
-            for what, body in LOOPS.items():
+            for what, body in () if is_plain else LOOPS.items():
                 print(f"one submission, {what:26}{cpu_for_one(ours, name, body):6.2f} s of CPU")
             return
         # The course's config would have that command grade as ours does.
         own_grader = "--Autograde.exporter_class=nbconvert.NotebookExporter"
-        stock = timed(theirs, "nbgrader", "autograde", name, own_grader)[0]
-        show("nbgrader autograde", stock, f"{stock / graded:.1f} times ours")
+        stock = timed(theirs, *NBGRADER, "autograde", name, own_grader)
+        ratio = f"{stock.seconds / graded.seconds:.1f} times ours"
+        show("nbgrader autograde", stock.seconds, f"{stock.cpu:.1f} s of CPU, {ratio}")
         if scores(ours, name) != scores(theirs, name):
             raise SystemExit("the scores differ")
         print("Every cell's score is the same.")
-        written = timed(ours, "arena_grader", "feedback", name)[0]
-        show("arena feedback", written)
-        # The course's config would have that command write our pages.
-        own_pages = "--GenerateFeedback.exporter_class=nbconvert.exporters.HTMLExporter"
-        stock = timed(theirs, "nbgrader", "generate_feedback", name, own_pages)[0]
-        show("nbgrader generate_feedback", stock, f"{stock / written:.1f} times ours")
+        if args.feedback:
+            written = timed(ours, *arena, "feedback", name).seconds
+            show("arena feedback", written)
+            # The course's config would have that command write our pages.
+            own_pages = "--GenerateFeedback.exporter_class=nbconvert.exporters.HTMLExporter"
+            pages = timed(theirs, *NBGRADER, "generate_feedback", name, own_pages).seconds
+            show("nbgrader generate_feedback", pages, f"{pages / written:.1f} times ours")
 
 
 if __name__ == "__main__":

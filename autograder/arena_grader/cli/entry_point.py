@@ -15,6 +15,8 @@ INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `arena` with these words, or else the process's own. Returns the exit status."""
+    # nbformat would load this optional package, which takes seconds, to check what no notebook has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     with plain_output():
         try:
             _run(argv)

@@ -13,6 +13,7 @@ from pathlib import Path
 Files = dict[str, bytes]
 """File contents by relative path, with forward slashes."""
 
+_HELD_OPEN = (5, 32)  # Windows' errors for replacing a file that a program has open
 LIBRARY = "lambda_arena"
 LITTER = {"__pycache__", "__MACOSX", "node_modules", "venv", "site-packages"}
 
@@ -52,6 +53,10 @@ def write_file(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
         if isinstance(error, OSError):
             error.filename = str(path)  # a full disk names no file, and the user knows no draft
+            if getattr(error, "winerror", None) in _HELD_OPEN and path.is_file():
+                error.strerror = (
+                    "it is read-only, or open in a program such as Excel: close it there"
+                )
         raise
 
 

@@ -17,11 +17,12 @@ table = pandas.read_csv(io.StringIO("a,b\\nx,1.5"))
 table.groupby("a").mean().merge(table, on="b").describe()
 """,
     "matplotlib.pyplot": """
+%matplotlib inline
 import matplotlib.pyplot as plt, sys
 plt.plot([1, 2], label="a"), plt.bar(["a"], [1]), plt.scatter([1], [1]), plt.hist([1])
 plt.title("a"), plt.legend()
 if "pandas" in sys.modules:
-    import pandas.plotting._matplotlib
+    sys.modules["pandas"].Series([1]).plot.bar()
 """,
 }
 

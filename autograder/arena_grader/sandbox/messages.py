@@ -41,7 +41,7 @@ class Setup(NamedTuple):
 
 def request(jobs: list[Job], needs_loop: bool) -> bytes:
     """Asks for one run. `needs_loop` runs the cells inside an event loop."""
-    content = marshal.dumps([(job.source, job.test) for job in jobs], 2)
+    content = marshal.dumps([(job.source, job.test, job.draws) for job in jobs], 2)
     return (b"L" if needs_loop else b"-") + len(content).to_bytes(4, "big") + content
 
 

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import Self
@@ -19,6 +20,7 @@ from arena_grader.formats.files import Files, write_files
 from arena_grader.sandbox import unprivileged
 from arena_grader.sandbox.confinement import Policy
 from arena_grader.sandbox.forked import ForkingProcess
+from arena_grader.sandbox.given_figures import GivenFigures
 from arena_grader.sandbox.messages import Setup
 from arena_grader.sandbox.settings import (
     handouts_modules,
@@ -69,7 +71,11 @@ class Runner:
         """
         self.limits = limits_of(course)
         self._use_kernel, self._forks = use_kernel, hasattr(os, "fork")
-        self._to_load = cells, handouts_modules(library), well_known_modules(sources)
+        well_known = well_known_modules(sources)
+        self._to_load = cells, handouts_modules(library), well_known
+        # Drawing ahead takes a run of its own, which only `fork` makes cheap.
+        pays = self._forks and not use_kernel and "matplotlib.pyplot" in well_known
+        self._given_figures = GivenFigures(cells if pays else ())
         self._local, self._workplaces = threading.local(), set[_Workplace]()
         self._users, self._closed = cycle(unprivileged.user_ids()), False
         with ExitStack() as undo:
@@ -105,6 +111,9 @@ class Runner:
 
         Bind `files` with `partial` to get the engine's `Session`.
         """
+        return self._given_figures.session(partial(self._session, files), files, jobs)
+
+    def _session(self, files: Files, jobs: list[Job]) -> Generator[list[Output], None, None]:
         self.warm_up()
         place: _Workplace = self._local.place
         code = "".join(job.source for job in jobs)

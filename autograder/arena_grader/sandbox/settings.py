@@ -77,6 +77,7 @@ def well_known_modules(sources: Iterable[str]) -> list[str]:
     found = [each for cell in cells if "import" in cell for each in statements(cell)]
     names = [name for each in found for name in each.imports]
     names = [name for name in names if name.partition(".")[0] in WELL_KNOWN]
-    if "pandas" in names and any(".plot" in cell for cell in cells):
+    has = {name.partition(".")[0] for name in names}
+    if has & {"matplotlib", "seaborn"} or ("pandas" in has and any(".plot" in c for c in cells)):
         names.append("matplotlib.pyplot")
     return list(dict.fromkeys(names))

@@ -24,9 +24,11 @@ from traitlets.config import Config
 
 from lambda_arena.checks.cell_runner import run_async
 from lambda_arena.guard.outputs import RECORD_MIME, raised
+from lambda_arena.guard.patching import replaced_items
 from lambda_arena.guard.supervision import refuse_input
 
 KEPT_PRINTED = 20_000
+_PICTURES = ("image/png", "image/jpeg", "image/svg+xml", "application/pdf")
 
 
 class Outputs:
@@ -125,6 +127,7 @@ class Shell(InteractiveShell):
 
     outputs = Outputs(0)
     source = ""
+    _draws = True
     _history: list[str]
     _loop: asyncio.AbstractEventLoop | None = None
     _prepared: dict[str, list[CodeType] | None] = {}  # noqa: RUF012  (there is one shell)
@@ -184,11 +187,18 @@ class Shell(InteractiveShell):
         asyncio.set_event_loop(self._loop)
         asyncio.run = partial(_run_beside, asyncio.run)  # a .py file has every right to call it
 
-    def run(self, source: str, room: int, test: bytes = b"") -> list[dict[str, Any]]:
+    def run(
+        self, source: str, room: int, test: bytes = b"", draws: bool = True
+    ) -> list[dict[str, Any]]:
         """Run one cell, and return at most about `room` bytes of outputs.
 
         With a compiled `test`, `cell_runner` runs that, and the source is only for the history.
+        Unless it `draws`, a figure is shown only as its line of text.
         """
+        if draws != self._draws:
+            self._draws = draws
+            for kind in _PICTURES:
+                self.display_formatter.formatters[kind].enabled = draws  # type: ignore[union-attr]
         self.outputs, self.source = Outputs(room), source
         # Some courses' tests read the cell above through these.
         self._history.append(source)
@@ -199,8 +209,15 @@ class Shell(InteractiveShell):
         else:
             with suppress(StopIteration):
                 running.send(None)
-        self.events.trigger("post_execute")  # shows matplotlib's figures
+        self._show_figures()
         return self.outputs.items
+
+    def _show_figures(self) -> None:
+        hooks = self.events.callbacks["post_execute"]
+        # With this one, matplotlib would draw each figure for a screen before it makes the picture.
+        useful = [h for h in hooks if getattr(h, "__name__", "") != "_draw_all_if_interactive"]
+        with replaced_items(self.events.callbacks, post_execute=useful):
+            self.events.trigger("post_execute")
 
     async def _execute(self, source: str) -> None:
         parts = self.prepare(source)

@@ -52,10 +52,10 @@ def run_cells(
     send(b"[]\n")
     cells = marshal.loads(receive(int.from_bytes(receive(4), "big")))
     when_received()
-    for cell, test in cells:
+    for cell, test, draws in cells:
         if set_timer:  # nothing handles its signal, so it ends the process even inside C code
             set_timer(signal.ITIMER_PROF, policy["limits"]["cpu_seconds"])
-        outputs = shell.run(cell, policy["limits"]["output_kb"] * 1000, test)
+        outputs = shell.run(cell, policy["limits"]["output_kb"] * 1000, test, draws)
         if own_id() != me:  # student code has forked, and this is the copy
             os._exit(0)
         send(encode(outputs).encode() + b"\n")

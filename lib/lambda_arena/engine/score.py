@@ -128,7 +128,7 @@ class Scorer:
         if not (manual or failed):
             return
         quotable: dict[LayoutEntry, list[Output]] = defaultdict(list)
-        for (_, entry), verdict in self._visible_run(marked, manual | failed):
+        for (_, entry), verdict in self._visible_run(marked, manual | failed, manual):
             if entry is None:
                 continue
             if entry in manual:
@@ -145,7 +145,7 @@ class Scorer:
             marked.outputs[entry].append(packed(outputs))
 
     def _visible_run(
-        self, marked: Marked, wanted: set[LayoutEntry | None]
+        self, marked: Marked, wanted: set[LayoutEntry | None], drawn: set[LayoutEntry]
     ) -> list[tuple[Step, Verdict]]:
         if not self._plan.has_hidden_tests:
             return marked.run
@@ -159,15 +159,24 @@ class Scorer:
                 steps.append(Step(slot.shown, step.entry) if slot else step)
         while steps and steps[-1].entry not in wanted:
             steps.pop()
-        return list(zip(steps, self._run(steps, tests), strict=True))
+        return list(zip(steps, self._run(steps, tests, drawn), strict=True))
 
     def _run(
-        self, steps: list[Step], tests: Mapping[Slot, PreparedTest], **options: object
+        self,
+        steps: list[Step],
+        tests: Mapping[Slot, PreparedTest],
+        drawn: set[LayoutEntry] | None = None,
+        **options: object,
     ) -> list[Verdict]:
-        """Run the steps in a new process. `options` are for `cell_runner.begin`."""
+        """Run the steps in a new process. `options` are for `cell_runner.begin`.
+
+        If `drawn` is given, only those cells' figures are made.
+        """
         prepared = [tests.get(slot) if (slot := step.locked_slot) else None for step in steps]
         jobs = [
-            test.job if test else Job(step.source)
+            (test.job if test else Job(step.source))._replace(
+                draws=drawn is None or step.entry in drawn
+            )
             for step, test in zip(steps, prepared, strict=True)
         ]
         times = self._plan.limits.check_seconds, self._plan.hurried_seconds

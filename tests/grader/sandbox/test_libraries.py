@@ -20,6 +20,7 @@ from sklearn.cluster import KMeans
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import cross_val_score
 """
+GIVEN = "plt.plot(eval(open('data').read()));"
 CHANCE = """
 class Thing:
     pass
@@ -44,9 +45,11 @@ USES = {
 }
 
 
-def outputs_of(runner, *cells):
+def outputs_of(runner, *cells, data=b"[1, 2]"):
     begin = Job(f"{CELL_RUNNER}.begin(1, 1)")
-    return run_to_end(partial(runner.session, {}), list(map(Job, cells)), lambda _: begin)
+    return run_to_end(
+        partial(runner.session, {"data": data}), list(map(Job, cells)), lambda _: begin
+    )
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +57,7 @@ def loaded(tmp_path_factory):
     """Makes a sandbox that loads the libraries ahead."""
     folder = tmp_path_factory.mktemp("libraries")
     (folder / "source").mkdir()
-    return partial(Runner, Course(folder), {}, [], sources=[IMPORTS])
+    return partial(Runner, Course(folder), {}, [IMPORTS, GIVEN], sources=[IMPORTS])
 
 
 def test_only_well_known_libraries_are_loaded_ahead():
@@ -68,15 +71,25 @@ def test_they_work_and_chance_stays_fixed(loaded):
         other.warm_up()
         before = "import sys; print('sklearn' in sys.modules, 'plt' in globals())"
         early, _, none, figure, *used = outputs_of(
-            runner, before, IMPORTS, "pass", "plt.plot([1, 2]);", *USES
+            runner,
+            before,
+            IMPORTS,
+            "pass",
+            "plt.plot([1, 2]); plt.ioff(); plt.ion(); plt.show()",
+            *USES,
         )
-        drawn = [outputs_of(each, IMPORTS, CHANCE) for each in (runner, runner, other, other)]
+        drawn = [
+            outputs_of(each, IMPORTS, GIVEN, CHANCE) for each in (runner, runner, other, other)
+        ]
+        of_other_data = outputs_of(runner, IMPORTS, GIVEN, data=b"[2, 1]")
     assert (early[0]["text"], none) == ("True False\n", [])
     assert [sorted(each["data"]) for each in figure] == [["image/png", "text/plain"]]
     assert used == [
         [{"output_type": "stream", "name": "stdout", "text": f"{text}\n"}] for text in USES.values()
     ]
-    assert drawn[0][1][0]["name"] == "stdout"
+    assert drawn[0][1] == figure != of_other_data[1]
+    assert "image/png" in of_other_data[1][0]["data"]
+    assert drawn[0][2][0]["name"] == "stdout"
     assert drawn == [drawn[0]] * 4
 
 

@@ -22,6 +22,7 @@ class Job(NamedTuple):
     test: bytes = b""  # a compiled test cell for `cell_runner` to run, in place of the source
     waits: bool = False  # whether that has an `await`
     spare_seconds: float = 0  # beyond a cell's limits, for checks that keep their own time
+    draws: bool = True  # False where nobody will see its figures, so that they need not be made
 
     def as_cell(self) -> str:
         """The code that has an ordinary kernel run it."""
