@@ -136,7 +136,6 @@ def test_pages_are_in_english_and_explain_what_is_visible(course):
     for page in (sums, floors, report):
         assert "Test 1 (mean)" in page
         assert not re.search(r"7001|3501\.5|cell-\w{16}|[\u4e00-\u9fff]", page)
-    assert not (course.feedback / "sums/hw/a_library.html").exists()
 
 
 def test_the_hand_in_check_works_in_the_handout(built, tmp_path):

@@ -58,8 +58,8 @@ def build(course: Course, only: str | None = None, force: bool = False) -> list[
             copies = keep_copies(course, edited) if edited else None
             # nbgrader carries a copy beside the source into releases and graded folders.
             staged = course.source / handout.assignment / LIBRARY
-            if not handout.is_plain or staged.exists():
-                write_files(staged, bilingual[handout.assignment].library, prune=True)
+            library = {} if handout.is_plain else bilingual[handout.assignment].library
+            write_files(staged, library, prune=True)
             built.append(_publish(course, handout, trials[handout.assignment]))
             built[-1].copies = copies
     return built
