@@ -1,11 +1,14 @@
-"""Tables and traces for lectures, which show what code does without showing its source."""
+"""Tables, traces and the stepper, for lectures. None shows the source of the answers."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from types import FrameType
 
-from lambda_arena.guard.patching import profiled
+from lambda_arena.diagnosis.stepper import Stepper
+from lambda_arena.diagnosis.steps import Recorder, Step, is_given_method
+from lambda_arena.text.labels import label
 
 
 class Table:
@@ -71,31 +74,52 @@ def _shown(value: object) -> str:
     return f"[{', '.join(map(str, value))}]" if isinstance(value, list) else repr(value)
 
 
+class steps:  # in lower case, as it reads like a function: `with steps():`
+    """Show a stepper for the block: its lines, the variables, and which objects are shared.
+
+    The notebook's own functions are followed line by line. Of the library's classes it shows only
+    whose method runs and what comes back.
+    """
+
+    def __enter__(self) -> None:
+        block = sys._getframe(1)
+        self._recorder = Recorder(lambda frame: frame.f_globals is block.f_globals, is_given_method)
+        self._recorder.follow(block)
+        self._recorder.__enter__()
+
+    def __exit__(self, *_: object) -> None:
+        self._recorder.__exit__()
+        from IPython.display import display
+
+        display(Stepper(self._recorder))
+
+
 @contextmanager
 def trace() -> Iterator[None]:
     """Print each method call in the block: whose version ran, on what, and what came back."""
-    lines: list[str] = []
-    open_calls: list[tuple[FrameType, int]] = []
-
-    def follow(frame: FrameType, event: str, result: object) -> None:
-        code = frame.f_code
-        if (
-            event == "call"
-            and code.co_varnames[:1] == ("self",)
-            and not code.co_name.startswith(("_", "<"))
-        ):
-            me, *others = (frame.f_locals[name] for name in code.co_varnames[: code.co_argcount])
-            arguments = [
-                f"self=<{type(me).__name__}>",
-                *(str(getattr(each, "name", each)) for each in others),
-            ]
-            lines.append(f"{'│   ' * len(open_calls)}{code.co_qualname}({', '.join(arguments)})")
-            open_calls.append((frame, len(lines) - 1))
-        elif event == "return" and open_calls and open_calls[-1][0] is frame:
-            lines[open_calls.pop()[1]] += f" → {result!r}"
-
+    recorder = Recorder(lambda _: False, _is_public_method, most_calls=None)
     try:
-        with profiled(follow):
+        with recorder:
             yield
     finally:
-        print("\n".join(lines))
+        lines = [line for call in recorder.calls for line in _call_tree(call)]
+        print("\n".join([*lines, *label("steps_cut").shown() * recorder.is_cut]))
+
+
+def _is_public_method(frame: FrameType) -> bool:
+    return frame.f_code.co_varnames[:1] == ("self",) and not frame.f_code.co_name.startswith("_")
+
+
+def _call_tree(call: list[Step]) -> list[str]:
+    lines: list[str] = []
+    line_at_depth: dict[int, int] = {}
+    for step in call:
+        if step.event in ("call", "super"):
+            me = step.scopes[-1].variables["self"]
+            others = (str(getattr(each, "name", each)) for each in step.detail)
+            arguments = ", ".join([f"self=<{getattr(me, 'kind', me)}>", *others])
+            line_at_depth[step.depth] = len(lines)
+            lines.append(f"{'│   ' * (step.depth - 1)}{step.code.co_qualname}({arguments})")
+        elif step.event == "return":
+            lines[line_at_depth[step.depth]] += f" → {step.detail[0]!r}"
+    return lines
