@@ -8,7 +8,7 @@ from types import FrameType
 
 from lambda_arena.diagnosis.stepper import Stepper
 from lambda_arena.diagnosis.steps import Recorder, Step, is_given_method
-from lambda_arena.text.labels import label
+from lambda_arena.text.labels import LABELS
 
 
 class Table:
@@ -103,7 +103,7 @@ def trace() -> Iterator[None]:
             yield
     finally:
         lines = [line for call in recorder.calls for line in _call_tree(call)]
-        print("\n".join([*lines, *label("steps_cut").shown() * recorder.is_cut]))
+        print("\n".join([*lines, *LABELS.steps_cut.shown() * recorder.is_cut]))
 
 
 def _is_public_method(frame: FrameType) -> bool:

@@ -61,7 +61,7 @@ def recorded(examples: Iterable[list[str]], namespace: dict[str, Any]) -> list[E
     records = []
     with supervised(namespace, seconds=SECONDS_TO_RECORD):
         for lines in examples:
-            with _undone(namespace):
+            with undone(namespace):
                 records.append([_run_line(code, namespace) for code in lines])
     return records
 
@@ -69,7 +69,7 @@ def recorded(examples: Iterable[list[str]], namespace: dict[str, Any]) -> list[E
 def first_difference(examples: Iterable[Example], namespace: dict[str, Any]) -> Difference | None:
     """Try the examples in order on the student's code. Code that is not written yet has none."""
     for example in examples:
-        with _undone(namespace), supervised(namespace):
+        with undone(namespace), supervised(namespace):
             if difference := _difference_on(example, namespace):
                 return difference
     return None
@@ -115,7 +115,7 @@ def _compiled(code: str) -> tuple[Any, bool]:
 
 
 @contextmanager
-def _undone(namespace: dict[str, Any]) -> Iterator[None]:
+def undone(namespace: dict[str, Any]) -> Iterator[None]:
     """Make chance repeatable, and put the notebook's variables back afterwards."""
     before = namespace.copy()
     try:

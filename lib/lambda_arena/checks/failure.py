@@ -1,6 +1,6 @@
 """What a failed check raises, and how it reads."""
 
-from typing import TypedDict, TypeGuard
+from typing import Any, TypedDict, TypeGuard
 
 from lambda_arena.checks import verdicts
 from lambda_arena.text import CourseLanguage, Text, course_language
@@ -75,22 +75,35 @@ class CheckFailed(AssertionError):
     def __init__(self, report: Report) -> None:
         super().__init__()
         self.report = report
+        # These are only for a student at the notebook. No grader sees them.
+        self.session = self.printed = ""
+        self.stepper: Any = None
 
-    def __str__(self) -> str:
-        report = self.report
+    def facts(self) -> list[str]:
+        """What ran and what came of it. After a session they are comments, so all can be pasted."""
+        report, session = self.report, self.session.splitlines()
         line = report.get("line")
+        is_plain = session and session[-1].startswith(">>>")  # in a loop, it shows less
+        checked = report.get("checked")
         rows = [
-            (verdicts.CALL, report.get("call")),
-            (verdicts.CHECKED, report.get("checked")),
+            (verdicts.CALL, not is_plain and report.get("call")),
+            (verdicts.CHECKED, f">>> {checked}" not in session[-1:] and checked),
             (verdicts.EXPECTED, expectation_in(report.get("expected", ""))),
             (verdicts.ACTUAL, report.get("actual")),
             (verdicts.ERROR, report.get("error")),
             (verdicts.YOUR_LINE, line and f"{report['line_number']} | {line}"),
         ]
-        lines = [f"{self.mark} {self.verdict} · {report.get('target')}"]
+        said = [f"{_padded(label)}  {value}" for label, value in rows if value]
+        if not session:
+            return said
+        return [*session, *(f"# {part}" for row in said for part in row.splitlines())]
+
+    def __str__(self) -> str:
+        report = self.report
+        lines = [" · ".join(filter(None, [f"{self.mark} {self.verdict}", report.get("target")]))]
         if report.get("claim"):
             lines.append(f"  {line_in(report['claim'])}")
-        lines += [f"  {_padded(label)}  {value}" for label, value in rows if value]
+        lines += [f"  {fact}" for fact in self.facts()]
         if words_for_it := report.get("note") or report.get("hint"):
             lines += ["", *_hint_lines(hint_text(words_for_it))]
         return "\n".join(lines)
@@ -112,3 +125,10 @@ class CellNotRun(CheckFailed):
     """The answer cell failed when it was last run, so the kernel holds an older version."""
 
     verdict = verdicts.CELL_NOT_RUN
+
+
+class NotRunYet(CheckFailed):
+    """The check needs a name from a cell that this kernel has not run."""
+
+    verdict = verdicts.NOT_RUN
+    mark = "○"

@@ -2,15 +2,10 @@
 
 import ast
 import io
-import json
 import tokenize
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
-
-# `arena build` writes this into each handout: the `points_in` each of its notebooks.
-POINTS_FILE = "checks/points.json"
 
 
 def target_of(source: str) -> str | None:
@@ -35,18 +30,3 @@ def points_in(notebook: Mapping[str, Any]) -> dict[str, float]:
         if marks.get("grade") and (target := target_of("".join(cell["source"]))):
             points[target] = round(points.get(target, 0) + marks["points"], 6)
     return points
-
-
-def points_by_target(checked: Iterable[str]) -> dict[str, float]:
-    """The points of the notebook that these targets belong to."""
-    built = Path(__file__).parents[1] / POINTS_FILE
-    tables = json.loads(built.read_bytes()) if built.exists() else _before_the_build()
-    return max(tables, key=lambda table: len(table.keys() & checked), default={})
-
-
-def _before_the_build() -> list[dict[str, float]]:
-    tables = []
-    for path in sorted(Path().glob("*.ipynb")):
-        with suppress(OSError, ValueError, LookupError, TypeError):  # not a notebook of ours
-            tables.append(points_in(json.loads(path.read_bytes())))
-    return tables

@@ -2,21 +2,30 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from time import process_time
 from types import FrameType
 
 from lambda_arena.checks import tally, verdicts
 from lambda_arena.checks.asserts import counts_on_asserts
 from lambda_arena.checks.borrowing import is_borrowed
-from lambda_arena.checks.cells import left_behind
+from lambda_arena.checks.cells import is_watching, left_behind, set_up_not_run
 from lambda_arena.checks.explaining import ERROR_HINTS as ERROR_HINTS
 from lambda_arena.checks.explaining import ErrorHints, Explainer, line_of
-from lambda_arena.checks.failure import REPORT_MIME, CellNotRun, CheckFailed, FaultyCheck, Report
+from lambda_arena.checks.failure import (
+    REPORT_MIME,
+    CellNotRun,
+    CheckFailed,
+    FaultyCheck,
+    NotRunYet,
+    Report,
+)
+from lambda_arena.checks.handout import owner
 from lambda_arena.checks.logbook import logbook
 from lambda_arena.checks.shortcuts import LOOPS, Shortcuts, name_of, refuse_idle
 from lambda_arena.checks.test import Test, is_exception
 from lambda_arena.diagnosis import Trail
+from lambda_arena.diagnosis.steps import Recorder, is_given_method
 from lambda_arena.guard.grading import under_grading
 from lambda_arena.guard.patching import profiled
 from lambda_arena.guard.supervision import supervised
@@ -85,6 +94,8 @@ class Attempt:
             self._shortcuts = Shortcuts(forbidden, target, self._namespace, self._is_students)
         self._left_behind = left_behind(target)
 
+        recorder = Recorder(self._is_students, is_given_method) if is_watching() else None
+
         error, started = None, process_time()
         with ExitStack() as undo, supervised(self._namespace, target, seconds) as printed:
             self.test = Test(self._namespace, undo, use_stand_ins)
@@ -92,7 +103,7 @@ class Attempt:
                 if self._left_behind:
                     pass
                 elif logbook.explains or forbidden:
-                    with profiled(self._trace):
+                    with recorder or nullcontext(), profiled(self._trace):
                         function(self.test)
                 else:
                     function(self.test)
@@ -104,6 +115,16 @@ class Attempt:
         self.printed = printed.text
         self.used_stand_ins = use_stand_ins and self.test.asked_for_stand_ins
         self.failure = self._failure(error)
+        if recorder and error and type(self.failure) is CheckFailed:
+            self._retell(self.failure, error, recorder)
+
+    def _retell(self, failure: CheckFailed, error: BaseException, recorder: Recorder) -> None:
+        """Add the session and the stepper. A grader needs neither, so it never imports them."""
+        from lambda_arena.checks.session import session_of
+        from lambda_arena.diagnosis.stepper import Stepper
+
+        failure.session = session_of(self._function.__code__, error)
+        failure.stepper, failure.printed = Stepper(recorder), self.printed
 
     def _is_students(self, frame: FrameType) -> bool:
         return (
@@ -125,6 +146,11 @@ class Attempt:
         elif event == "return" and frame.f_globals is self._namespace:
             self._trail.leave(frame, value)
 
+    def _is_too_early(self, error: NameError) -> bool:
+        """Whether the name is missing for want of a given cell, and through no fault of the answer."""
+        is_checks_own = not self._trail.frames_of(error) and error.name != owner(self._target)
+        return bool(set_up_not_run()) or (is_checks_own and is_watching())
+
     def _failure(self, error: BaseException | None) -> CheckFailed | None:
         target, function = self._target, self._function
         if self._left_behind:
@@ -137,6 +163,10 @@ class Attempt:
             return CheckFailed(about | forbidden | line_of(place))
         if is_borrowed(target, self._namespace):
             return CheckFailed(about | Report(hint="borrowed-answer"))
+        if isinstance(error, NameError) and self._is_too_early(error):
+            return NotRunYet(
+                Report(target=target, note=verdicts.NEW_KERNEL.format(name=error.name))
+            )
         if error is not None:
             explainer = Explainer(target, self._namespace, self._errors, self.test, self._trail)
             return explainer.failure(error, about)

@@ -12,10 +12,11 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 MOST_OBJECTS = 12
-MOST_ITEMS = 12  # of one object
+MOST_ITEMS = 16  # of one object
 
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 70
+_SEQUENCES: tuple[Any, ...] = (list, tuple, set)
 _SIMPLE = {int, float, complex, bool, str, bytes, range, type(None)}
 
 
@@ -76,8 +77,8 @@ class Snapshots:
             for key, item in dict.items(whole):
                 shown = self.value(key)
                 yield f"[{shown.kind if isinstance(shown, Ref) else shown}]", item
-        for sequence in (list, tuple, set):
-            if isinstance(whole, sequence):
+        for sequence in _SEQUENCES:
+            if issubclass(type(whole), sequence):
                 yield from ((f"[{n}]", item) for n, item in enumerate(sequence.__iter__(whole)))
         own: dict[str, object] = {}
         with suppress(AttributeError):

@@ -21,6 +21,12 @@ from lambda_arena.text.labels import label
 SHOWN_LINES = 14
 COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#0072b2", "#d55e00")
 
+_SAYING = {
+    "call": "step_call",
+    "super": "step_super",
+    "return": "step_return",
+    "exception": "step_exception",
+}
 _HERE = Path(__file__)
 # To JupyterLab these keys are commands. Here they belong to the slider and the buttons.
 _KEEP_KEYS = "/Arrow|Home|End|Enter/.test(event.key) && !event.shiftKey && event.stopPropagation()"
@@ -57,7 +63,9 @@ class Stepper:
         data = json.dumps([list(pieces), indexes], ensure_ascii=False, separators=(",", ":"))
         style, script = (_HERE.with_suffix(kind).read_text("utf-8") for kind in (".css", ".js"))
         first, total = self._first_shown + 1, len(pages)
-        buttons = _button("Down", f"◀ {label('step_back')}") + _button("Up", f"{label('step_on')} ▶")
+        buttons = _button("Down", f"◀ {label('step_back')}") + _button(
+            "Up", f"{label('step_on')} ▶"
+        )
         cut = f"<p class=la-cut>{_lines(label('steps_cut'))}</p>" * self.is_cut
         # Where Jupyter does not trust a saved output, it takes out the style and the script.
         return (
@@ -80,19 +88,20 @@ class Stepper:
         earlier = {scope.serial: scope.variables for scope in before.scopes}
         for scope in step.scopes:
             title = escape(scope.title or str(label("globals")))
-            kind = "la-scope la-running" if scope is step.scopes[-1] else "la-scope"
-            yield f"<div class='{kind}'><b>{title}</b> "
+            running = " la-running" * (scope is step.scopes[-1])
+            yield f"<div class='la-scope{running}'><b>{title}</b> "
             yield from self._values(scope.variables, earlier.get(scope.serial))
             yield "</div>"
         names = _names_of_objects(step)
-        for ref, parts in step.objects.items():
+        for ref in sorted(step.objects, key=self._number):  # so that each keeps its place
+            parts = step.objects[ref]
             yield f"<div class=la-object>{self._value(ref)} "
             yield from self._values(parts, before.objects.get(ref))
             if not parts:
                 yield f"<i>{label('empty')}</i>"
             if len(names[ref]) > 1:
                 shared = ", ".join(f"<code>{escape(name)}</code>" for name in names[ref][:4])
-                yield f"<div class=la-shared>{label('shared')} {shared}</div>"
+                yield f"<div class=la-shared>{label('shared')} {shared}</div> "
             yield "</div>"
         yield "</div>"
 
@@ -102,7 +111,7 @@ class Stepper:
             is_back_at_with = step is self.steps[-1] and step.depth == 1 and not self.is_cut
             line = step.place.number if step.place else 0
             return _lines(label("step_end") if is_back_at_with else label("step_line", number=line))
-        words = _lines(label(f"step_{step.event}", name=name, value="\0"))
+        words = _lines(label(_SAYING[step.event], name=name, value="\0"))
         if step.event == "return":
             return words.replace("\0", self._value(step.detail[1]))
         if step.event == "exception":
@@ -116,12 +125,17 @@ class Stepper:
             was = f"<s>{self._value(old)}</s> " if old not in (value, None) else ""
             yield f"<span{' class=la-new' * (old != value)}>{named}{was}{self._value(value)}</span> "
 
+    def _number(self, ref: Ref) -> int:
+        return self._numbers.setdefault(ref, len(self._numbers))
+
     def _value(self, value: Value) -> str:
         if isinstance(value, str):
             return f"<code>{escape(value)}</code>"
-        number = self._numbers.setdefault(value, len(self._numbers))
+        number = self._number(value)
         colour = COLOURS[number % len(COLOURS)]
-        return f"<code class=la-ref style='--hue:{colour}'>{escape(value.kind)} #{number + 1}</code>"
+        return (
+            f"<code class=la-ref style='--hue:{colour}'>{escape(value.kind)} #{number + 1}</code>"
+        )
 
 
 def _lines(words: Text) -> str:

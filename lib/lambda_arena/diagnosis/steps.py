@@ -136,7 +136,9 @@ class Recorder:
         shown = next(filter(self._has_lines, reversed(frames)), None)
         place = Place(shown.f_code, shown.f_lineno) if shown else None
         objects = self._snapshots.objects(values)
-        self.calls[-1].append(Step(event, frame.f_code, len(frames), place, detail, scopes, objects))
+        self.calls[-1].append(
+            Step(event, frame.f_code, len(frames), place, detail, scopes, objects)
+        )
         self._seconds += perf_counter() - started
 
     def _scopes(self, frames: list[FrameType]) -> list[Scope]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from lambda_arena.checks import REPORT_MIME, CheckFailed, Report
+from lambda_arena.checks.handout import BLANKS
 from lambda_arena.diagnosis.slips import describe_slips
 from lambda_arena.engine import (
     Marked,
@@ -36,8 +37,6 @@ from lambda_arena.handin.picking import OpenNotebook, SavedFile, pick_file, save
 from lambda_arena.text import Text, listed
 from lambda_arena.text.labels import label
 
-# `arena build` writes this: the handout's notebooks as released, by name.
-BLANKS = Path(__file__).with_name("blanks.json")
 MOST_SLIPS = 3  # named at once
 
 

@@ -3,10 +3,8 @@
 import sys
 from typing import Any
 
+from lambda_arena.checks import verdicts
 from lambda_arena.guard.grading import under_grading
-from lambda_arena.text.messages import Messages
-
-ADVICE = Messages("panels/reopening.toml")
 
 
 def advise_on_missing_names() -> None:
@@ -19,7 +17,7 @@ def advise_on_missing_names() -> None:
 def _advise(result: Any) -> None:
     error = result and result.error_in_exec
     if type(error) is NameError and "panels." in result.info.raw_cell:
-        print(*ADVICE.NEW_KERNEL.format(name=error.name).shown(), sep="\n")
+        print(*verdicts.NEW_KERNEL.format(name=error.name).shown(), sep="\n")
 
 
 class NotRunYet(NameError):
@@ -27,7 +25,7 @@ class NotRunYet(NameError):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of the frames."""
-        return ADVICE.NEW_KERNEL.format(name=self.name).shown()
+        return verdicts.NEW_KERNEL.format(name=self.name).shown()
 
 
 def needs(*names: str) -> None:

@@ -2,14 +2,18 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from types import FrameType
 from typing import Any, NotRequired, TypedDict
 
 from lambda_arena.checks.playing import BrokenCode, playing
+from lambda_arena.diagnosis.steps import Recorder, is_given_method
 from lambda_arena.guard.outputs import CURVES_MIME as CURVES_MIME
+from lambda_arena.guard.supervision import is_notebook_code
 from lambda_arena.rpg.battle import Battle, History, State, Turn, always
 from lambda_arena.rpg.contract import CONTRACT
 from lambda_arena.rpg.errands import Errand, run_errands
@@ -60,6 +64,8 @@ class Replay:
     verdict: Text
     printed: str = ""
     broken: Text | None = None  # why the student's code could not be played to the end
+    fighter: str = ""  # whose stat is wrong, if that is what differs
+    recording: Recording | None = None
 
     @property
     def is_same(self) -> bool:
@@ -105,7 +111,7 @@ def _replay(recording: Recording, classes: dict[str, Callable[..., Any]]) -> Rep
     except BrokenCode as error:
         broken = _joined(error.reason, error.place, error.hint)
     yours = battle.history if battle else None
-    outcome = partial(Replay, reference, yours, printed=printed.text)
+    outcome = partial(Replay, reference, yours, printed=printed.text, recording=recording)
     say = partial(label, fight=Text(recording["title"], translate(recording["title"], "zh")))
 
     kinds = [entrant["kind"] for entrant in recording["entrants"]]
@@ -114,7 +120,9 @@ def _replay(recording: Recording, classes: dict[str, Callable[..., Any]]) -> Rep
             if number and not _is_students(call, classes):  # only the one who moved can be at fault
                 call = _move_of(reference["turns"][number - 1], kinds)
             values = {"what": what, "expected": repr(expected), "actual": repr(actual)}
-            return outcome(number, call, say("replay_parts", turn=number, call=call, **values))
+            verdict = say("replay_parts", turn=number, call=call, **values)
+            fighter, is_stat, _ = str(what).partition(".get_")
+            return outcome(number, call, verdict, fighter=fighter if is_stat else "")
     if broken and len(hits) < len(reference["turns"]):
         number = len(hits) + 1 if yours else 0
         return outcome(number, None, say("replay_stops", turn=number, reason=broken), broken=broken)
@@ -124,6 +132,34 @@ def _replay(recording: Recording, classes: dict[str, Callable[..., Any]]) -> Rep
     if broken:
         return outcome(None, None, say("replay_after", reason=broken), broken=broken)
     return outcome(None, None, say("replay_same", turns=len(reference["turns"])))
+
+
+def steps_to_fault(replay: Replay, classes: dict[str, Callable[..., Any]]) -> Recorder:
+    """Play a fight that went wrong again, and record the call at fault."""
+    assert replay.recording
+    kind, _, method = (replay.call or "").partition("(")[0].partition(".")
+
+    def is_at_fault(frame: FrameType) -> bool:
+        me = frame.f_locals.get("self")
+        is_named = frame.f_code.co_name == method and type(me) is classes[kind]
+        return is_named and replay.fighter in ("", getattr(me, "name", ""))
+
+    # Code that broke did so in its last call.
+    is_known = hasattr(classes.get(kind), method)
+    recorder = Recorder(is_notebook_code, is_given_method, is_at_fault if is_known else bool)
+    with suppress(BrokenCode), playing(_CONTRACT):
+        if replay.parted_at is None:
+            expected = replay.recording.get("errands", [])
+            errands = run_errands(classes["Player"], {errand["method"] for errand in expected})
+            with recorder:
+                any(map(_errand_difference, expected, errands))
+            return recorder
+        with nullcontext() if replay.parted_at else recorder:
+            battle = Battle(*(enter(entrant, classes) for entrant in replay.recording["entrants"]))
+        for number, turn in enumerate(replay.reference["turns"][: replay.parted_at], 1):
+            with recorder if number == replay.parted_at else nullcontext():
+                battle.step(always(turn["action"]))
+    return recorder
 
 
 def _errand_difference(theirs: Errand, mine: Errand) -> Text | None:

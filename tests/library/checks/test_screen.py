@@ -68,7 +68,6 @@ def test_mending_it_clears_the_way(built, tmp_path):
     assert "the same as the reference" in replay
 
 
-def test_the_table_forgets_the_checks_of_an_earlier_version(built, tmp_path):
+def test_the_table_follows_the_latest_version(built, tmp_path):
     _, table, _ = screen(built, tmp_path, ("return restored", "return 0"), checks_again=False)
-    assert "\n0 of 100 points" in table
-    assert "Not run yet" in table
+    assert "\n85 of 100 points" in table

@@ -25,7 +25,6 @@ from arena_grader.grading.planning import model_notebooks
 from arena_grader.sandbox.runner import Runner
 from arena_grader.sandbox.settings import limits_of
 from lambda_arena.checks.examples import EXAMPLES_FILE, GENERATORS_FILE, Example
-from lambda_arena.checks.points import POINTS_FILE, points_in
 from lambda_arena.engine import HAND_IN_CODE, HIDDEN_FOLDER, Slot, Template, cell_from, cells_from
 from lambda_arena.guard.limits import HANDOUT_FILE
 from lambda_arena.handin.given import GIVEN_FILE, Given
@@ -88,7 +87,6 @@ def make_handout(
         library |= recorded(course, assignment, untested, library, files)
         if course.setting("Arena", "examples_in_handout", False):
             library |= _examples_file(course, handout, library)
-        library[POINTS_FILE] = json.dumps(list(map(points_in, handout.sources.values()))).encode()
     blanks = {name.removesuffix(".ipynb"): json.loads(files[name]) for name in handout.sources}
     _add_library(course, handout, library or needed_files([HAND_IN_CODE]), blanks, language)
     if handout.is_plain:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
+from lambda_arena.diagnosis.stepper import Stepper
 from lambda_arena.plots.svg import SvgCanvas
 from lambda_arena.rpg.battle import hp_series
 from lambda_arena.rpg.plots.curves import draw_comparison
-from lambda_arena.rpg.replay import CURVES_MIME, Replay, replay_all
+from lambda_arena.rpg.replay import CURVES_MIME, Replay, replay_all, steps_to_fault
 from lambda_arena.text import as_html, first_language
 from lambda_arena.text.labels import label, say
 from lambda_arena.text.words import ending_of
@@ -17,7 +18,7 @@ class ReplayView:
     """Shows, for each recorded fight, where the student's classes first differ from it."""
 
     def __init__(self, classes: dict[str, Callable[..., Any]]) -> None:
-        self.replays = replay_all(**classes)
+        self.replays, self._classes = replay_all(**classes), classes
 
     def __repr__(self) -> str:
         return "\n".join(replay.verdict.say(first_language()) for replay in self._distinct())
@@ -35,6 +36,8 @@ class ReplayView:
             mark = "✓" if replay.is_same else "✗"
             words = "<br>".join(map(as_html, replay.verdict.shown()))
             parts.append(f"<p><b>{mark}</b> {words}</p>")
+            if not replay.is_same:
+                parts.append(Stepper(steps_to_fault(replay, self._classes)).folded())
             if printed := escape(ending_of(replay.printed)):
                 parts.append(f"<p>{label('printed')}</p>")
                 parts.append(f'<pre style="max-height:9em;overflow:auto">{printed}</pre>')
