@@ -105,7 +105,7 @@ NEW_NUMBERS = {
         ", 120,": ", 100,",
         ", 113,": ", 93,",
     },
-    "choose_action-threshold": {"210": "180", "209": "179", "187": "177", "208": "178"},
+    "choose_action-threshold": {"210": "180", "187": "157", "208": "178"},
     "choose_action-frenzy": {"= 200": "= 170"},
     "choose_action-phase-2": {"= 200": "= 170"},
 }
@@ -124,7 +124,8 @@ def with_changes(changes, source):
     return re.sub("|".join(map(re.escape, changes)), lambda found: changes[found[0]], source)
 
 
-def test_new_numbers_reach_the_hints_the_curve_and_the_replay(course):
+def test_numbers_changed_by_hand_reach_the_hints_the_curve_and_the_replay(course):
+    (course.root / "rules" / "player_boss.toml").unlink()  # as in a course from before the rules
     for cell, changes in NEW_NUMBERS.items():
         edit_source(course, "player_boss", cell, partial(with_changes, changes))
     hints = course.source / "player_boss" / "hints.toml"

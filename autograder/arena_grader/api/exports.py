@@ -1,7 +1,10 @@
 """The names that `arena_grader.api` offers. Type checkers import this file; `lazy.py` reads it."""
 
+from arena_grader.authoring.building.accepting import accept
 from arena_grader.authoring.building.build import build, check_release
 from arena_grader.authoring.proving.prove import prove
+from arena_grader.authoring.rules.changing import change_rules, list_rules
+from arena_grader.authoring.rules.variants import new_variant
 from arena_grader.authoring.upgrading.upgrade import upgrade
 from arena_grader.collection.collect import collect
 from arena_grader.collection.deadlines import set_due

@@ -1,10 +1,18 @@
 """`arena build`: make the handouts."""
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from arena_grader import api
 from arena_grader.cli.options import add_assignment, add_flag
-from arena_grader.course import CONFIG_NAME, Course
+from arena_grader.course import CONFIG_NAME, ArenaError, Course
+
+if TYPE_CHECKING:  # it loads nbgrader
+    from arena_grader.authoring.building.build import Built
 
 HANDOUTS = "arena_grader.api.formgrader.Handouts"
 
@@ -14,21 +22,53 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_assignment(parser, is_optional=True)
     add_flag(parser, "--check", "only check that release/ is up to date")
     add_flag(parser, "--force", "overwrite edits made to built files")
+    add_flag(parser, "--accept", "first write the model answer's values into the checks")
 
 
 def run(args: Namespace) -> None:
     """Build, or only check the last build."""
     course = Course(args.course)
     course.assignments(args.id)  # a mistyped id need not wait for nbgrader to load
+    if args.check and args.accept:
+        raise ArenaError("--check writes nothing, so it cannot go with --accept")
     if args.check:
         check_release(course, args.id)
-    else:
-        build(course, args.id, args.force)
+        return
+    if args.accept:
+        _accept(course, args.id)
+    build(course, args.id, args.force)
+
+
+def _accept(course: Course, only: str | None) -> None:
+    accepted = api.accept(course, only)
+    for each in accepted:
+        path, copies = (os.path.relpath(p, course.root) for p in (each.path, each.copies))
+        print(f"{path} now expects the model answer's values. The earlier one is in {copies}")
+        print(*(f"  {line}" for line in each.difference), sep="\n")
+    if not accepted:
+        print("No expected value has changed.")
+
+
+@contextmanager
+def show_failed_checks() -> Iterator[None]:
+    """If the block stops because the model answer fails checks, print what went wrong in each."""
+    try:
+        yield
+    except ArenaError as error:
+        for failure in getattr(error, "failures", ()):
+            print(f"  {failure}")
+        sys.stdout.flush()
+        raise
 
 
 def build(course: Course, only: str | None = None, force: bool = False) -> None:
     """Build the handouts and lectures, and print what the author should know about each."""
-    built = api.build(course, only, force)
+    with show_failed_checks():
+        show_built(course, api.build(course, only, force))
+
+
+def show_built(course: Course, built: "list[Built]") -> None:
+    """Print what the author should know about each handout, and renew the translated lectures."""
     for each in built:
         archive = f"{course.release.name}/{each.archive.name}"
         verdict = "built" if each.warnings else "the model answer gets full marks, the blank 0"

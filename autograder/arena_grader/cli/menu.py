@@ -11,7 +11,8 @@ GROUPS = {
         "roster": "import students from a CSV or xlsx file, or from an LMS's export",
     },
     "Hand out": {
-        "new": "start another problem, from a small one that works",
+        "new": "start another problem, from a small one that works, or as a variant",
+        "rules": "list a problem's numbers, or change them everywhere for a new year",
         "prove": "try the checks on mutants of the model answer, and on catalogue/",
         "build": "make and prove the handouts, and register the assignments",
         "due": "set or show a deadline, or one student's extension",

@@ -18,6 +18,7 @@ class Answer:
     mistake: str = ""  # the hint that fits, or what is wrong in words; empty for a right answer
     init: str = ""  # more lines for the end of __init__
     above: str = ""  # more lines for the top of the cell
+    only_if: str = ""  # a condition on the rules' numbers, without which it is left out
 
 
 @dataclass(frozen=True)

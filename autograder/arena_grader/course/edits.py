@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -48,13 +48,18 @@ def releases() -> dict[str, dict[str, str]]:
 
 def keep_copies(course: Course, paths: Iterable[Path]) -> Path:
     """Copy files to a new folder in .arena/replaced/, and return that folder."""
+    return keep_contents(course, {path: path.read_bytes() for path in paths})
+
+
+def keep_contents(course: Course, contents: Mapping[Path, bytes]) -> Path:
+    """As `keep_copies`, for what these files held before they were changed."""
     folder = stamp = course.private / "replaced" / time.strftime("%Y-%m-%d-%H%M%S")
     number = 1
     while folder.exists():
         number += 1
         folder = stamp.with_name(f"{stamp.name}-{number}")
-    for path in paths:
+    for path, content in contents.items():
         inside = path.is_relative_to(course.root)
         name = path.relative_to(course.root if inside else path.anchor)
-        write_file(folder / name, path.read_bytes())
+        write_file(folder / name, content)
     return folder

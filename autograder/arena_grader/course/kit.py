@@ -5,6 +5,7 @@ from pathlib import Path
 from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course, subfolders
 from arena_grader.course.catalogue import catalogue_path
 from arena_grader.formats.files import Files, read_files, write_files
+from lambda_arena.text.setting import rules_path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the course as data; in a checkout, the course is the repository.
@@ -17,8 +18,9 @@ def kit_files() -> Files:
     for part in ("source", "notebooks", "sample"):
         files |= {f"{part}/{n}": c for n, c in read_files(KIT / part, skip=LIBRARY).items()}
     for problem in subfolders(KIT / "source"):
-        if (answers := catalogue_path(KIT, problem.name)).exists():
-            files[answers.relative_to(KIT).as_posix()] = answers.read_bytes()
+        for path in (catalogue_path(KIT, problem.name), rules_path(KIT, problem.name)):
+            if path.exists():
+                files[path.relative_to(KIT).as_posix()] = path.read_bytes()
     return files
 
 

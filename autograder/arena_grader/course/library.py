@@ -11,6 +11,7 @@ from arena_grader.course import LIBRARY
 from arena_grader.formats.files import Files, write_file
 from lambda_arena.aliases import ALIASES
 from lambda_arena.engine import statements
+from lambda_arena.text.setting import NUMBERS_FILE
 
 _HOME = Path(lambda_arena.__file__).parent
 _ANSWERS = "reference"
@@ -37,6 +38,8 @@ def write_grading_library(folder: Path, courses_copy: Files) -> None:
     for name, content in courses_copy.items():
         if name.endswith(".json") or (name.endswith(".py") and not (folder / name).exists()):
             write_file(folder / name, content)
+    if NUMBERS_FILE not in courses_copy:  # built with our numbers, whatever the course has now
+        write_file(folder / NUMBERS_FILE, b"{}")
 
 
 def recorders(library: Files) -> list[str]:

@@ -21,15 +21,7 @@ def new_problem(course: Course, name: str, example: bool = False) -> Path:
 
     With `example`, start from the author guide's problem, which has floats, files and numpy.
     """
-    if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", name, re.ASCII):
-        raise ArenaError(f"{name!r} will not do as an id: use letters, digits, _ and -")
-    if name in sys.stdlib_module_names or name == LIBRARY:
-        raise ArenaError(
-            f"the handout's {name}.py would hide Python's own {name}: choose another id"
-        )
-    path = course.source / name / f"{name}.ipynb"
-    if path.parent.exists():
-        raise ArenaError(f"{path.parent} already exists")
+    path = new_notebook_path(course, name)
     if not example:
         small = files("arena_grader").joinpath("new.ipynb").read_bytes()
         write_file(path, _in_language(small.replace(b"@ID@", name.encode()), course))
@@ -44,6 +36,20 @@ def new_problem(course: Course, name: str, example: bool = False) -> Path:
     theirs[path.name] = notebook.replace(f"{EXAMPLE_ID}.ipynb".encode(), path.name.encode())
     write_files(path.parent, theirs)
     write_file(answers, catalogue_path(EXAMPLE, EXAMPLE_ID).read_bytes())
+    return path
+
+
+def new_notebook_path(course: Course, name: str) -> Path:
+    """Where a new problem's notebook goes. Raises ArenaError if the id is unfit or taken."""
+    if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", name, re.ASCII):
+        raise ArenaError(f"{name!r} will not do as an id: use letters, digits, _ and -")
+    if name in sys.stdlib_module_names or name == LIBRARY:
+        raise ArenaError(
+            f"the handout's {name}.py would hide Python's own {name}: choose another id"
+        )
+    path = course.source / name / f"{name}.ipynb"
+    if path.parent.exists():
+        raise ArenaError(f"{path.parent} already exists")
     return path
 
 

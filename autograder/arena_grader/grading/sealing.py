@@ -31,6 +31,7 @@ class Expectation:
     checked: str  # the code whose value it is about
     is_required: bool  # every run of its check comes to it, so silence cannot pass
     ends_the_cell: bool  # so nothing runs on after it has failed
+    written: ast.expr  # the literal that was cut out
 
 
 def seal(
@@ -69,7 +70,7 @@ def seal(
         about = ast.unparse(call.actual), call.is_always_reached, call.statement is tree.body[-1]
         for node, comparison in written.items():
             replacements[node] = ast.Constant(len(expectations))
-            expectations.append(Expectation(comparison, *about))
+            expectations.append(Expectation(comparison, *about, node))
         replacements[call.statement] = ast.copy_location(ast.Expr(_claim(call)), call.statement)
     if replacements:
         _Replacer(replacements).visit(tree)

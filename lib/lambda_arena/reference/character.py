@@ -1,5 +1,6 @@
 """The answer to problem 2.2."""
 
+from lambda_arena.rpg import rules
 from lambda_arena.rpg.items import Buff
 
 
@@ -48,7 +49,8 @@ class Character:
         return f"{self.name} attacks {target.name} for {lost} damage!"
 
     def magic_attack(self, target: "Character") -> str:
-        """Hit half as hard again, and pay for it with Exhaustion."""
-        lost = target.take_damage(int(self.get_attack() * 1.5))
-        self.buffs.append(Buff("Exhaustion", attack_bonus=-5, defense_bonus=-3, duration=2))
+        """Hit harder, and pay for it with Exhaustion."""
+        lost = target.take_damage(int(self.get_attack() * rules.MAGIC_FACTOR))
+        bonuses = rules.EXHAUSTION_ATTACK, rules.EXHAUSTION_DEFENSE
+        self.buffs.append(Buff("Exhaustion", *bonuses, duration=rules.EXHAUSTION_TURNS))
         return f"{self.name} uses magic attack on {target.name} for {lost} damage!"

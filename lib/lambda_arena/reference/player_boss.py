@@ -2,7 +2,7 @@
 
 from lambda_arena.reference.character import Character
 from lambda_arena.reference.enemies import Enemy
-from lambda_arena.rpg import FRENZY_PERCENT
+from lambda_arena.rpg import rules
 from lambda_arena.rpg.items import Armor, Buff, Weapon
 
 
@@ -48,18 +48,18 @@ class Player(Character):
         if self.potions <= 0:
             return None
         self.potions -= 1
-        return f"Used a potion! Restored {self.heal(50)} HP."
+        return f"Used a potion! Restored {self.heal(rules.POTION_HP)} HP."
 
     def add_experience(self, amount: int) -> str | None:
         """Grant every level that the experience pays for, and announce the last."""
         self.experience += amount
         announcement = None
-        while self.experience >= self.level * 50:
-            self.experience -= self.level * 50
+        while self.experience >= self.level * rules.XP_A_LEVEL:
+            self.experience -= self.level * rules.XP_A_LEVEL
             self.level += 1
-            self.max_hp += 20
-            self.base_attack += 5
-            self.base_defense += 2
+            self.max_hp += rules.LEVEL_HP
+            self.base_attack += rules.LEVEL_ATTACK
+            self.base_defense += rules.LEVEL_DEFENSE
             self.current_hp = self.max_hp
             announcement = f"Level Up! You are now level {self.level}!"
         return announcement
@@ -69,7 +69,8 @@ class Boss(Enemy):
     """Basic attacks until badly hurt, then one turn of Frenzy, then magic for good."""
 
     def __init__(self) -> None:
-        super().__init__("Professor Lambda", 300, 25, 10, exp_reward=200, gold_reward=500)
+        stats = rules.BOSS_HP, rules.BOSS_ATTACK, rules.BOSS_DEFENSE
+        super().__init__("Professor Lambda", *stats, exp_reward=200, gold_reward=500)
         self.description = "The final exam, in person."
         self.in_frenzy = False
 
@@ -77,8 +78,9 @@ class Boss(Enemy):
         """Play one turn of the present phase, and return a line that describes it."""
         if self.in_frenzy:
             return self.magic_attack(player)
-        if self.current_hp * 100 < self.max_hp * FRENZY_PERCENT:
+        if self.current_hp * 100 < self.max_hp * rules.FRENZY_PERCENT:
             self.in_frenzy = True
-            self.buffs.append(Buff("Frenzy", attack_bonus=40, defense_bonus=-20, duration=999))
-            return f"{self.name} enters a frenzy! (ATK +40, DEF -20)"
+            attack, defense = rules.FRENZY_ATTACK, rules.FRENZY_DEFENSE
+            self.buffs.append(Buff("Frenzy", attack, defense, rules.FRENZY_TURNS))
+            return f"{self.name} enters a frenzy! (ATK {attack:+}, DEF {defense:+})"
         return self.basic_attack(player)

@@ -70,11 +70,12 @@ def record(namespace: Mapping[str, Any]) -> dict[str, str]:
 
 def _rules_with(values: Mapping[str, object]) -> str:
     """The source of rules.py, with these constants given new values."""
-    source = Path(rules.__file__).read_text("utf-8")
+    source = original = Path(rules.__file__).read_text("utf-8")
     for node in ast.parse(source).body:
         match node:
             case ast.Assign([ast.Name(name)]) if name in values:
-                source = source.replace(ast.unparse(node), f"{name} = {values[name]!r}")
+                written = ast.get_source_segment(original, node) or ""
+                source = source.replace(written, f"{name} = {values[name]!r}")
     return source
 
 

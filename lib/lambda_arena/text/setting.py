@@ -1,17 +1,23 @@
-"""The language that the course is taught in: `c.Arena.language` in nbgrader_config.py."""
+"""What the course has chosen: its language, and its rules' numbers.
+
+A handout carries both. Any other notebook takes them from the course folder that it lies in.
+"""
 
 import ast
 import json
+import tomllib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 Language = Literal["en", "zh"]
 CourseLanguage = Literal["en", "zh", "both"]
 
-# `arena build` writes this into each handout.
-LANGUAGE_FILE = "text/language.json"
+# `arena build` writes these into each handout.
+LANGUAGE_FILE, NUMBERS_FILE = "text/language.json", "text/numbers.json"
+RULES_FOLDER = "rules"
+_CONFIG = "nbgrader_config.py"
 
 
 def checked_language(value: object) -> CourseLanguage:
@@ -30,10 +36,38 @@ def course_language() -> CourseLanguage:
     if shipped.exists():
         return checked_language(json.loads(shipped.read_bytes()))
     with suppress(OSError, SyntaxError):
-        for folder in (Path.cwd(), *Path.cwd().parents):
-            if (config := folder / "nbgrader_config.py").is_file():
-                return written_language(config.read_bytes())
+        if root := _enclosing_course():
+            return written_language((root / _CONFIG).read_bytes())
     return "both"
+
+
+def course_numbers(*problems: str) -> dict[str, Any]:
+    """The numbers that this handout was built with, or else these problems' in the enclosing course."""
+    shipped = Path(__file__).parents[1] / NUMBERS_FILE
+    if shipped.exists():
+        return dict(json.loads(shipped.read_bytes()))
+    root, numbers = _enclosing_course(), {}
+    for path in (rules_path(root, problem) for problem in problems if root):
+        try:
+            rules = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+            for name, rule in rules.get("rules", {}).items():
+                numbers[name] = rule["value"] if isinstance(rule, dict) else rule
+        except (ValueError, KeyError, AttributeError):
+            raise ValueError(f"{path} cannot be read: `arena rules` says why") from None
+    return numbers
+
+
+def rules_path(root: Path, problem: str) -> Path:
+    """Where a problem's rules lie, in the course at `root`."""
+    return root / RULES_FOLDER / f"{problem}.toml"
+
+
+def _enclosing_course() -> Path | None:
+    with suppress(OSError):
+        for folder in (Path.cwd(), *Path.cwd().parents):
+            if (folder / _CONFIG).is_file():
+                return folder
+    return None
 
 
 def first_language() -> Language:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena_grader.authoring.building.build_record import BuildRecord
+from arena_grader.authoring.building.contradictions import refuse_contradictions
 from arena_grader.authoring.building.handout import Handout, make_handout
 from arena_grader.authoring.building.leaks import library_functions
 from arena_grader.authoring.building.trial import Trial, try_handout
@@ -38,18 +39,21 @@ class Built:
     )  # what would stop a problem that uses our library
 
 
-def build(course: Course, only: str | None = None, force: bool = False) -> list[Built]:
+def build(course: Course, only: str | list[str] | None = None, force: bool = False) -> list[Built]:
     """Write nothing unless every handout passes. `force` overwrites edits to built files."""
     trials, edits, built = {}, {}, []
+    names = only if isinstance(only, list) else course.assignments(only)
     with course.lock():
         # Grading knows only the bilingual handout, so the course's language can change no grade.
-        bilingual = {name: make_handout(course, name, "both") for name in course.assignments(only)}
+        bilingual = {name: make_handout(course, name, "both") for name in names}
         handouts = [
             whole if course.language == "both" else make_handout(course, name)
             for name, whole in bilingual.items()
         ]
         for handout, whole in zip(handouts, bilingual.values(), strict=True):
             trials[handout.assignment] = try_handout(course, whole)
+            cells = [cell.source for cell in whole.source_cells]
+            refuse_contradictions(course.root, whole.assignment, cells)
             edits[handout.assignment] = _edits(course, handout, whole, force)
         (course.root / "exchange").mkdir(exist_ok=True)
         for handout in handouts:

@@ -18,6 +18,7 @@ from arena_grader.course.hints import built_hints, hints_file, own_hints
 from arena_grader.course.kit import KIT
 from arena_grader.course.library import needed_files
 from arena_grader.course.packages import imported_packages
+from arena_grader.course.rules import numbers_for
 from arena_grader.formats.files import Files, read_files
 from arena_grader.gradebook.assignment import require_python
 from arena_grader.grading.examples import recorded_examples
@@ -30,7 +31,7 @@ from lambda_arena.guard.limits import HANDOUT_FILE
 from lambda_arena.handin.given import GIVEN_FILE, Given
 from lambda_arena.text import Text
 from lambda_arena.text.mistakes import HINTS_SOURCE
-from lambda_arena.text.setting import LANGUAGE_FILE, CourseLanguage
+from lambda_arena.text.setting import LANGUAGE_FILE, NUMBERS_FILE, CourseLanguage
 
 PIP_INSTALL = " ipywidgets matplotlib"  # how each pip command in the student guide ends
 HAND_IN_ADVICE = Text(
@@ -83,6 +84,7 @@ def make_handout(
     if library:
         files.pop(HINTS_SOURCE, None)
         library |= hints_file(own_hints(course.source / assignment), [c.source for c in code])
+        library[NUMBERS_FILE] = json.dumps(numbers_for(course.root, assignment)).encode()
         untested = [cell.source for cell in code if not _is_test(cell)]
         library |= recorded(course, assignment, untested, library, files)
         if course.setting("Arena", "examples_in_handout", False):

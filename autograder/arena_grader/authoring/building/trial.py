@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+from arena_grader.authoring.building.failed_checks import refuse_failed_checks
 from arena_grader.authoring.building.handout import Handout, model_files, model_template
 from arena_grader.authoring.building.leaks import leaks, refuse_leaks, refuse_misspelt_markers
 from arena_grader.authoring.building.promised_points import refuse_wrong_points
@@ -52,6 +53,7 @@ def try_handout(course: Course, handout: Handout) -> Trial:
                 if not trial.faults:
                     recorded_examples(course.source / name, template, session)
             except ModelFails as failure:
+                refuse_failed_checks(name, template, runner.limits, session)
                 raise ArenaError(f"{name}, {failure}") from None
             trial.unsealed += unsealed_cells(template, plan)
     if trial.faults and not handout.is_plain:

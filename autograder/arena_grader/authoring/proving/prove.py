@@ -16,6 +16,7 @@ from arena_grader.authoring.proving.mutants import Mutant, mutants
 from arena_grader.course import ArenaError, Course, regions
 from arena_grader.course.catalogue import Answer, Equivalent, catalogue_path, fill, read_catalogue
 from arena_grader.course.hints import GENERAL, built_hints, own_hints
+from arena_grader.course.rules import numbers_for, read_rules, with_derived, worked_out
 from arena_grader.grading.calls import comparison_calls
 from arena_grader.grading.exploring import Explorer
 from arena_grader.grading.planning import ModelFails, confirmed_plan
@@ -115,6 +116,8 @@ def prove(course: Course, only: str | None = None, jobs: int | None = None) -> l
 def _prove(course: Course, name: str, jobs: int) -> Proof:
     started, path = time.monotonic(), catalogue_path(course.root, name)
     catalogue, handout = read_catalogue(path), make_handout(course, name, "both")
+    numbers = with_derived(read_rules(course.root, name), numbers_for(course.root, name))
+    catalogue.answers = [a for a in catalogue.answers if worked_out(a.only_if or "True", numbers)]
     templates = [model_template(course, handout, notebook) for notebook in handout.sources]
     homes = {
         region.owner: slot

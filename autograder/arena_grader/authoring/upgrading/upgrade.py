@@ -7,7 +7,9 @@ from pathlib import Path
 from arena_grader.authoring.building.build import build
 from arena_grader.authoring.building.build_record import BuildRecord
 from arena_grader.authoring.building.handout import make_handout
+from arena_grader.authoring.rules.origins import Origins
 from arena_grader.authoring.upgrading.beside import KeptFile, beside
+from arena_grader.authoring.upgrading.numbers import with_courses_numbers
 from arena_grader.authoring.upgrading.old_hints import OLD_HINTS, moved_hints
 from arena_grader.course import CONFIG_NAME, LIBRARY, ArenaError, Course
 from arena_grader.course.edits import content_digest, keep_copies, released_digests, releases
@@ -15,7 +17,9 @@ from arena_grader.course.kit import kit_files
 from arena_grader.formats.files import Files, read_files, write_file
 from arena_grader.gradebook.upgrading import built_digests, let_grades_stand
 from lambda_arena.text.mistakes import HINTS_SOURCE
+from lambda_arena.text.setting import RULES_FOLDER
 
+_OF_A_PROBLEM = ("source", "catalogue", RULES_FOLDER)
 _HOOKS = {
     "GenerateAssignment": "Handouts",
     "Autograde": "Grades",
@@ -56,13 +60,15 @@ def upgrade(course: Course, dry_run: bool = False) -> Upgrade:
         journal = _Journal(**json.loads(journal_file.read_bytes()))
     else:
         journal = _Journal(_release_of(course, ours), built_digests(course))
+    numbered = with_courses_numbers(course, ours)
     plan, unfinished = _Plan(course, ours, journal), journal.to_build
     built = [name for name in course.assignments() if name in journal.tests]
     for name in built:
         plan.mind_built_files(name)
-    for name, content in ours.items():
+    for name, content in numbered.items():
         plan.offer(name, content)
-    done, writes = plan.done, plan.writes
+    # First, so that an upgrade which is cut short does not take its own files for edits.
+    done, writes = plan.done, plan.origins.as_file() | plan.writes
     if course.root / CONFIG_NAME not in done.replaced:
         done.missing_settings = _missing_hooks(course)
     touched = {*unfinished, *(path.parent.name for path in (*done.added, *done.replaced))}
@@ -95,7 +101,8 @@ def upgrade(course: Course, dry_run: bool = False) -> Upgrade:
 def _release_of(course: Course, ours: Files) -> dict[str, str]:
     """Return the digests of the release that most of the course's files match: in a tie, the oldest."""
     paths = {name: _path_in(course, name) for name in ours}
-    present = {(name, content_digest(p.read_bytes())) for name, p in paths.items() if p.is_file()}
+    origins = Origins(course)
+    present = {(name, origins.digest(p.read_bytes())) for name, p in paths.items() if p.is_file()}
     current = {name: content_digest(content) for name, content in ours.items()}
     return max([*releases().values(), current], key=lambda files: len(present & files.items()))
 
@@ -118,7 +125,7 @@ class _Plan:
 
     def __init__(self, course: Course, ours: Files, journal: _Journal) -> None:
         self.course, self.ours, self.journal = course, ours, journal
-        self.done = Upgrade()
+        self.done, self.origins = Upgrade(), Origins(course)
         self.writes: dict[Path, bytes] = {}
 
     def mind_built_files(self, name: str) -> None:
@@ -150,13 +157,19 @@ class _Plan:
             )
 
     def offer(self, name: str, content: bytes) -> None:
-        """Plan to add, replace or lay beside theirs the file that a new course calls `name`."""
+        """Plan to add, replace or lay beside theirs the file that a new course calls `name`.
+
+        `content` is that file with the course's numbers.
+        """
         course = self.course
+        self.origins.note(self.ours[name], content)
         part, _, rest = name.partition("/")
         problem = rest.partition("/")[0].removesuffix(".toml")
         path = _path_in(course, name)
-        home = course.source / problem if part in ("source", "catalogue") else path.parent
+        home = course.source / problem if part in _OF_A_PROBLEM else path.parent
         had = self.journal.had.get(name)
+        if part == RULES_FOLDER and self._keeps_its_notebook(problem):
+            return  # our phrases are those of our notebook
         if not path.exists():
             # What the course's release put there, and is gone, was deleted on purpose.
             if home.is_dir() and not had and path not in self.writes:
@@ -166,12 +179,23 @@ class _Plan:
         present = path.read_bytes()
         if content_digest(present) == content_digest(content):
             return
-        if content_digest(present) in released_digests(name):
+        if self.origins.digest(present) in {
+            *released_digests(name),
+            content_digest(self.ours[name]),
+        }:
             if not (part == "source" and problem in self.done.not_rebuilt):
                 self.done.replaced.append(path)
                 self.writes[path] = content
-        elif had and content_digest(content) != had:
+        elif had and content_digest(self.ours[name]) != had:
             self._keep(path, present, content)
+
+    def _keeps_its_notebook(self, problem: str) -> bool:
+        """Whether the course will be left with a notebook other than this release's."""
+        name = f"source/{problem}/{problem}.ipynb"
+        path = _path_in(self.course, name)
+        if path in self.writes or not path.is_file():
+            return False
+        return self.origins.digest(path.read_bytes()) != content_digest(self.ours[name])
 
     def _keep(self, path: Path, theirs: bytes, ours: bytes) -> None:
         self.done.kept.append(kept := beside(self.course, path, theirs, ours))

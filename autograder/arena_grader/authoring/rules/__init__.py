@@ -1,0 +1,1 @@
+"""`arena rules`: change a number everywhere that it stands."""
