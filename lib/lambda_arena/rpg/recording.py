@@ -73,7 +73,9 @@ def _rules_with(values: Mapping[str, object]) -> str:
     source = original = Path(rules.__file__).read_text("utf-8")
     for node in ast.parse(source).body:
         match node:
-            case ast.Assign([ast.Name(name)]) if name in values and values[name] != getattr(rules, name):
+            case ast.Assign([ast.Name(name)]) if name in values and values[name] != getattr(
+                rules, name
+            ):
                 written = ast.get_source_segment(original, node) or ""
                 source = source.replace(written, f"{name} = {values[name]!r}")
     return source

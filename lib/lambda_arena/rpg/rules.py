@@ -24,6 +24,6 @@ FRENZY_ATTACK: int = _chosen.get("frenzy_attack", 40)
 FRENZY_DEFENSE: int = _chosen.get("frenzy_defense", -20)
 FRENZY_TURNS: int = _chosen.get("frenzy_turns", 999)
 
-FRENZY_PERCENT = _chosen.get("frenzy_percent", 70)  # of the Boss's maximum HP
-XP_A_LEVEL = _chosen.get("xp_a_level", 50)
+FRENZY_PERCENT: int = _chosen.get("frenzy_percent", 70)  # of the Boss's maximum HP
+XP_A_LEVEL: int = _chosen.get("xp_a_level", 50)
 WAIVED_AUDITS = ()  # those of audits.py that the model answer fails, because a rule was changed

@@ -1,6 +1,7 @@
 """`arena build --accept`: write the model answer's values into the checks that expect others."""
 
 import ast
+import json
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,14 +9,14 @@ from pathlib import Path
 import asttokens
 
 from arena_grader.authoring.building.failed_checks import FailedCheck, failed_checks
-from arena_grader.authoring.building.handout import make_handout, model_template, model_files
+from arena_grader.authoring.building.handout import make_handout, model_files, model_template
 from arena_grader.course import Course
 from arena_grader.course.edits import keep_copies
 from arena_grader.course.rewriting import difference, with_sources
 from arena_grader.formats.files import write_file
 from arena_grader.grading.calls import comparison_kinds
 from arena_grader.sandbox.runner import Runner
-from lambda_arena.engine import is_check, parse_cell
+from lambda_arena.engine import cells_from, is_check, parse_cell
 
 
 @dataclass
@@ -49,16 +50,18 @@ def with_models_values(course: Course, assignment: str) -> dict[Path, bytes]:
                 model_template(course, handout, name),
                 course.source / assignment / name,
             )
-            sources = {slot: slot.cell.source for slot in template.tests}
-            for slot in sources:
-                slot.cell.source = _with_gaps_marked(slot.cell.source)
+            content = path.read_bytes()
+            # As they stand in the file, without the heading that the build gives each.
+            written = {c.grade_id: c.source for c in cells_from(json.loads(content)["cells"])}
+            sources = {slot: written[slot.name] for slot in template.tests}
+            for slot, source in sources.items():
+                slot.cell.source = _with_gaps_marked(source)
             failures = failed_checks(template, runner.limits, session)
             filled = {
                 was: _filled(slot.cell.source, own)
                 for slot, was in sources.items()
                 if (own := [each for each in failures if each.cell == slot.name and each.literal])
             }
-            content = path.read_bytes()
             if (new := with_sources(content, partial(_looked_up, filled))) != content:
                 changed[path] = new
     return changed

@@ -8,12 +8,10 @@ import ast
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 from arena_grader.course import ArenaError
 from arena_grader.grading.calls import comparison_calls, given_variables
-from arena_grader.grading.planning import ModelFails
 from arena_grader.grading.sealing import Expectation, seal
 from lambda_arena.checks import REPORT_MIME, literal
 from lambda_arena.engine import (
@@ -23,7 +21,6 @@ from lambda_arena.engine import (
     Session,
     Slot,
     Template,
-    filename_of,
     job_for,
     run_to_end,
     tree_of,
@@ -80,7 +77,13 @@ def failed_checks(template: Template, limits: Limits, session: Session) -> list[
         if not tree:
             jobs.append(Job(slot.model or slot.cell.source))
             continue
-        cut = seal(tree, comparison_calls(tree), lambda node: True, lambda name: False, given_variables(template))
+        cut = seal(
+            tree,
+            comparison_calls(tree),
+            lambda node: True,
+            lambda name: False,
+            given_variables(template),
+        )
         _publish_values(tree)
         for statement in tree.body:
             tests[len(jobs)] = slot, statement, cut

@@ -52,8 +52,11 @@ def try_handout(course: Course, handout: Handout) -> Trial:
                 trial.faults += _faults(template, plan, session)
                 if not trial.faults:
                     recorded_examples(course.source / name, template, session)
+                elif not handout.is_plain:
+                    refuse_failed_checks(name, template, runner.limits, session)
             except ModelFails as failure:
-                refuse_failed_checks(name, template, runner.limits, session)
+                if not handout.is_plain:
+                    refuse_failed_checks(name, template, runner.limits, session)
                 raise ArenaError(f"{name}, {failure}") from None
             trial.unsealed += unsealed_cells(template, plan)
     if trial.faults and not handout.is_plain:

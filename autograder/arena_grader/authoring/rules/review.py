@@ -1,16 +1,17 @@
 """What new numbers do to a problem: to last year's answer, to the checks' point, to the game."""
 
+import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from arena_grader.authoring.building.failed_checks import blaming_checks
-from arena_grader.authoring.building.handout import make_handout, model_template, support_files
+from arena_grader.authoring.building.failed_checks import refuse_failed_checks
+from arena_grader.authoring.building.handout import make_handout, model_files, model_template
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.phrases import Wording
 from arena_grader.course.rules import Numbers, numbers_for, read_rules, with_derived
-from arena_grader.grading.calls import given_variables
-from arena_grader.grading.planning import confirmed_plan, run_model
+from arena_grader.grading.calls import comparison_calls, given_variables
+from arena_grader.grading.planning import ModelFails, confirmed_plan, run_model
 from arena_grader.grading.sealing import seal
 from arena_grader.sandbox.runner import Runner
 from lambda_arena.checks.comparisons import Equal
@@ -36,11 +37,14 @@ def review(course: Course, assignment: str, old: Numbers) -> Review:
     now = Wording(rules.phrases, with_derived(rules, numbers_for(course.root, assignment)))
     then, found = Wording(rules.phrases, with_derived(rules, old)), Review(assignment)
     with Runner(course, handout.library, []) as runner:
-        session = partial(runner.session, support_files(handout))
+        session = partial(runner.session, model_files(course, handout))
         for name in handout.sources:
             template = model_template(course, handout, name)
-            with blaming_checks(assignment, template, runner.limits, session):
+            try:
                 plan = confirmed_plan(template, runner.limits, session)
+            except ModelFails as failure:
+                refuse_failed_checks(assignment, template, runner.limits, session)
+                raise ArenaError(f"{assignment}, {failure}") from None
             slots = [
                 replace(slot, model=now.reword(then, slot.model)) if slot.is_answer else slot
                 for slot in template.slots
@@ -59,8 +63,8 @@ def review(course: Course, assignment: str, old: Numbers) -> Review:
 def _blunted(template: Template) -> Iterator[str]:
     """A check cannot tell a mistake any more if its known wrong value has become the right one."""
     for slot in template.tests:
-        tree = parse_cell(slot.cell.source, slot.name)
-        cut = seal(tree, bool, lambda name: False, given_variables(template)) if tree else []
+        tree = parse_cell(slot.cell.source, slot.name) or ast.Module([], [])
+        cut = seal(tree, comparison_calls(tree), bool, lambda _: False, given_variables(template))
         for each in cut:
             if isinstance(wanted := each.comparison, Equal):
                 for wrong, hint in (wanted.known or {}).items():
