@@ -163,3 +163,34 @@ def test_prove_names_cells_by_what_they_test(built):
 def test_a_notebook_in_r_is_refused_by_name(tmp_path):
     write(tmp_path / "source/stats/a.ipynb", [cell("t", "stopifnot(TRUE)", 1)], language="R")
     assert "a.ipynb is in R: use `nbgrader" in arena("build", "--course", tmp_path, fails=True)
+
+
+def test_a_header_is_not_the_students_work_and_a_task_goes_by_its_heading(tmp_path):
+    task = new_markdown_cell("## Part E (4 points)\n\nExplain.")
+    task.metadata.nbgrader = {
+        **dict.fromkeys(("grade", "solution"), False),
+        **{"task": True, "locked": True, "points": 4, "schema_version": 3},
+        "grade_id": "cell-938593c4a215c6cc",
+    }
+    answer = cell("y", "### BEGIN SOLUTION\ny = 42\n### END SOLUTION", solution=True)
+    write(tmp_path / "source/hw/a.ipynb", [answer, task])
+    write(tmp_path / "header.ipynb", [new_markdown_cell("Restart the kernel first.")])
+    (tmp_path / "nbgrader_config.py").write_text('c.IncludeHeaderFooter.header = "header.ipynb"')
+    arena("build", "--course", tmp_path)
+    notebook = read_notebook(tmp_path / "release/hw/a.ipynb")
+    notebook["cells"][1]["source"] = "y = 41"
+    notebook["cells"].append(new_markdown_cell("Because I counted."))
+    submit(Course(tmp_path), "ann", "hw", notebook, "a.ipynb")
+    for command in ("grade", "feedback", "report"):
+        arena(command, "--course", tmp_path)
+    page = (tmp_path / "feedback/ann/hw/a.html").read_text("utf-8")
+    assert ("Because I counted." in page, "Restart the kernel" in page) == (True, False)
+    report = (tmp_path / "reports/report.html").read_text("utf-8")
+    assert "Needs a manual grade: Task 1 (Part E)." in report
+
+
+def test_the_summary_names_the_setting_that_stopped_the_work(course):
+    hand_in(course, "big", mean="def mean(values):\n    return len(bytearray(2**40))")
+    said = arena("grade", "--course", course.root)
+    assert "Stopped by c.Arena.memory_mb; raise it if right work needs more: big\n" in said
+    assert "c.Arena.cpu_seconds" not in said

@@ -18,6 +18,7 @@ from lambda_arena.engine import notes
 from lambda_arena.text import listed
 
 MOST_LINES = 25
+SETTING_FOR = {"CpuLimit": "cpu_seconds", "WallLimit": "wall_seconds", "MemoryError": "memory_mb"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -98,6 +99,10 @@ def _show(summary: Summary) -> None:
         "Removed cells, whose manual marks count again if you put them back": summary.shelved,
         "Not sealed, so a forger could claim their marks": summary.unsealed,
     }
+    for stop, setting in SETTING_FOR.items():
+        cause = notes.STOPS[stop].en
+        stopped = [row.id for row in rows if any(cause in note.en for note in row.troubles)]
+        groups[f"Stopped by c.Arena.{setting}; raise it if right work needs more"] = stopped
     for label, names in groups.items():
         if names:
             print(printable(f"  {label}: {listed(names)}"))

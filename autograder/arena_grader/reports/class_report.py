@@ -20,7 +20,7 @@ from arena_grader.reports.anonymising import Vocabulary, anonymised
 from arena_grader.reports.failures import Failure
 from arena_grader.reports.pages.rendering import render
 from arena_grader.reports.review import Review, Reviewer
-from lambda_arena.engine import is_stub
+from lambda_arena.engine import cell_titles, is_stub, with_titles
 from lambda_arena.text import CourseLanguage, Text
 from lambda_arena.text.mistakes import MISTAKES
 
@@ -94,8 +94,10 @@ def _section(course: Course, db: Database, name: str) -> dict[str, Any]:
     found.sort(key=lambda each: -each.students)
     maximum, scores = sum(points.values()), [sum(row.cells.values()) for row in graded]
     tenths = Counter(max(0, min(int(10 * score / (maximum or 1)), 10)) for score in scores)
+    titles = {n: title for each in built.templates for n, title in cell_titles(each).items()}
     return {
         "name": name,
+        "titled": lambda note: with_titles(Text(note, note), titles).en,
         "statuses": Counter(row.status for row in everyone).most_common(),
         "scores": scores,
         "maximum": maximum,

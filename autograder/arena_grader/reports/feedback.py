@@ -22,7 +22,7 @@ from arena_grader.gradebook.standings import cell_points, graded_assignments
 from arena_grader.grading.batch import refuse_if_left_out
 from arena_grader.grading.exploring import explore_graded
 from arena_grader.reports.hp_chart import hp_chart
-from arena_grader.reports.own_work import own_work
+from arena_grader.reports.own_work import own_work, unlabelled_cells
 from arena_grader.reports.pages.rendering import render
 from arena_grader.reports.review import Review, Reviewer
 from lambda_arena.engine import Template, Unreadable, read_work, with_titles
@@ -80,6 +80,7 @@ def _write_for_assignment(
     standings = current_standings(course, db, name, built)
     points, sealed = cell_points(db, name), sealed_notebooks(db, name)
     reviewers = {each: Reviewer(each, points, show_hidden, sealed) for each in built.templates}
+    ours = {t: unlabelled_cells(course.release / name / f"{t.name}.ipynb") for t in reviewers}
     late = _late_notices(course, db, name)
     # `release_feedback` copies a page's mode, and students must be able to read the copy.
     mode = 0o664 if course.setting("CourseDirectory", "groupshared", False) else 0o644
@@ -104,7 +105,11 @@ def _write_for_assignment(
             is_detailed |= review.is_sealed
             _translate_tests(review, course.text_language)
             # What stands in for a file that could not be read is ours.
-            written = [cell for cell in review.code if cell.grade_id or not standing.was_ungradable]
+            written = [
+                cell
+                for cell in review.code
+                if cell.grade_id or not (standing.was_ungradable or cell.source in ours[template])
+            ]
             pages[template] = render(
                 "feedback",
                 course.language,

@@ -6,10 +6,27 @@ necessarily theirs.
 
 import ast
 import re
+from pathlib import Path
 
 from arena_grader.course.languages import cell_in
-from lambda_arena.engine import Cell, Template, answer_variable, comment_blocks, statements
+from lambda_arena.engine import (
+    Cell,
+    Template,
+    Unreadable,
+    answer_variable,
+    comment_blocks,
+    read_work,
+    statements,
+)
 from lambda_arena.text import CourseLanguage
+
+
+def unlabelled_cells(handout: Path) -> set[str]:
+    """The text of a handout's cells that nbgrader does not know by name, such as its header's."""
+    try:
+        return {cell.source for cell in read_work(handout).cells if not cell.grade_id}
+    except (Unreadable, OSError):
+        return set()
 
 
 def own_work(cells: list[Cell], template: Template, language: CourseLanguage) -> list[Cell]:

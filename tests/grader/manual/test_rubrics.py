@@ -97,7 +97,7 @@ def test_each_marker_gets_a_share_and_identical_answers_are_marked_once(term):
     assert given(term) == {"amy": 2, "bob": 2, "cyd": 3.5, "dee": 1}
     arena("feedback")
     page = (term.feedback / "cyd/ps1/first.html").read_text("utf-8")
-    assert "Says why. (+2)<br>\nGives an &lt;example&gt;. (+1)<br>\nGood." in page
+    assert "Says why. (+2)<br />\nGives an &lt;example&gt;. (+1)<br />\nGood." in page
     assert "Says why" not in (term.feedback / "dee/ps1/first.html").read_text("utf-8")
     assert "may hold marks" in marks("--split", "ann", "-o", "m.csv", fails=True)
     assert "Rows: 3." in marks("--split", "cy")

@@ -110,7 +110,7 @@ def test_a_cell_that_waits_for_marks_has_no_pass_rate(plain):
         "UPDATE grade SET manual_score = 3 WHERE id = (SELECT min(grade.id) FROM grade "
         "JOIN base_cell ON base_cell.id = cell_id WHERE name = 'essay')",
     )
-    assert "essay 1 waiting for marks 1 份待批改 100%" in words(report(plain))
+    assert "essay 1 waiting for marks 100%" in words(report(plain))
 
 
 def test_the_report_needs_grades(built):

@@ -28,7 +28,7 @@ def cell_titles(template: Template) -> dict[str, Text]:
     counts: Counter[Text] = Counter()
     for slot in template.slots:
         if slot.cell.kind == "markdown" and not slot.is_answer and headings(slot.shown):
-            heading, last_answer = headings(slot.shown)[-1], set()
+            heading, last_answer = headings(slot.shown)[-1].partition(" (")[0], set()
         names = _names(slot) & template.answer_names or (last_answer if slot.is_test else set())
         last_answer = names if slot.is_answer else last_answer
         if not slot.name:
