@@ -31,6 +31,8 @@ from lambda_arena import Buff, panels
 # 复制出一个数值相同、互不影响的新效果。
 
 
+from lambda_arena import Buff
+
 rage = Buff("Rage", attack_bonus=5, duration=2)
 print(rage)
 print(rage.decrease_duration(), rage.duration)

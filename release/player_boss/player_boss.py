@@ -47,6 +47,9 @@ from lambda_arena.reference.enemies import TA, Character, Enemy
 #     `Weapon(name, attack_bonus, price=0)`, `Armor(name, defense_bonus, price=0)`
 
 
+from lambda_arena import Armor, Weapon
+from lambda_arena.reference.enemies import TA, Character, Enemy
+
 print(Weapon("Sword", 10), "and", Armor("Shield", 8))
 print(TA.__name__, "is an Enemy:", issubclass(TA, Enemy))
 print(Character("Mage", 80, 15, 5).basic_attack(Character("Goblin", 50, 8, 2)))

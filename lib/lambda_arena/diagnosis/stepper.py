@@ -8,6 +8,7 @@ import linecache
 from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
+from itertools import accumulate
 from pathlib import Path
 from textwrap import dedent
 
@@ -39,7 +40,7 @@ class Stepper:
         calls = [call for call in recorder.calls if call]
         self.steps = [step for call in calls for step in call]
         self.is_cut = recorder.is_cut
-        self._first_shown = len(self.steps) - len(calls[-1]) if calls else 0
+        self._starts = list(accumulate(map(len, calls[:-1]), initial=0))
         self._numbers: dict[Ref, int] = {}
 
     def __bool__(self) -> bool:
@@ -62,7 +63,7 @@ class Stepper:
         indexes = [[pieces.setdefault(piece, len(pieces)) for piece in page] for page in pages]
         data = json.dumps([list(pieces), indexes], ensure_ascii=False, separators=(",", ":"))
         style, script = (_HERE.with_suffix(kind).read_text("utf-8") for kind in (".css", ".js"))
-        first, total = self._first_shown + 1, len(pages)
+        first, total = self._starts[-1] + 1, len(pages)
         buttons = _button("Down", f"◀ {label('step_back')}") + _button(
             "Up", f"{label('step_on')} ▶"
         )
@@ -81,7 +82,9 @@ class Stepper:
         )
 
     def _page(self, number: int) -> Iterator[str]:
-        step, before = self.steps[number], self.steps[max(number - 1, 0)]
+        step = self.steps[number]
+        # What changed between two calls is the caller's doing, and would look like the method's.
+        before = step if number in self._starts else self.steps[number - 1]
         yield f"<p class=la-said>{self._sentence(step)}</p><div class=la-code>"
         yield from _listing(step.place) if step.place else ()
         yield "</div><div class=la-state>"

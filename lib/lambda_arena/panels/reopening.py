@@ -4,11 +4,12 @@ import sys
 from typing import Any
 
 from lambda_arena.checks import verdicts
+from lambda_arena.checks.tally import paragraph
 from lambda_arena.guard.grading import under_grading
 
 
 def advise_on_missing_names() -> None:
-    """From now on, add advice under a panel's cell that fails for want of a class or function."""
+    """From now on, a panel's cell that lacks a class or function shows advice in place of the error."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell and not under_grading():
         shell.events.register("post_run_cell", _advise)
@@ -17,7 +18,11 @@ def advise_on_missing_names() -> None:
 def _advise(result: Any) -> None:
     error = result and result.error_in_exec
     if type(error) is NameError and "panels." in result.info.raw_cell:
-        print(*verdicts.NEW_KERNEL.format(name=error.name).shown(), sep="\n")
+        from IPython.display import clear_output, display
+
+        advice = verdicts.NEW_KERNEL.format(name=error.name)
+        clear_output()
+        display({"text/html": paragraph(advice), "text/plain": str(advice)}, raw=True)
 
 
 class NotRunYet(NameError):

@@ -169,7 +169,7 @@ def test_a_repair_notice_counts_the_other_cells_in_words(graded):
 
 def test_the_chart_marks_the_first_difference_and_the_first_in_hp(graded):
     assert re.search(
-        r"1 .*parts at turn \d+, in Character.update_buffs. \w+.buffs should be",
+        r"1 .*first differs at turn \d+, in Character.update_buffs. \w+.buffs should be",
         words(page(graded, "ada")),
     )
     replay = {
