@@ -6,7 +6,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
 # The tests start Python hundreds of times, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run quick test test-all hub-test firefox-test lint lock
+.PHONY: run quick test test-all hub-test firefox-test windows-test lint lock
 
 run: $(READY)
 	$(BIN)/arena demo demo
@@ -29,6 +29,12 @@ firefox-test: $(READY)
 	command -v firefox-esr || command -v firefox || apt-get install -y --no-install-recommends firefox-esr
 	test -d .venv/marionette || $(BIN)/python -m pip install --quiet --target .venv/marionette marionette_driver==3.8.0
 	$(BIN)/python -m pytest --tb=short -o pythonpath="tests/support tests/support/shadows .venv/marionette" tests/browser/firefox_journey.py
+
+# A student's and an instructor's path on Windows' Python, under Wine. It needs micromamba; where
+# Wine is missing, it installs Debian's: run as root.
+windows-test: $(READY)
+	tests/windows/install.sh
+	$(BIN)/python -m pytest --tb=short tests/windows/journeys.py $(ONLY)
 
 lint: $(READY)
 	$(BIN)/ruff check .
