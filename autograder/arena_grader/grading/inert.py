@@ -10,13 +10,15 @@ import re
 from functools import cache
 from html import escape
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 from xml.etree import ElementTree
 
 from arena_grader.formats.files import Files
+from lambda_arena.engine import Cell
 from lambda_arena.guard.outputs import Output
 
 SVG = "image/svg+xml"
+_AS_TYPED = "arena_as_typed"
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _DATA = re.compile(r"text/plain|application/json|application/vnd\.lambda-arena\.\w+\+json")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
@@ -124,6 +126,16 @@ def markdown(source: str, pictures: dict[str, dict[str, str]]) -> str:
         safe = html(page)
     # On one line it is one block of HTML, in which nothing is read as markdown again.
     return "<div>" + re.sub(r"\r\n?|\n", "&#10;", safe.strip()) + "</div>"
+
+
+def typed_metadata(source: str) -> dict[str, str]:
+    """Metadata that keeps a rewritten cell's own words, encoded so that they are not markup."""
+    return {_AS_TYPED: quote(source, errors="replace")}
+
+
+def as_typed(cell: Cell) -> str:
+    """The text of a cell in autograded/ as the student typed it."""
+    return unquote(str(cell.metadata.get(_AS_TYPED, ""))) or cell.source
 
 
 def html(text: str) -> str:

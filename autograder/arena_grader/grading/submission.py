@@ -274,6 +274,8 @@ def _cells(marked: Marked) -> list[dict[str, Any]]:
                 cell["source"] = inert.markdown(entry.source, attachments)
             else:
                 cell["source"] = inert.html(entry.source)  # Formgrader takes a raw cell for HTML
+            if cell["source"] != entry.source:
+                cell["metadata"] |= inert.typed_metadata(entry.source)
         cells.append(cell)
     return cells
 

@@ -13,6 +13,7 @@ from arena_grader.gradebook.freshness import fingerprints
 from arena_grader.gradebook.marks import Mark, Place, marks_of
 from arena_grader.gradebook.rubrics import Rubric, read_rubrics
 from arena_grader.gradebook.standings import CellKey, Standing, enrolled
+from arena_grader.grading.inert import as_typed
 from arena_grader.reports.records import legible
 from lambda_arena.engine import Cell, cell_from
 
@@ -104,7 +105,7 @@ def read_answers(course: Course, db: Database, name: str) -> list[SubmittedAnswe
             if not (mark := marks.get((standing.id, *key))):
                 continue
             cell = written.get(key)
-            text = cell.source if cell else ""
+            text = as_typed(cell) if cell else ""
             identity: object = work or standing.id
             if cell and text.strip() and text != slot.cell.source:
                 identity = (
@@ -112,7 +113,9 @@ def read_answers(course: Course, db: Database, name: str) -> list[SubmittedAnswe
                     cell.attachments,
                 )
             elif mark.is_manual and not cell:  # a task is about the whole notebook
-                text = "\n\n".join(each.source for at, each in written.items() if at[0] == key[0])
+                text = "\n\n".join(
+                    as_typed(each) for at, each in written.items() if at[0] == key[0]
+                )
             digests = digest(identity, 16), digest(work)
             answers.append(
                 SubmittedAnswer(name, standing, key, mark, rubrics.get(key), text, *digests)

@@ -103,6 +103,14 @@ def test_each_marker_gets_a_share_and_identical_answers_are_marked_once(term):
     assert "Rows: 3." in marks("--split", "cy")
 
 
+def test_a_marker_reads_an_answer_that_looks_like_html_as_it_was_typed(term):
+    essay = "It is <class 'int'> if a<b and c>d.\n\nThen it multiplies."
+    hand_in(term, "eve", essay=essay)
+    api.grade(term)
+    marks("-o", "all.csv")
+    assert essay in [row["answer"] for row in rows_of("all.csv")]
+
+
 def test_a_marker_corrects_their_sheet_and_overrules_nobody(term):
     marks("--split", "ann", "-o", "m.csv")
     sheet = fill("m-ann.csv", {student: {"mark": "1"} for student in ESSAYS})
