@@ -17,6 +17,7 @@ from lambda_arena.rpg.contract import CONTRACT
 from lambda_arena.rpg.errands import run_errands
 from lambda_arena.rpg.replay import Entrant, Recording, enter, recordings
 from lambda_arena.rpg.strategies import in_order
+from lambda_arena.text.setting import NUMBERS_FILE, course_numbers
 
 Classes = dict[str, Callable[..., Any]]
 
@@ -65,20 +66,8 @@ def record(namespace: Mapping[str, Any]) -> dict[str, str]:
     measured["WAIVED_AUDITS"] = tuple(n for n in RULE_AUDITS if not _passes(n, classes, measured))
     fights = [_fight(kept["title"], classes) or kept for kept in recordings()]
     lines = ",\n".join(json.dumps(each, separators=(",", ":")) for each in fights)
-    return {"rpg/rules.py": _rules_with(measured), "rpg/replay.json": f"[\n{lines}\n]\n"}
-
-
-def _rules_with(values: Mapping[str, object]) -> str:
-    """The source of rules.py, with these constants given new values."""
-    source = original = Path(rules.__file__).read_text("utf-8")
-    for node in ast.parse(source).body:
-        match node:
-            case ast.Assign([ast.Name(name)]) if name in values and values[name] != getattr(
-                rules, name
-            ):
-                written = ast.get_source_segment(original, node) or ""
-                source = source.replace(written, f"{name} = {values[name]!r}")
-    return source
+    numbers = course_numbers() | {name.lower(): value for name, value in measured.items()}
+    return {NUMBERS_FILE: json.dumps(numbers), "rpg/replay.json": f"[\n{lines}\n]\n"}
 
 
 def _fight(title: str, classes: Classes) -> Recording | None:

@@ -26,4 +26,5 @@ FRENZY_TURNS: int = _chosen.get("frenzy_turns", 999)
 
 FRENZY_PERCENT: int = _chosen.get("frenzy_percent", 70)  # of the Boss's maximum HP
 XP_A_LEVEL: int = _chosen.get("xp_a_level", 50)
-WAIVED_AUDITS = ()  # those of audits.py that the model answer fails, because a rule was changed
+# Those of audits.py that the model answer fails, because the course has changed how a rule works.
+WAIVED_AUDITS = tuple(_chosen.get("waived_audits", ()))

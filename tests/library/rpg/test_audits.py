@@ -2,6 +2,8 @@
 
 from random import Random
 
+import json
+
 import pytest
 
 from arena_grader.course.synthetic import Answer, catalogue, solve, unfinished
@@ -185,6 +187,6 @@ def test_the_replay_gives_a_tick_to_each_right_player(built):
 
 def test_the_build_waives_an_audit_whose_rule_the_course_has_changed(built):
     on_credit = Answer("Player.spend_gold", "self.gold = max(self.gold - amount, 0)\nreturn True")
-    for answers, waived in [([], "()"), ([on_credit], "('Player.spend_gold',)")]:
-        rules = record(answers_of(solve(built, "player_boss", answers)))["rpg/rules.py"]
-        assert f"WAIVED_AUDITS = {waived} " in rules
+    for answers, waived in [([], []), ([on_credit], ["Player.spend_gold"])]:
+        files = record(answers_of(solve(built, "player_boss", answers)))
+        assert json.loads(files["text/numbers.json"])["waived_audits"] == waived
