@@ -1,11 +1,9 @@
 """What `arena build` records from a problem's model answer: the replays, and the rules' numbers."""
 
-import ast
 import json
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, cast
 
 from lambda_arena.checks.playing import BrokenCode, playing

@@ -1,8 +1,7 @@
 """A game never says what is false: a wrong answer is named, or nothing shown contradicts it."""
 
-from random import Random
-
 import json
+from random import Random
 
 import pytest
 
