@@ -5,12 +5,16 @@ import ctypes
 import errno
 import mmap
 import multiprocessing.heap
-from typing import Any
+from typing import Any, NoReturn
 
 from lambda_arena.text import Text
 
 _ONLY_FORK = Text(
     "Graded code can start workers only by `fork`.", "评分时只能用 `fork` 方式启动子进程。"
+)
+_NO_MANAGER = Text(
+    "Graded code cannot start a `Manager`: use a `Queue` or a `Pool`.",
+    "评分时不能启动 `Manager`，请改用 `Queue` 或 `Pool`。",
 )
 _NamedLock: Any = _multiprocessing.SemLock
 _in_use: list[object] = []  # never freed, as Python would close each as if it had a name
@@ -23,6 +27,13 @@ def keep_locks_private() -> None:
     # `set_start_method` would work only once, and so fail for a notebook that calls it too.
     default: Any = vars(multiprocessing.context)["_default_context"]
     default._default_context = multiprocessing.get_context("fork")
+    for holder in (multiprocessing, multiprocessing.context.BaseContext):
+        holder.Manager = _refuse_manager  # type: ignore[union-attr, method-assign]
+
+
+def _refuse_manager(*_: object) -> NoReturn:
+    """Its server may not listen on a socket, which Python would report as a bare EOFError."""
+    raise PermissionError(errno.EACCES, str(_NO_MANAGER))
 
 
 class _PrivateLock:

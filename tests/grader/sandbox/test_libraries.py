@@ -102,6 +102,7 @@ def test_the_instructor_alone_is_told_what_was_refused_and_what_to_set(plain, tm
         uses = {
             "reads": f"open({str(shared / 'power.txt')!r}).read()",
             "calls": f"import socket; socket.create_connection({server.getsockname()})",
+            "shares": "import multiprocessing; multiprocessing.Manager().shutdown()",
         }
         for name, use in uses.items():
             plain_course.hand_in(plain, name, f"def square(x):\n    {use}\n    return x * x")
@@ -115,13 +116,13 @@ def test_the_instructor_alone_is_told_what_was_refused_and_what_to_set(plain, tm
         notes = exported(plain)["reads"]["notes"]
         assert "power.txt" in notes
         assert "c.Arena.readable" in notes
-        assert "c.Arena.confine" in exported(plain)["calls"]["notes"]
+        assert all("c.Arena.confine" in row["notes"] for row in exported(plain).values())
         arena("feedback", "--course", plain.root)
         pages = [page.read_text() for page in plain.feedback.rglob("*.html")]
         assert pages
         assert not any("c.Arena" in page for page in pages)
         assert passing(f"c.Arena.readable = [{str(shared)!r}]") == ["reads"]
-        assert passing("c.Arena.confine = False") == ["calls", "reads"]
+        assert passing("c.Arena.confine = False") == ["calls", "reads", "shares"]
 
 
 @pytest.mark.parametrize("setting", ["readable = ['data']", "readable = 1", "confine = 'no'"])
