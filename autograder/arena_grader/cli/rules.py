@@ -81,7 +81,7 @@ def show_change(course: Course, done: "RulesChange") -> None:
         for check in each.blunted:
             print(f"  A check has lost its point in {check}")
         if not each.blunted:
-            print("  Each check still tells the right value from its known wrong ones.")
+            print("  No check now expects one of its known wrong values.")
         for line in each.verdict.splitlines():
             print(f"  {line}")
 

@@ -51,9 +51,9 @@ def build(course: Course, only: str | list[str] | None = None, force: bool = Fal
             for name, whole in bilingual.items()
         ]
         for handout, whole in zip(handouts, bilingual.values(), strict=True):
-            trials[handout.assignment] = try_handout(course, whole)
             cells = [cell.source for cell in whole.source_cells]
             refuse_contradictions(course.root, whole.assignment, cells)
+            trials[handout.assignment] = try_handout(course, whole)
             edits[handout.assignment] = _edits(course, handout, whole, force)
         (course.root / "exchange").mkdir(exist_ok=True)
         for handout in handouts:

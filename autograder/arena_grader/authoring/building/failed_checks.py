@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from arena_grader.authoring.building.gaps import with_gaps_marked
 from arena_grader.course import ArenaError
 from arena_grader.grading.calls import comparison_calls, given_variables
 from arena_grader.grading.sealing import Expectation, seal
@@ -73,7 +74,7 @@ def failed_checks(template: Template, limits: Limits, session: Session) -> list[
     jobs: list[Job] = []
     tests: dict[int, tuple[Slot, ast.stmt, list[Expectation]]] = {}  # by place in `jobs`
     for slot in (each for each in template.slots if each.cell.kind == "code"):
-        tree = tree_of(template, slot, slot.cell.source) if slot.is_test else None
+        tree = tree_of(template, slot, with_gaps_marked(slot.cell.source)) if slot.is_test else None
         if not tree:
             jobs.append(Job(slot.model or slot.cell.source))
             continue
@@ -123,7 +124,8 @@ def _failures_of(
         is_fillable = len(met[key]) == 1 and hasattr(wanted.comparison, "expected")
         value = met[key].pop() if is_fillable else ""
         expected = ast.unparse(wanted.written) if is_fillable else report["expected"]
-        reason = f"{wanted.checked} is {_short(value or report['actual'])}, not {_short(expected)}"
+        instead = "and no value is expected yet" if expected == "..." else f"not {_short(expected)}"
+        reason = f"{wanted.checked} is {_short(value or report['actual'])}, {instead}"
         yield FailedCheck(slot.name, check, reason, wanted.written, value)
     if error := error_of(verdict.outputs):
         said = next(data_of(outputs, REPORT_MIME), {})

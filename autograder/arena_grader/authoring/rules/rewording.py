@@ -37,8 +37,8 @@ class Rewording:
         own = [p for p in list_files(folder, LIBRARY, True).values() if p.suffix in TEXT_FILES]
         for lost in self._lost(rules.phrases, own):
             raise ArenaError(
-                f"{assignment} no longer says {lost!r}. If you have reworded that, reword its "
-                f"phrase in {self._rules_file} too; if it is gone, delete the phrase"
+                f"{assignment} no longer says {lost!r}. If you changed its number by hand, change "
+                f"it back. If you reworded or deleted it, do the same in {self._rules_file}"
             )
         places = dict.fromkeys([*own, catalogue_path(root, assignment)], rules.phrases)
         for name, phrases in rules.elsewhere.items():

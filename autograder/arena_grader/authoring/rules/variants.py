@@ -36,8 +36,12 @@ def new_variant(
         with undone_on_failure() as files:
             files.write(copies)
             return change_rules(course, name, values)
-    except BaseException:
+    except BaseException as error:
         shutil.rmtree(notebook.parent, ignore_errors=True)
+        if isinstance(
+            error, ArenaError
+        ):  # the copy is gone, so any fault is the original's to mend
+            error.args = (str(error).replace(f"rules/{name}.toml", f"rules/{original}.toml"),)
         raise
 
 
