@@ -266,6 +266,7 @@ def _value(
     known = answer.rubric.items if answer.rubric else {}
     if unknown := [item for item in ticks if item not in known]:
         raise ArenaError(f"the rubric of {answer.cell[1]} has no item {unknown[0]}")
+    ticks = tuple(item for item in known if item in ticks)  # whatever the columns' order
     mark = read_mark(row.cells[name], answer.mark) if row.cells[name] else None
     if not row.items and mark is not None:  # a sheet without the rubric overrules only the sum
         ticks = answer.verdict.ticks

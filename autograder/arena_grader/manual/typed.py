@@ -8,7 +8,7 @@ from arena_grader.gradebook.marks import Mark
 from arena_grader.reports.records import legible
 
 NONE = "none"  # takes a mark or a comment away
-_TICKS = ("x", "1", "y", "yes", "true", "✓", "✔", "☑", "✅", "√", "×", "是")
+_TICKS = ("x", "1", "y", "yes", "true", "✓", "✔", "☑", "✅", "√", "是")  # not ×, which may mean no
 _NO_TICKS = ("", "-", "0", "n", "no", "false", "☐", "否")
 
 

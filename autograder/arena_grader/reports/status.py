@@ -34,9 +34,7 @@ class AssignmentStatus:
     collected: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)  # their work is ungradable
-    stale: list[str] = field(
-        default_factory=list
-    )  # `grade` has yet to see this work or these tests
+    stale: list[str] = field(default_factory=list)  # work or tests have changed since grading
     unmarked: list[str] = field(default_factory=list)
     # Whose grade has changed since each was written. None if it has not been.
     old_feedback: list[str] | None = None

@@ -180,6 +180,7 @@ def test_a_bad_rubric_is_named(term, text, complaint):
         ("mark", 1, "0%", "the mark '100%' is not a number"),
         ("mark", True, "General", "the mark 'TRUE' is not a number"),
         ("[why]", 2, "General", "'2' is under [why]"),
+        ("[why]", "×", "General", "'×' is under [why]"),
         ("[messy]", "x", "General", "the rubric of essay has no item messy"),
     ],
 )
