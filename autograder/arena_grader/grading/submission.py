@@ -109,6 +109,8 @@ def grade_submission(
             }
             session = partial(runner.session, files | siblings)
             marked = mark(template, found.work, session, plans[template])
+            if marked.repairs and runner.is_out_of_room():
+                raise DiskFull  # what was repaired may have been the machine's fault
             if marked.total < sum(slot.points for slot in template.tests):
                 result.private += _faults_of_the_machine(marked, runner)
             own = {n: c for n, c in files.items() if c != assignment.support.get(n)}

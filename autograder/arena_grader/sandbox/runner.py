@@ -33,6 +33,8 @@ from arena_grader.sandbox.spawned import SpawnedProcess
 from lambda_arena.engine import Job, font_files, grading_environment
 from lambda_arena.guard.outputs import Output
 
+MOST_ROOM_NEEDED_MB = 200  # a course may set a huge `file_mb` to mean no limit
+
 
 def workers(jobs: int | None) -> int:
     """How many to run at once: one for each core, unless the user says."""
@@ -83,10 +85,20 @@ class Runner:
             undo.callback(_remove, self._root)
             self._secret = [*secrets_of(course), *map(str, secret), str(self._root)]
             self.layers = undo.enter_context(layers_for(course, secret))
-            write_grading_library(self._root / "library" / LIBRARY, library)
-            if self.layers.other_user:
-                unprivileged.let_everyone_read(self._root)
+            self._write_library(library)
             self._undo = undo.pop_all()
+
+    def _write_library(self, library: Files) -> None:
+        try:
+            write_grading_library(self._root / "library" / LIBRARY, library)
+        except OSError:
+            if not self.is_out_of_room():
+                raise
+            raise ArenaError(
+                f"the temporary folder {self._root.parent} is full: make room there, or set TMPDIR"
+            ) from None
+        if self.layers.other_user:
+            unprivileged.let_everyone_read(self._root)
 
     def __enter__(self) -> Self:
         return self
@@ -138,8 +150,12 @@ class Runner:
                 _remove(place.scratch)
 
     def is_out_of_room(self) -> bool:
-        """Whether the disk that holds the scratch folders is full, or nearly."""
-        return shutil.disk_usage(self._root).free < 2**20
+        """Whether the scratch folders' disk has no room for a file that the limits allow.
+
+        Asking whether it is full would not do: a write that fails often takes its file with it.
+        """
+        needed = min(self.limits.file_mb, MOST_ROOM_NEEDED_MB)
+        return shutil.disk_usage(self._root).free < needed * 2**20
 
     def _new_workplace(self) -> _Workplace:
         """The folder is new too: a process is not yet confined while it loads, and reads there."""

@@ -1,13 +1,17 @@
 """Equal work gets equal marks, whatever chance or the machine does."""
 
 import os
+import shutil
 import signal
+import subprocess
+import tempfile
 import threading
 import time
 
 import psutil
 import pytest
 
+import plain_course
 from accidents import code
 from arena_grader.course.synthetic import Answer, solve
 from arena_grader.sandbox.runner import Runner
@@ -91,3 +95,34 @@ def test_a_full_disk_is_not_stored_as_the_students_fault(course, monkeypatch, ca
     monkeypatch.undo()
     assert "unchanged" not in arena("grade", "--course", course.root)
     assert score(exported(course, "rpsls")["ada"]) == (85 if caught else None)
+
+
+@pytest.fixture
+def small_disk(tmp_path, monkeypatch):
+    """A temporary folder of 12 MB."""
+    disk = tmp_path / "small"
+    disk.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=12m", "tmpfs", disk]
+    if subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("needs the right to mount")
+    monkeypatch.setattr(tempfile, "tempdir", str(disk))
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_right_work_keeps_its_marks_through_a_disk_that_really_fills(
+    plain, small_disk, monkeypatch
+):
+    # SQLite's error has no number, and it frees the room again as it fails.
+    logs = (
+        "import sqlite3; sqlite3.connect('log').execute('CREATE TABLE t AS SELECT zeroblob(15e6)')"
+    )
+    plain_course.hand_in(plain, "ada", f"{logs}\n{plain_course.RIGHT}")
+    assert "temporary folder was full" in arena("grade", "--course", plain.root)
+    assert score(exported(plain)["ada"]) is None
+    (small_disk / "ballast").write_bytes(bytes(shutil.disk_usage(small_disk).free - 50_000))
+    assert arena("grade", "--course", plain.root, fails=True).endswith("or set TMPDIR\n")
+    monkeypatch.undo()
+    arena("grade", "--course", plain.root)
+    row = exported(plain)["ada"]
+    assert (score(row), row["status"]) == (7.5, "graded")
