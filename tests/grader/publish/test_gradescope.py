@@ -14,7 +14,7 @@ import pytest
 from arena_grader.course.synthetic import Answer, solve
 from arena_grader.formats.files import write_file
 from arena_grader.publish.gradescope import bundle
-from helpers import activated, arena, copy_course, mistake
+from helpers import activated, arena, configure, copy_course, mistake
 
 SYSTEMS_PYTHON = Path("/usr/bin/python{}.{}".format(*sys.version_info))
 SNOOPS = """
@@ -40,6 +40,7 @@ raise ValueError("I found %s" % found)
 @pytest.fixture(scope="module")
 def zipped(built, tmp_path_factory):
     course = copy_course(built, tmp_path_factory.mktemp("bundle"))
+    configure(course, "import pathlib", "c.Arena.readable = [pathlib.Path('/srv/data')]")
     arena("gradescope", "character", "--course", course.root)
     return course.root / "gradescope" / "character.zip"
 

@@ -12,6 +12,7 @@ from arena_grader.formats.files import read_files, write_file, write_files, zip_
 from arena_grader.gradebook import connect
 from arena_grader.gradebook.assignment import load_assignment
 from arena_grader.gradebook.creating import create_gradebook
+from arena_grader.sandbox.settings import limits_of
 
 # nbgrader is not among them: running needs only the gradebook that it made here.
 REQUIREMENTS = ("ipython", "ipywidgets", "matplotlib", "psutil", "python-dateutil", "traitlets")
@@ -25,15 +26,10 @@ def write_bundle(course: Course, name: str) -> Path:
         built = load_assignment(
             course, db, name
         )  # refuses a source that `arena build` has not proved
-    settings = [
-        f"c.{section}.{key} = {value!r}\n"
-        for section in SETTINGS
-        for key, value in course.config.get(section, {}).items()
-    ]
     with tempfile.TemporaryDirectory() as scratch:
         write_files(Path(scratch, "source", name), read_files(course.source / name))
         write_files(Path(scratch, "source", name, LIBRARY), built.library)
-        write_file(Path(scratch, CONFIG_NAME), "".join(settings).encode())
+        write_file(Path(scratch, CONFIG_NAME), _settings(course).encode())
         alone = Course(Path(scratch), standalone=True)
         create_gradebook(alone.gradebook)
         stock.generate(alone, name, alone.release, register=True)
@@ -55,3 +51,15 @@ def write_bundle(course: Course, name: str) -> Path:
     path = course.root / "gradescope" / f"{name}.zip"
     write_file(path, zip_bytes(files))
     return path
+
+
+def _settings(course: Course) -> str:
+    """A config file with those of the course's settings that grading needs."""
+    settings = {
+        f"c.{section}.{key}": value
+        for section in SETTINGS
+        for key, value in course.config.get(section, {}).items()
+    }
+    # As text, and without Windows' paths, which would be an error on Gradescope's Linux.
+    settings["c.Arena.readable"] = [p for p in limits_of(course).readable if p.startswith("/")]
+    return "".join(f"{name} = {value!r}\n" for name, value in settings.items())
