@@ -8,6 +8,7 @@ from types import FrameType
 
 from lambda_arena.diagnosis.stepper import Stepper
 from lambda_arena.diagnosis.steps import Recorder, Step, is_given_method
+from lambda_arena.model_answer import ModelAnswer as ModelAnswer
 from lambda_arena.text.labels import LABELS
 
 

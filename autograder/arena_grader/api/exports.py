@@ -28,5 +28,6 @@ from arena_grader.reports.class_report import write_report
 from arena_grader.reports.export import export, graded_assignments, standings
 from arena_grader.reports.feedback import write_feedback
 from arena_grader.reports.feedback_zip import write_feedback_zip
+from arena_grader.reports.lecture.writing import write_mistakes_lecture
 from arena_grader.reports.similarity.comparing import similar
 from arena_grader.reports.status import status

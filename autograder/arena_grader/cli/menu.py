@@ -29,7 +29,7 @@ GROUPS = {
     "Hand back": {
         "feedback": "write a page for each submission, in feedback/",
         "export": "write the grades, as a table or for upload to an LMS",
-        "report": "write a page on what the class should be taught again",
+        "report": "write a page, or a lecture, on what the class should be taught again",
     },
     "Put things right": {
         "regrade": "grade one student again, maybe change a mark, and keep the reason",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from arena_grader.course import ArenaError, Course, regions
+from lambda_arena.engine import Slot
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,25 @@ def _entries(kind: type[Entry], title: str, tables: object) -> list[Entry]:
                 f"{title} {number} needs {', '.join(names)} and may have {', '.join(more)}, all in quotes"
             ) from None
     return entries
+
+
+def judged_regions(course: Course, slot: Slot) -> list[regions.Region]:
+    """What a student writes for the tests to judge. Outside a function, it has its cell's name."""
+    if slot.cell.kind != "code" or slot.is_graded:
+        return []
+    whole = regions.Region(-1, slot.model.count("\n") + 1, slot.model, "")
+    return [
+        region._replace(owner=region.owner or slot.name)
+        for region in regions.answers(course, slot.model) or [whole]
+    ]
+
+
+def written_in(course: Course, slot: Slot, answer: Answer) -> str:
+    """The model answer's cell, with this answer in its place."""
+    if not regions.answers(course, slot.model):
+        return answer.body
+    is_function = answer.target in dict(regions.functions(slot.model))
+    return fill(course, slot.model, {answer.target if is_function else "": answer})
 
 
 def fill(course: Course, model: str, chosen: dict[str, Answer]) -> str:

@@ -51,12 +51,16 @@ class Explorer:
     """Tries one notebook's examples on any number of answers."""
 
     def __init__(self, course: Course, name: str, template: Template, model: Session) -> None:
-        self.examples = recorded_examples(course.source / name, template, model)
+        self.examples: dict[str, list[Example]] = {}
         self._seconds = limits_of(course).check_seconds  # for each example
-        self._jobs = {
-            target: job_calling("first_difference", examples)
-            for target, examples in self.examples.items()
-        }
+        self._jobs: dict[str, Job] = {}
+        for target, examples in recorded_examples(course.source / name, template, model).items():
+            self.offer(target, examples)
+
+    def offer(self, target: str, examples: list[Example]) -> None:
+        """From now on, try these examples for this target."""
+        self.examples[target] = examples
+        self._jobs[target] = job_calling("first_difference", examples)
 
     def explore(
         self, program: list[str], targets: Iterable[str], session: Session, replays: bool = False

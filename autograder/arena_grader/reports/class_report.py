@@ -1,14 +1,13 @@
 """`arena report`: one page on the class's commonest mistakes, pass rates and scores."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from arena_grader.course import Course, regions
+from arena_grader.course import Course
 from arena_grader.formats.files import write_file
 from arena_grader.gradebook import Database, connect
 from arena_grader.gradebook.assignment import Assignment, load_assignment
@@ -16,18 +15,17 @@ from arena_grader.gradebook.freshness import current_standings, sealed_notebooks
 from arena_grader.gradebook.lateness import apply_penalties
 from arena_grader.gradebook.standings import Standing, cell_points, graded_assignments
 from arena_grader.grading.exploring import explore_graded
-from arena_grader.reports.anonymising import Vocabulary, anonymised
-from arena_grader.reports.failures import Failure
+from arena_grader.reports.anonymising import Vocabulary
+from arena_grader.reports.misconceptions import Sighting, ranked, sightings_in
 from arena_grader.reports.pages.rendering import render
-from arena_grader.reports.review import Review, Reviewer
-from lambda_arena.engine import cell_titles, is_stub, with_titles
+from arena_grader.reports.review import Reviewer
+from lambda_arena.engine import cell_titles, with_titles
 from lambda_arena.text import CourseLanguage, Text
-from lambda_arena.text.mistakes import MISTAKES
 
 
 @dataclass
 class Misconception:
-    """One kind of mistake: where it was made, its hint, anonymised code and how many made it."""
+    """A mistake as the page shows it: where, its hint, anonymised code and how many made it."""
 
     method: str  # or several, with commas between them
     hint: Text
@@ -70,7 +68,7 @@ def _section(course: Course, db: Database, name: str) -> dict[str, Any]:
     points, everyone = cell_points(db, name), current_standings(course, db, name, built)
     graded = [row for row in everyone if row.score is not None]
     rates: dict[tuple[str, str], _PassRate] = {}
-    sightings: dict[Text, dict[str, Misconception]] = defaultdict(dict)  # by hint, then student
+    sightings: list[Sighting] = []
     for template in built.templates:
         reviewer = Reviewer(template, points, sealed=sealed_notebooks(db, name))
         vocabulary = Vocabulary(template)
@@ -86,15 +84,17 @@ def _section(course: Course, db: Database, name: str) -> dict[str, Any]:
                 else:
                     rate.marked += 1
                     rate.passed += method.earned >= method.possible
-            for mistake in _mistakes(review, vocabulary):
-                mistake.method = titled(mistake.method)
-                sightings[mistake.hint].setdefault(standing.id, mistake)
+            sightings += sightings_in(standing.id, review, vocabulary)
 
-    found = [_merged(list(each.values())) for each in sightings.values()]
-    found.sort(key=lambda each: -each.students)
     maximum, scores = sum(points.values()), [sum(row.cells.values()) for row in graded]
     tenths = Counter(max(0, min(int(10 * score / (maximum or 1)), 10)) for score in scores)
     titles = {n: title for each in built.templates for n, title in cell_titles(each).items()}
+    found: list[Misconception] = []
+    errors: list[Misconception] = []
+    for each in ranked(sightings):
+        places = ", ".join(_title(titles, course.language, place) for place in each.places)
+        card = Misconception(places, each.hint, each.example, each.students)
+        (found if each.has_cause else errors).append(card)
     return {
         "name": name,
         "titled": lambda note: with_titles(Text(note, note), titles).en,
@@ -106,6 +106,7 @@ def _section(course: Course, db: Database, name: str) -> dict[str, Any]:
         "pass_rates": list(rates.values()),
         "shared": [each for each in found if each.students > 1],
         "lone": [each for each in found if each.students == 1],
+        "errors": errors,
         "refuted": _refuted(course, built, graded),
         "for_a_human": [row for row in everyone if row.concerns or row.status == "ungradable"],
     }
@@ -140,50 +141,3 @@ def _refuted(course: Course, built: Assignment, graded: list[Standing]) -> list[
 
 def _test_keys(built: Assignment) -> set[tuple[str, str]]:
     return {(template.name, slot.name) for template in built.templates for slot in template.tests}
-
-
-def _mistakes(review: Review, vocabulary: Vocabulary) -> Iterator[Misconception]:
-    """One student's mistakes. Methods that fail with the same hint or error count as one."""
-    by_hint: dict[Text, dict[str, Failure]] = defaultdict(dict)
-    hint_for_error: dict[str, Text] = {}
-    for method in review.methods:
-        # Later failures of a method tend to follow from its first.
-        failure = method.failures[0] if method.failures else None
-        if failure and (hint := failure.hint) and hint != MISTAKES["not-started"]:
-            if ":" in failure.error:  # its whole message, not just its kind
-                hint = hint_for_error.setdefault(failure.error, hint)
-            by_hint[hint][method.name] = failure
-    for hint, failures in by_hint.items():
-        first = next(iter(failures))
-        classes = {name.partition(".")[0] for name in failures}
-        place = classes.pop() if len(failures) > 1 and len(classes) == 1 else first
-        is_about_printing = first in vocabulary.printing or hint == MISTAKES["missing-return"]
-        line, example = failures[first].line, ""
-        # With several methods broken and no line to blame, the fault may be in none of them.
-        if line or len(failures) == 1:
-            example = _sample_code(review, first, line, vocabulary, is_about_printing)
-        yield Misconception(place, hint, example, 1)
-
-
-def _sample_code(
-    review: Review, method: str, line: str, vocabulary: Vocabulary, is_about_printing: bool
-) -> str:
-    """The anonymised function that holds the line at fault, or else the method that failed."""
-    written, blamed = {}, []
-    for cell in review.code:
-        lines = [each.strip() for each in cell.source.split("\n")]
-        for name, node in regions.functions(cell.source):
-            if not is_stub(node):
-                written[name] = node
-                if line and line.strip() in lines[node.lineno - 1 : node.end_lineno]:
-                    blamed.append(name)
-    if blamed and method not in blamed:
-        method = blamed[0]
-    return anonymised(written[method], vocabulary, is_about_printing) if method in written else ""
-
-
-def _merged(sightings: list[Misconception]) -> Misconception:
-    """Join the students who made one mistake, with the shortest code from its commonest place."""
-    places = [place for place, _ in Counter(each.method for each in sightings).most_common()]
-    best = min(sightings, key=lambda s: (not s.example, places.index(s.method), len(s.example)))
-    return Misconception(", ".join(places), best.hint, best.example, len(sightings))

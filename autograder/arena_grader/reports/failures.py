@@ -43,6 +43,8 @@ class Failure:
     details: dict[str, str] = field(default_factory=dict)  # claim, call, checked, expected, actual
     test: str = ""  # its source, if the instructor asked for that
     note: Text | None = None  # the hint, in words that fit this one student
+    cell: str = ""  # the test's label
+    check: str = ""  # the name of the function that failed, if that is a visible one
 
 
 class FailureReader:
@@ -81,6 +83,8 @@ class FailureReader:
             hidden,
             self._hint(report.get("hint"), is_sealed and not hidden)
             or notes.STOPS.get(error["ename"]),
+            cell=slot.name,
+            check=str(report.get("check")) if str(report.get("check")) in visible else "",
         )
         if not report and (shown := _visible_error(slot, outputs, is_sealed)):
             failure.hidden = False

@@ -28,17 +28,42 @@ def session_of(check: CodeType, error: BaseException) -> str:
     *passed, failed = [each for each in function.node.body if each.lineno <= frames[0][1]]
     lines = [line for each in passed for line in _retold(each, test) if _does_something(line.node)]
     lines += [_Line(line.node) for line in _retold(failed, test)]
-    used = {n.id for line in lines for n in ast.walk(line.node) if _is_read(n)}
-    alias = "" if test == "test" else f" as {test}"
-    rows = [f">>> from {prompt.__name__} import test{alias}"] if test in used else []
-    for node, gives in lines:
-        match node:
-            case ast.Assign([ast.Name(name)], value) if name not in used:
-                if isinstance(value, _LITERALS):
-                    continue  # only a comparison needed it
+    rows = []
+    for node, gives in _needed(lines, test):
         first, *rest = ast.unparse(node).split("\n")
         rows += [f">>> {first}{gives and f'  # {gives}'}", *(f"... {row}" for row in rest)]
     return "\n".join(rows)
+
+
+def as_example(body: list[ast.stmt], test: str = "test") -> list[str]:
+    """A whole check, or a cell of asserts, as an example whose values are what it compares."""
+    lines = []
+    for statement in body:
+        match statement:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "raises"))) if name == test:
+                lines.append(_Line(statement))  # the bare call would end the example
+            case ast.Expr(ast.Constant()):
+                pass
+            case _:
+                lines += _retold(statement, test)
+    return [
+        ast.unparse(node) + ";" * (isinstance(node, ast.Expr) and node in body)
+        for node, _ in _needed(lines, test)
+    ]
+
+
+def _needed(lines: list[_Line], test: str) -> Iterator[_Line]:
+    """The lines without the values that only a comparison needed, and with any import of `test`."""
+    used = {n.id for line in lines for n in ast.walk(line.node) if _is_read(n)}
+    if test in used:
+        alias = ast.alias("test", None if test == "test" else test)
+        yield _Line(ast.ImportFrom(prompt.__name__, [alias], 0))
+    for line in lines:
+        match line.node:
+            case ast.Assign([ast.Name(name)], value) if name not in used:
+                if isinstance(value, _LITERALS):
+                    continue
+        yield line
 
 
 def _retold(statement: ast.stmt, test: str) -> Iterator[_Line]:

@@ -18,6 +18,7 @@ CourseLanguage = Literal["en", "zh", "both"]
 LANGUAGE_FILE, NUMBERS_FILE = "text/language.json", "text/numbers.json"
 RULES_FOLDER = "rules"
 _CONFIG = "nbgrader_config.py"
+_chosen: list[CourseLanguage] = []
 
 
 def checked_language(value: object) -> CourseLanguage:
@@ -29,9 +30,17 @@ def checked_language(value: object) -> CourseLanguage:
     raise ValueError(f'c.Arena.language must be "en", "zh" or "both", not {value!r}')
 
 
+def choose_language(language: CourseLanguage) -> None:
+    """From now on, speak this language whatever the course's is."""
+    _chosen[:] = [checked_language(language)]
+    course_language.cache_clear()
+
+
 @cache
 def course_language() -> CourseLanguage:
     """The language that this handout was built in, or else that of the enclosing course folder."""
+    if _chosen:
+        return _chosen[0]
     shipped = Path(__file__).parents[1] / LANGUAGE_FILE
     if shipped.exists():
         return checked_language(json.loads(shipped.read_bytes()))

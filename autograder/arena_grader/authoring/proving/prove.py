@@ -14,7 +14,14 @@ from arena_grader.authoring.building.handout import make_handout, model_files, m
 from arena_grader.authoring.building.vetting import offered_hints
 from arena_grader.authoring.proving.mutants import Mutant, mutants
 from arena_grader.course import ArenaError, Course, regions
-from arena_grader.course.catalogue import Answer, Equivalent, catalogue_path, fill, read_catalogue
+from arena_grader.course.catalogue import (
+    Answer,
+    Equivalent,
+    catalogue_path,
+    judged_regions,
+    read_catalogue,
+    written_in,
+)
 from arena_grader.course.hints import GENERAL, built_hints, own_hints
 from arena_grader.course.rules import numbers_for, read_rules, with_derived, worked_out
 from arena_grader.grading.calls import comparison_calls
@@ -123,14 +130,14 @@ def _prove(course: Course, name: str, jobs: int) -> Proof:
         region.owner: slot
         for template in templates
         for slot in template.answers
-        for region in _regions(course, slot)
+        for region in judged_regions(course, slot)
     }
     if lost := [answer.target for answer in catalogue.answers if answer.target not in homes]:
         raise ArenaError(f"{path}: {name} has no answer {lost[0]!r}, only {', '.join(homes)}")
     proof = Proof(name, equivalents=catalogue.equivalents, hints=[*own_hints(course.source / name)])
     proof.titles = {n: title.en for each in templates for n, title in cell_titles(each).items()}
     for number, answer in enumerate(catalogue.answers, 1):
-        cell = _written_in(course, homes[answer.target], answer)
+        cell = written_in(course, homes[answer.target], answer)
         if slip := _slip_in(answer, cell, [*GENERAL, *built_hints(handout.library)]):
             raise ArenaError(f"{path}: answer {number}, for {answer.target}, {slip}")
     given = [slot.shown for each in templates for slot in each.slots if _is_given(slot)]
@@ -155,7 +162,7 @@ def _prove(course: Course, name: str, jobs: int) -> Proof:
                 for slot, mutant in _mutants(course, template)
             }
             answered = {
-                answer: pool.submit(grade, slot, _written_in(course, slot, answer))
+                answer: pool.submit(grade, slot, written_in(course, slot, answer))
                 for answer in catalogue.answers
                 if (slot := homes[answer.target]) in template.answers
             }
@@ -183,7 +190,7 @@ def _smallest_example(
     session: Session,
 ) -> Difference | None:
     program = [
-        _written_in(course, slot, answer) if slot is home else slot.model or slot.shown
+        written_in(course, slot, answer) if slot is home else slot.model or slot.shown
         for slot in template.slots
         if slot.cell.kind == "code" and not slot.is_test
     ]
@@ -207,27 +214,9 @@ def _is_given(slot: Slot) -> bool:
     return slot.cell.kind == "code" and not (slot.is_answer or slot.is_test)
 
 
-def _regions(course: Course, slot: Slot) -> list[regions.Region]:
-    """What a student writes for the tests to judge. Outside a function, it has its cell's name."""
-    if slot.cell.kind != "code" or slot.is_graded:
-        return []
-    whole = regions.Region(-1, slot.model.count("\n") + 1, slot.model, "")
-    return [
-        region._replace(owner=region.owner or slot.name)
-        for region in regions.answers(course, slot.model) or [whole]
-    ]
-
-
-def _written_in(course: Course, slot: Slot, answer: Answer) -> str:
-    if not regions.answers(course, slot.model):
-        return answer.body
-    is_function = answer.target in dict(regions.functions(slot.model))
-    return fill(course, slot.model, {answer.target if is_function else "": answer})
-
-
 def _mutants(course: Course, template: Template) -> Iterator[tuple[Slot, Mutant]]:
     for slot in template.answers:
-        for region in _regions(course, slot):
+        for region in judged_regions(course, slot):
             expected = list(dict.fromkeys(_expected_constants(template, region.owner)))
             for mutant in mutants(slot.model, region, expected[:MOST_CONSTANTS]):
                 yield slot, mutant

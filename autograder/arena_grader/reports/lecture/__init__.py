@@ -1,0 +1,1 @@
+"""`arena report --lecture`: a slide notebook on the mistakes that this class made."""
