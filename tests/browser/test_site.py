@@ -107,8 +107,26 @@ def published(built, tmp_path_factory):
     uses_numpy = "import numpy\n\nTWO = numpy.arange(3)[:2]\n"
     edit_source(course, "character", "heal-limit", lambda text: uses_numpy + text)
     arena("due", "character", "2027-03-01 23:59 UTC", "--course", course.root)
-    arena("site", "character", "--course", course.root)
+    arena("site", "character", "--lectures", "2", "--course", course.root)
     return course
+
+
+def test_a_lecture_from_its_link(published):
+    with static_host(published.root / "site") as host, chromium() as browser:
+        page = browser.new_page()
+        page.set_default_timeout(120_000)
+        page.goto(host.url)
+        page.get_by_role("link", name="2. Inheritance").click()
+        until_idle(page)
+        run_all(page)
+        assert not errors(page)
+        assert "└── class Boss: choose_action" in json.dumps(cells(page), ensure_ascii=False)
+        select(page, "super-steps")
+        page.locator(".la-steps input").fill("4")
+        assert "super()" in page.locator(".la-said").inner_text()
+        select(page, "play-code")
+        page.locator(".la-arena button.la-attack").click()
+        page.get_by_text("Student attacks Professor Lambda").wait_for()
 
 
 def test_from_the_link_to_the_grade(published, tmp_path):

@@ -12,16 +12,23 @@ from lab import chromium, command, jupyter_lab
 LECTURES = sorted(path.name for path in (REPO / "notebooks").glob("lecture_*.ipynb"))
 KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session?.kernel"
 ACTIVE = "jupyterapp.shell.currentWidget.content.activeCell.model.id"
-# What is off the screen, cut short, or too small for the back row. A panel sets its own type.
+LESSONS = {"shared-steps": "mine[0], yours[0]", "super-steps": "Character.take_damage"}
+COUNT = "jupyterapp.shell.currentWidget.model.cells.length"
+NEWS = "{message: 'Would you like to get notified about news?', options: {autoClose: false}}"
+# What is off the screen, cut short, or too small for the back row.
 FAULTS = """id => [...document.querySelectorAll('.jp-deck-mod-visible')].flatMap(cell => {
     const box = cell.getBoundingClientRect(), all = query => [...cell.querySelectorAll(query)];
+    const isWords = node => node.nodeType == Node.TEXT_NODE && node.data.trim();
+    const texts = all(':not(.jp-Placeholder *)').filter(e => [...e.childNodes].some(isWords));
     const faults = {
         notes: cell.innerText.includes('Notes.'),
         stderr: all('[data-mime-type$=stderr]').length,
         tall: box.top < 0 || box.bottom > innerHeight,
         wide: all('.cm-scroller, .jp-OutputArea-output').some(e => e.scrollWidth > e.clientWidth),
-        small: all('p, li, td, pre, .cm-line').some(
-            e => !e.closest('.la-panel') && parseFloat(getComputedStyle(e).fontSize) < 24),
+        cut: all('.la-panel, .la-page').some(e => e.scrollHeight > e.clientHeight + 1),
+        small: texts.some(e => e.checkVisibility() && (
+            parseFloat(getComputedStyle(e).fontSize) * e.currentCSSZoom
+            < (e.closest('.la-panel, .la-steps, code') ? 20 : 24))),
     };
     return Object.keys(faults).filter(f => faults[f]).map(f => `${cell.dataset.jpfCellId}: ${f}`);
 }).concat(
@@ -58,10 +65,21 @@ def see_result(page, cell):
 def play(page, cell):
     panel = shown(page, cell).locator(".la-panel")
     before = panel.inner_text()
-    panel.locator("button.la-attack, button.la-spock").click()
+    panel.locator("button.la-magic, button.la-spock").click()
     page.wait_for_function(
         "([e, text]) => e.innerText != text", arg=[panel.element_handle(), before]
     )
+
+
+def step_through(page, cell):
+    """Yields what is wrong at each step."""
+    stepper = shown(page, cell).locator(".la-steps")
+    said = ""
+    for _ in range(int(stepper.locator("input").get_attribute("max"))):
+        said += stepper.inner_text()
+        yield from page.evaluate(FAULTS, cell["id"])
+        stepper.get_by_role("button", name="Next").click()
+    assert LESSONS[cell["id"]] in said
 
 
 # Half the lectures move on with Space, and half with Shift+Enter alone.
@@ -80,9 +98,18 @@ def test_the_room_sees_every_slide_and_result(lab, name, onward):
         page.locator("blockquote", has_text="Notes.").first.wait_for()
         page.wait_for_function(f"{KERNEL}?.connectionStatus == 'connected'")
         command(page, "notebook:clear-all-cell-outputs")
+        page.evaluate(f"jupyterapp.commands.execute('apputils:notify', {NEWS})")
+        page.get_by_text("notified about news").wait_for()
         page.locator("[data-command='deck:toggle']").click()
         page.locator(".jp-Deck .jp-deck-mod-visible").first.wait_for()
+        page.get_by_text("notified about news").wait_for(state="hidden")
         assert not list(walk(page, slides, onward))
+        for _ in range(3):
+            press(page, "Shift+Enter")
+        assert page.evaluate(COUNT) == len(cells)
+        ids = [cell["id"] for cell in slides]
+        assert [press(page, "Shift+Space") for _ in ids[1:]] == ids[-2::-1]
+        assert [press(page, "Space") for _ in ids[1:]] == ids[1:]
         page.keyboard.press("Escape")
         page.locator(".jp-Deck").wait_for(state="detached")
     finally:
@@ -101,12 +128,15 @@ def walk(page, slides, onward):
             active = press(page, "Shift+Enter")
             if not cell["outputs"]:
                 continue
-        is_panel = cell["source"].startswith("panels.")
+        is_panel, has_steps = ("panels." in cell["source"]), ("steps()" in cell["source"])
         if is_panel:
-            play(page, cell)
+            for _ in range(3):  # each adds a buff
+                play(page, cell)
+        elif has_steps:
+            yield from step_through(page, cell)
         elif cell.get("outputs"):
             see_result(page, cell)
         yield from page.evaluate(FAULTS, cell["id"])
-        if is_panel:
+        if is_panel or has_steps:
             page.locator(".jp-deck-mod-direction-forward").click()
             active = page.evaluate(ACTIVE)

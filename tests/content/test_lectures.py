@@ -6,13 +6,14 @@ from itertools import pairwise, product
 import pytest
 
 from arena_grader.course import regions
-from helpers import POINTS, REPO, read_notebook, source_notebook
+from helpers import POINTS, REPO, cell_of, read_notebook, source_notebook
 from lambda_arena import Armor, Weapon
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
 from lambda_arena.rpg import strategies
 from lambda_arena.rpg.battle import PLAYER_ACTIONS, fight
 from lambda_arena.rpg.campaign import Cast
+from lambda_arena.text.bilingual import halves
 from visible import rpsls_answers_in
 
 LECTURES = sorted((REPO / "notebooks").glob("lecture_*.ipynb"))
@@ -48,8 +49,8 @@ def test_it_is_a_bilingual_deck_with_notes_and_a_picture_for_its_panel(path):
     }
     texts = [c["source"] for c in cells if c["cell_type"] == "markdown" and c["source"] != PAUSE]
     assert all(re.search("[\u4e00-\u9fff]", text) for text in texts)
-    (panel,) = [cell for cell in cells if cell["source"].startswith("panels.")]
-    assert panel["outputs"][0]["data"].keys() == {"image/png", "text/plain"}
+    (panel,) = [cell for cell in cells if "panels." in cell["source"]]
+    assert panel["outputs"][-1]["data"].keys() == {"image/png", "text/plain"}
 
 
 @each_lecture
@@ -65,6 +66,33 @@ def test_shift_enter_skips_the_notes_and_stays_on_each_result(path):
             # The deck does not move for a layer.
             is_layer = "layer" in landing["metadata"].get("jupyterlab-slideshow", {})
             assert is_layer or kind(landing) == "fragment", cell["id"]
+
+
+@each_lecture
+def test_it_has_no_sub_slides_which_the_deck_passes_over_on_the_way_back(path):
+    cells = read_notebook(path)["cells"]
+    assert "subslide" not in {cell["metadata"]["slideshow"]["slide_type"] for cell in cells}
+
+
+@each_lecture
+def test_the_title_slide_folds_its_imports(path):
+    setup = cell_of(read_notebook(path), "setup")
+    assert setup["metadata"]["jupyter"]["source_hidden"]
+    assert halves(setup["source"].partition("\n")[0])  # the line that stays in sight
+
+
+@each_lecture
+def test_each_language_has_its_own_line_except_in_headings_and_tables(path):
+    texts = [c["source"] for c in read_notebook(path)["cells"] if c["cell_type"] == "markdown"]
+    lines = re.split("\n|<br>", "\n".join(texts))
+    assert not [line for line in lines if line[:1] not in "#|" and halves(line)]
+
+
+def test_the_moves_to_repeat_stand_above_the_game():
+    notebook = read_notebook(REPO / "notebooks/lecture_4_strategy.ipynb")
+    found, above = (cell_of(notebook, name)["outputs"][0] for name in ("hardest", "play-code"))
+    assert above == found
+    assert above["text"][0].startswith("Level 2")
 
 
 def test_the_search_finds_the_shortest_win():

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-import nbformat
 from bs4 import BeautifulSoup
 from nbclient import execute
 from nbclient.exceptions import CellExecutionError, DeadKernelError
@@ -13,9 +12,8 @@ from nbconvert import HTMLExporter
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.formats.files import write_file
-from arena_grader.publish.lectures import write_lectures
+from arena_grader.publish.lectures import lecture_paths, read_lecture, without_notes
 
-OFF_THE_SLIDES = {"skip", "notes"}
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # JupyterLab's style sheet cuts off whatever is wider than the screen.
 _WRAP_LONG_LINES = """
@@ -35,11 +33,7 @@ body.jp-Notebook .jp-RenderedHTMLCommon img { max-width: 100%; height: auto; }
 
 def write_lecture_pages(course: Course) -> list[Path]:
     """Run each lecture, and write its page into lectures/. If one fails, no page is written."""
-    translated = write_lectures(course)
-    folder = translated.folder if translated else course.root / "notebooks"
-    lectures = sorted(folder.glob("lecture_*.ipynb"))
-    if not lectures:
-        raise ArenaError(f"{folder} holds no lecture_*.ipynb")
+    lectures = lecture_paths(course)
     names = {path.name for path in lectures}
     pages = {
         course.root / "lectures" / f"{path.stem}.html": _standalone(_html(path), names)
@@ -51,10 +45,7 @@ def write_lecture_pages(course: Course) -> list[Path]:
 
 
 def _executed(path: Path) -> Any:
-    try:
-        notebook = nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
-        raise ArenaError(f"{path} is not a readable notebook") from None
+    notebook = read_lecture(path)
     try:
         return execute(
             notebook,
@@ -73,13 +64,7 @@ def _executed(path: Path) -> Any:
 
 
 def _html(path: Path) -> str:
-    notebook = _executed(path)
-    notebook.metadata.pop("widgets", None)
-    notebook.cells = [
-        cell
-        for cell in notebook.cells
-        if cell.metadata.get("slideshow", {}).get("slide_type") not in OFF_THE_SLIDES
-    ]
+    notebook = without_notes(_executed(path))
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)  # which leaves a panel's picture

@@ -1,13 +1,18 @@
-"""Copies of notebooks/ in the course's one language, for a lecturer to teach from and edit."""
+"""The course's lectures, and copies of them in its one language for a lecturer to teach from."""
 
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+
+import nbformat
 
 from arena_grader.authoring.building.translating import notebook_in
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.edits import content_digest
 from arena_grader.formats.files import read_files, write_file
+
+OFF_THE_SLIDES = {"skip", "notes"}
 
 
 @dataclass
@@ -48,3 +53,32 @@ def write_lectures(course: Course) -> Lectures | None:
         written[name] = fresh
     write_file(record, json.dumps(written).encode())
     return lectures
+
+
+def lecture_paths(course: Course) -> list[Path]:
+    """The notebooks that the lecturer teaches from. Raises ArenaError if there are none."""
+    translated = write_lectures(course)
+    folder = translated.folder if translated else course.root / "notebooks"
+    if not (paths := sorted(folder.glob("lecture_*.ipynb"))):
+        raise ArenaError(f"{folder} holds no lecture_*.ipynb")
+    return paths
+
+
+def read_lecture(path: Path) -> Any:
+    """The notebook in this file. Raises ArenaError if it is damaged."""
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise ArenaError(f"{path} is not a readable notebook") from None
+
+
+def without_notes(notebook: Any, keep_code: bool = False) -> Any:
+    """Take out what the room never sees. With `keep_code`, skipped code stays, to be run."""
+    notebook.metadata.pop("widgets", None)
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if cell.metadata.get("slideshow", {}).get("slide_type") not in OFF_THE_SLIDES
+        or (keep_code and cell.cell_type == "code")
+    ]
+    return notebook

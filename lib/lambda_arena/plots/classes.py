@@ -1,13 +1,13 @@
 """A tree of classes, read from the classes themselves."""
 
 from collections.abc import Sequence
-from inspect import isfunction
 from textwrap import wrap
 
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
 from lambda_arena.plots.drawing import SIDE_COLOURS, Drawing
+from lambda_arena.plots.family import Family, own_methods
 
 
 class ClassTree(Drawing):
@@ -15,15 +15,13 @@ class ClassTree(Drawing):
 
     def __init__(self, ax: Axes | None, classes: Sequence[type]) -> None:
         super().__init__(ax, "en", (900, 400))
-        self._family = list(
-            dict.fromkeys(each for leaf in classes for each in leaf.__mro__[-2::-1])
-        )
+        self._family = Family(classes)
         self._leaves = 0
         self._places: dict[type, tuple[float, int]] = {}
-        for root in self._children(object):
+        for root in self._family.children(object):
             self._place(root, 0)
-        boxes = {each: self._box(each) for each in self._family}
-        for each in self._family:
+        boxes = {each: self._box(each) for each in self._family.members}
+        for each in boxes:
             if each.__base__ in boxes:
                 arrow = {"arrowstyle": "-|>", "color": self.ink, "shrinkA": 9, "shrinkB": 9}
                 self.ax.annotate("", (0.5, 0), (0.5, 1), boxes[each.__base__], boxes[each], arrow)
@@ -31,22 +29,17 @@ class ClassTree(Drawing):
         self.ax.set(xlim=(-0.6, self._leaves - 0.4), ylim=(deepest + 0.35, -0.4))
         self.ax.set_axis_off()
 
-    def _children(self, parent: type) -> list[type]:
-        return [each for each in self._family if each.__base__ is parent]
-
     def _place(self, node: type, depth: int) -> float:
         """Return the class's column: the next free one, or the middle of its children's."""
-        columns = [self._place(child, depth + 1) for child in self._children(node)]
+        columns = [self._place(child, depth + 1) for child in self._family.children(node)]
         if not columns:
             self._leaves += 1
         self._places[node] = (sum(columns) / len(columns) if columns else self._leaves - 1, depth)
         return self._places[node][0]
 
     def _box(self, node: type) -> Text:
-        own = [name for name, member in vars(node).items() if isfunction(member) and name[0] != "_"]
-        methods = ", ".join(f"{name}*" if hasattr(node.__base__, name) else name for name in own)
         frame = {"boxstyle": "round,pad=0.5", "fc": (SIDE_COLOURS[0], 0.2), "ec": SIDE_COLOURS[0]}
-        words = "\n".join([f"class {node.__name__}", *wrap(methods, 34)])
+        words = "\n".join([f"class {node.__name__}", *wrap(own_methods(node), 34)])
         return self.ax.text(
             *self._places[node], words, ha="center", va="center", size=10, bbox=frame, **self.text
         )

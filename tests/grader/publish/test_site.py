@@ -2,11 +2,16 @@
 
 import io
 import json
+import re
+import shutil
 import socket
+import subprocess
+import sys
 import tarfile
 import zipfile
 from importlib import metadata
 
+import nbformat
 import pytest
 
 from arena_grader.course import ArenaError
@@ -14,7 +19,7 @@ from arena_grader.formats.files import read_files
 from arena_grader.publish.site import build as site_api
 from arena_grader.publish.site import runtime
 from arena_grader.publish.site.serving import local_server
-from helpers import arena, configure
+from helpers import arena, configure, copy_course
 from lab import static_host
 
 
@@ -64,6 +69,57 @@ def test_it_gives_no_answer_away_unless_asked_and_takes_it_back(built, tmp_path)
         assert not [cell for cell in shown if desktop_advice in cell["source"]]
 
 
+RUN_WITHOUT_MATPLOTLIB = """
+import json, sys
+sys.modules["matplotlib"] = None
+sys.path.insert(0, ".")
+names = {"__name__": "__main__"}
+for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
+    if cell["cell_type"] == "code":
+        exec(cell["source"], names)
+print(sys.modules["lambda_arena"].__file__)
+"""
+
+
+def test_lectures_run_on_what_is_published_and_name_the_answers_that_it_holds(built, tmp_path):
+    course = copy_course(built, tmp_path)
+    rules = course.root / "rules/character.toml"
+    rules.write_text(rules.read_text("utf-8").replace("value = 1.5", "value = 2.0"), "utf-8")
+    said, site = arena("site", "rpsls", "--lectures", "--course", course.root), course.root / "site"
+    assert re.findall(r"Warning: lecture_(\d)\w+ gives away the answer to (.*?)\.", said) == [
+        ("1", "character"),
+        ("2", "character, player_boss"),
+        ("3", "rpsls"),
+        ("4", "character, player_boss"),
+    ]
+    printed = ""
+    for path in sorted(site.glob("files/lecture_*/*.ipynb")):
+        assert not re.search(r"Notes\.|pause|campaign\.ipynb|image/png", path.read_text("utf-8"))
+        assert f"path={path.stem}/{path.name}" in (site / "index.html").read_text("utf-8")
+        shutil.unpack_archive(site / f"handouts/{path.stem}.zip", folder := tmp_path / path.stem)
+        command = [sys.executable, "-X", "utf8", "-c", RUN_WITHOUT_MATPLOTLIB, path]
+        printed += subprocess.check_output(command, cwd=folder, encoding="utf-8")
+        assert path.stem in printed  # its own copy of the library
+    assert "Mage uses magic attack on Goblin for 28 damage!" in printed
+
+    said = arena("site", "rpsls", "--lectures", "3", "--course", course.root)
+    assert "No longer on the site: lecture_1_objects, lecture_2_inheritance, lecture_4" in said
+    assert not [name for name in published(site) if "reference/character" in name]
+    complaint = arena("site", "--lectures", "rpsls", "--course", course.root, fails=True)
+    assert "no lecture 'rpsls': the course has lecture_1_objects" in complaint
+
+
+def test_a_lecture_that_spells_an_answer_out_gets_the_warning(built, tmp_path):
+    course = copy_course(built, tmp_path)
+    cell = nbformat.v4.new_code_cell("class Character:\n    def heal(self, amount): ...")
+    cell.metadata.slideshow = {"slide_type": "skip"}
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[cell]), course.root / "notebooks/lecture_5.ipynb"
+    )
+    said = arena("site", "rpsls", "--lectures", "5", "--course", course.root)
+    assert "lecture_5 gives away the answer to character." in said
+
+
 def test_an_ordinary_course_with_a_stale_handout(plain):
     course = configure(
         plain,
@@ -86,7 +142,13 @@ def test_an_ordinary_course_with_a_stale_handout(plain):
         ).encode()
     )
     page = files["index.html"].decode()
-    for words in ("CS &lt;b&gt;1", "10 分", "1.5 分", "2027-03-01 23:59 Asia/Shanghai"):
+    for words in (
+        "CS &lt;b&gt;1",
+        "10 分",
+        "1.5 分",
+        "2027-03-01 23:59 Asia/Shanghai",
+        "ps1: first",
+    ):
         assert words in page
     assert "Choose a problem" not in page
 

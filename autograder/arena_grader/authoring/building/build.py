@@ -1,7 +1,7 @@
 """Make the handouts, prove them, and register the assignments."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from arena_grader.authoring.building.vetting import exact_floats
 from arena_grader.course import LIBRARY, ArenaError, Course, regions
 from arena_grader.course.edits import keep_copies
 from arena_grader.course.hints import built_hints, own_hints
-from arena_grader.formats.files import read_files, write_file, write_files, zip_bytes
+from arena_grader.formats.files import Files, read_files, write_file, write_files, zip_bytes
 from arena_grader.gradebook.registering import register
 from lambda_arena.engine import HIDDEN_FOLDER
 from lambda_arena.text.mistakes import HINTS_SOURCE
@@ -89,7 +89,7 @@ def _publish(course: Course, handout: Handout, trial: Trial) -> Built:
     archive = course.release / f"{assignment}.zip"
     write_file(archive, zip_bytes({f"{assignment}/{n}": data for n, data in handout.files.items()}))
     strays = sorted(read_files(course.release / assignment).keys() - handout.files.keys())
-    only_after = list(answers_shipped(course, handout))
+    only_after = list(answers_shipped(course, handout.files))
     built = Built(assignment, archive, strays, only_after, trial.unsealed, handout.unsplit)
     built.warnings = trial.faults
     source = course.source / assignment
@@ -116,9 +116,10 @@ def _edits(course: Course, handout: Handout, bilingual: Handout, force: bool) ->
     return in_library + in_release
 
 
-def answers_shipped(course: Course, handout: Handout) -> Iterator[str]:
-    """The other assignments whose answers this handout's library holds."""
-    shipped = library_functions(handout.files)
+def answers_shipped(course: Course, files: Files, cells: Iterable[str] = ()) -> Iterator[str]:
+    """The assignments with an answer that the library among these files, or one of the cells, holds."""
+    shipped = {*library_functions(files)}
+    shipped |= {function for cell in cells for function, _ in regions.functions(cell)}
     for other in course.assignments():
         asked = {
             region.owner
@@ -126,5 +127,5 @@ def answers_shipped(course: Course, handout: Handout) -> Iterator[str]:
             for cell in json.loads(path.read_bytes())["cells"]
             for region in regions.answers(course, "".join(cell["source"]))
         }
-        if asked & shipped.keys():
+        if asked & shipped:
             yield other

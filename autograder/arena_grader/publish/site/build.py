@@ -14,6 +14,7 @@ from arena_grader.course import ArenaError, Course
 from arena_grader.formats.files import Files, write_file, write_files
 from arena_grader.gradebook import built_assignments, connect
 from arena_grader.publish.site.jupyterlite import importable, lite_files, require_jupyterlite
+from arena_grader.publish.site.lectures import chosen_lectures, lecture_from
 from arena_grader.publish.site.problems import Problem, problem_from
 from arena_grader.reports.pages.rendering import render
 from lambda_arena.text import Text
@@ -28,9 +29,10 @@ class Site:
 
     folder: Path
     assignments: list[str] = field(default_factory=list)
+    lectures: list[str] = field(default_factory=list)
     size: int = 0  # in bytes
     rebuilt: list[str] = field(default_factory=list)  # whose handouts were missing or out of date
-    # By assignment, those whose answers it ships.
+    # By assignment or lecture, the assignments whose answers it ships.
     gives_away: dict[str, list[str]] = field(default_factory=dict)
     left_out: dict[str, list[str]] = field(default_factory=dict)
     withdrawn: list[str] = field(default_factory=list)  # that the site held until now
@@ -43,17 +45,21 @@ def write_site(
     folder: Path | str | None = None,
     assignments: Sequence[str] = (),
     runtime: Path | str | None = None,
+    lectures: Sequence[str] | None = None,
 ) -> Site:
     """Write the course as a static site into `folder`, by default site/.
 
     With no assignment named, it takes all but those that ship another's answer. `runtime` is a
-    copy of npm's pyodide package, for a machine that cannot fetch it.
+    copy of npm's pyodide package, for a machine that cannot fetch it. `lectures` adds those
+    with these numbers or names, or all of them if it is empty.
     """
     require_jupyterlite()
     site = Site(Path(folder or course.root / "site").resolve())
     named = [name for each in dict.fromkeys(assignments) for name in course.assignments(each)]
     _refuse_other_folders(course, site.folder)
-    problems = _problems(course, named, site)
+    talks = [] if lectures is None else _lectures(course, lectures, site)
+    tasks = _problems(course, named, site)
+    problems = tasks + talks
     contents = {name: each for problem in problems for name, each in problem.contents.items()}
     imports = {module for problem in problems for module in problem.packages_needed()}
     files = lite_files(contents, Path(runtime) if runtime else None, imports)
@@ -62,13 +68,13 @@ def write_site(
         if missing := sorted(problem.packages_needed() - importable(files)):
             site.missing_packages[problem.id] = missing
     files["index.html"] = render(
-        "site", course.language, course=_course_title(course), problems=problems
+        "site", course.language, course=_course_title(course), problems=tasks, lectures=talks
     )
     files[INDEX] = _index(course, problems)
     files[".nojekyll"] = b""  # or GitHub Pages leaves out names that start with _
     with suppress(OSError, ValueError, KeyError):
         before = json.loads((site.folder / INDEX).read_bytes())["problems"]
-        site.withdrawn = [name for name in before if name not in site.assignments]
+        site.withdrawn = [name for name in before if name not in site.assignments + site.lectures]
     _replace_site(site.folder, files)
     site.size = sum(map(len, files.values()))
     return site
@@ -79,7 +85,7 @@ def _problems(course: Course, named: list[str], site: Site) -> list[Problem]:
     problems = []
     for name in named or course.assignments():
         handout = make_handout(course, name)
-        if others := list(answers_shipped(course, handout)):
+        if others := list(answers_shipped(course, handout.files)):
             (site.gives_away if named else site.left_out)[name] = others
         if name in site.left_out:
             continue
@@ -91,6 +97,16 @@ def _problems(course: Course, named: list[str], site: Site) -> list[Problem]:
     if not problems:
         raise ArenaError("every assignment ships another's answer: name those that you want")
     return problems
+
+
+def _lectures(course: Course, names: Sequence[str], site: Site) -> list[Problem]:
+    """Prepare each lecture, and note in `site` whose answers it needs in order to run."""
+    lectures = [lecture_from(course, path) for path in chosen_lectures(course, names)]
+    for lecture in lectures:
+        site.lectures.append(lecture.id)
+        if others := list(answers_shipped(course, lecture.support, lecture.code)):
+            site.gives_away[lecture.id] = others
+    return lectures
 
 
 def _is_built(course: Course, name: str, handout: Files) -> bool:

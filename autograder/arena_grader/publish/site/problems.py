@@ -34,7 +34,7 @@ class SiteNotebook:
 
 @dataclass
 class Problem:
-    """One assignment as the site publishes it."""
+    """One assignment, or one lecture, as the site publishes it."""
 
     id: str
     due: datetime | None  # in the course's zone
@@ -64,12 +64,16 @@ class Problem:
             page.path: page.notebook["metadata"]["arena_site"]["version"] for page in self.pages
         }
 
+    @property
+    def code(self) -> list[str]:
+        """The source of its code cells."""
+        cells = [cell for page in self.pages for cell in page.notebook["cells"]]
+        return [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+
     def packages_needed(self) -> set[str]:
         """Return the modules it imports that are neither Python's own nor in the handout."""
-        cells = [cell for page in self.pages for cell in page.notebook["cells"]]
-        code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
         scripts = [each for name, each in self.own_files.items() if name.endswith(".py")]
-        modules = imported(code + [each.decode("utf-8-sig", "replace") for each in scripts])
+        modules = imported(self.code + [each.decode("utf-8-sig", "replace") for each in scripts])
         beside = {name.partition("/")[0].removesuffix(".py") for name in self.support}
         return modules - sys.stdlib_module_names - beside
 
@@ -84,7 +88,7 @@ def problem_from(course: Course, assignment: str, handout: Files) -> Problem:
         for name, content in support.items()
         if not name.startswith(f"{LIBRARY}/") and (course.source / assignment / name).exists()
     }
-    pages = [_site_notebook(assignment, name, json.loads(handout[name])) for name in names]
+    pages = [site_notebook(assignment, name, json.loads(handout[name])) for name in names]
     return Problem(assignment, _deadline(course, assignment), pages, support, own_files)
 
 
@@ -95,7 +99,7 @@ def _deadline(course: Course, assignment: str) -> datetime | None:
     return own_deadline(due, None).replace(tzinfo=UTC).astimezone(zone) if due else None
 
 
-def _site_notebook(assignment: str, name: str, notebook: dict[str, Any]) -> SiteNotebook:
+def site_notebook(assignment: str, name: str, notebook: dict[str, Any]) -> SiteNotebook:
     """Set the browser's kernel, and add the `arena_site` metadata that the plug-in reads."""
     cells = notebook["cells"] = [
         cell for cell in notebook["cells"] if DESKTOP_ONLY not in cell["metadata"].get("tags", [])
@@ -115,10 +119,11 @@ def _site_notebook(assignment: str, name: str, notebook: dict[str, Any]) -> Site
     notebook["metadata"]["kernelspec"] = KERNELSPEC
     text = "\n".join(cell["source"] for cell in cells[:3] if cell["cell_type"] == "markdown")
     heading = [*headings(text), name.removesuffix(".ipynb")][0]
+    title = halves(heading) or Text(heading, "")
+    if name != f"{assignment}.ipynb":  # every assignment may have its own "problem1"
+        title = Text(*(words and f"{assignment}: {words}" for words in title))
     points = sum(float(_label(cell).get("points", 0)) for cell in cells)
-    return SiteNotebook(
-        f"{assignment}/{name}", halves(heading) or Text(heading, ""), points, notebook
-    )
+    return SiteNotebook(f"{assignment}/{name}", title, points, notebook)
 
 
 def _label(cell: dict[str, Any]) -> dict[str, Any]:
