@@ -1,11 +1,15 @@
 #!/usr/bin/env bash
-# Put Wine's folder, a Windows Python and this checkout's wheel in .venv/windows/.
+# Put Wine's folder, a Windows Python and an environment with this checkout's wheel in .venv/windows/.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 home=$PWD/.venv/windows
-packages=$home/python/Lib/site-packages
+packages=$home/env/Lib/site-packages
 export WINEPREFIX=$home/wine WINEDEBUG=-all
 
+if ! command -v micromamba >/dev/null; then
+    echo "Windows' Python comes from conda-forge: install micromamba first." >&2
+    exit 1
+fi
 if ! command -v wine >/dev/null; then
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
     $as_root apt-get update -qq
@@ -15,11 +19,13 @@ fi
 if [ ! -e "$home/ready" ]; then
     rm -rf "$home"
     mkdir -p "$home"
-    winecfg -v win10 2>/dev/null &
+    winecfg -v win10 >/dev/null 2>&1 &
     # Python 3.12 aborts in Wine 8's WMI.
     micromamba create --yes --quiet --prefix "$home/python" --platform win-64 -c conda-forge python=3.11
     .venv/bin/python -m pip install --quiet --target "$home/uv" uv==0.13.15
     wait $!
+    # As the README says to. There, an environment's python.exe only starts the real one as its child.
+    : | wine "$home/python/python.exe" -m venv --without-pip "Z:$home/env" 2>&1 | cat
     touch "$home/ready"
 fi
 
