@@ -3,5 +3,8 @@
 this.onload = null;
 setTimeout(() => {
   const cell = this.closest(".jp-Cell");
-  if (cell?.nextElementSibling?.matches(".jp-mod-active")) this.parentNode.scrollIntoView({ block: "nearest" });
+  if (!cell?.nextElementSibling?.matches(".jp-mod-active")) return;
+  this.parentNode.scrollIntoView({ block: "nearest" });
+  // If it is taller than the window, its first lines matter most.
+  this.nextElementSibling.scrollIntoView({ block: "nearest" });
 }, 100);

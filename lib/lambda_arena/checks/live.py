@@ -3,11 +3,13 @@
 Nothing here is loaded while grading.
 """
 
+import ast
 import linecache
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from html import escape
 from pathlib import Path
+from textwrap import indent
 from time import perf_counter
 from typing import Any
 
@@ -26,7 +28,7 @@ SECONDS = 3 * SLOWNESS  # after which no more cells are begun
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 _BOX = "margin:.5em 0;padding:.1em .8em .4em;border-left:4px solid"
-_PRE = "margin:.4em 0;padding:.4em .6em;background:#8881;white-space:pre-wrap"
+_PRE = "margin:.4em 0;padding:.4em .6em;background:#8881;white-space:pre-wrap;word-break:break-word"
 
 
 def show_outcome(shell: Any, names: Collection[str], error: BaseException | None) -> None:
@@ -37,8 +39,33 @@ def show_outcome(shell: Any, names: Collection[str], error: BaseException | None
         display({"text/html": error.stepper.folded(), "text/plain": ""}, raw=True)
     notebook = notebook_of(names, notebooks())
     if cells := [cell for cell in notebook if cell.target and owner(cell.target) in names]:
+        plain = (_as_check(shell, cell, cells) for cell in notebook if _is_plain_test(cell))
         _catch_up(shell)
-        display(Standing(shell, cells))
+        display(Standing(shell, [*cells, *filter(None, plain)]))
+
+
+def _is_plain_test(cell: GivenCell) -> bool:
+    return cell.role == "test" and not cell.target
+
+
+def _as_check(shell: Any, cell: GivenCell, checks: list[GivenCell]) -> GivenCell | None:
+    """A plain test that names one of these checks' targets, as one more check of it.
+
+    Only a cell of nothing but asserts is safe to run out of turn. Any other loses its source.
+    """
+    try:
+        tree = ast.parse(shell.transform_cell(cell.source))
+    except SyntaxError:
+        return None
+    used = {getattr(node, "id", None) or getattr(node, "attr", None) for node in ast.walk(tree)}
+    target = next((each.target for each in checks if _short(str(each.target)) in used), None)
+    if not target:
+        return None
+    if not all(isinstance(node, ast.Assert) for node in tree.body):
+        return cell._replace(target=target, source="")
+    opening = f"import lambda_arena\n@lambda_arena.check({target!r})\n"
+    name, body = f"asserts_{abs(hash(cell.source))}", indent(ast.unparse(tree), "    ")
+    return cell._replace(target=target, source=f"{opening}def {name}(_test):\n{body}")
 
 
 def _catch_up(shell: Any) -> None:
@@ -77,6 +104,8 @@ class Standing:
     def _try(self, shell: Any, cell: GivenCell) -> Text:
         if any(_is_endless(each, cell.target) for each in self.failures):
             return verdicts.WRONG
+        if not cell.source:
+            return verdicts.NOT_RUN
         try:
             _run(shell, cell)
         except NotRunYet:

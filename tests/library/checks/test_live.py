@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
+from arena_grader.course import Course
 from arena_grader.course.synthetic import Answer, catalogue, solve, unfinished
-from helpers import POINTS, answers_of, cell_of, failures_of, mistake, run_cell
+from helpers import POINTS, answers_of, arena, cell_of, edit_source, failures_of, mistake, run_cell
 from lambda_arena.checks import CheckFailed, handout, prompt, running, tally
 
 # Runs each cell, and prints what each showed: its text, and then its HTML.
@@ -78,6 +79,27 @@ def test_a_replay_steps_through_the_call_at_fault(built, tmp_path):
     shown = "display(panels.replay(Character=Character))"
     _, replay = run(built, tmp_path, "character", wrong, "character", shown)
     assert "<code>Character.take_damage</code> is called" in replay
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("plain_test", "said"),
+    [
+        ("assert is_critical(99) == True", ">>> is_critical(99)"),
+        ("print('seen')\nassert is_critical(99)", "Run the checks below"),
+    ],
+)
+def test_plain_tests_count_towards_the_standing(tmp_path, plain_test, said):
+    arena("init", tmp_path / "course")
+    course = Course(tmp_path / "course")
+    arena("new", "crits", "--course", course.root)
+    edit_source(course, "crits", "is_critical-later", lambda _: plain_test)
+    arena("build", "crits", "--course", course.root)
+    wrong = Answer("is_critical", "return turn % 3 == 0 and turn < 99")
+    (answer,) = run(course, tmp_path, "crits", [wrong], "is_critical")
+    assert said in answer
+    assert "passes all" not in answer
+    assert ("data-steps" in answer) == (">>>" in said)
 
 
 def test_a_grader_gets_none_of_it(built, tmp_path):

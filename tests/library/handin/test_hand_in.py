@@ -239,7 +239,7 @@ def test_a_written_question_must_be_answered(course, tmp_path):
     for answer, status in [("YOUR ANSWER HERE", 1), ("Because.", 0)]:
         cell_of(notebook, "why")["source"] = answer
         found, said = check(saved(notebook))
-        assert (found, "question why has no answer yet" in said) == (status, bool(status)), said
+        assert (found, "question “why” has no answer yet" in said) == (status, bool(status)), said
 
 
 def test_the_output_is_utf_8_whatever_the_code_page(check, monkeypatch):
