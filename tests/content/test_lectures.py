@@ -1,13 +1,16 @@
 """nbval runs the lectures. These tests hold them to what a lecturer is promised."""
 
 import re
+from base64 import b64decode
 from itertools import pairwise, product
 
 import pytest
 
 from arena_grader.course import regions
 from helpers import POINTS, REPO, cell_of, read_notebook, source_notebook
-from lambda_arena import Armor, Weapon
+from lambda_arena import Armor, Weapon, panels
+from lambda_arena.plots.drawing import Drawing
+from lambda_arena.reference import rpsls
 from lambda_arena.reference.enemies import TA
 from lambda_arena.reference.player_boss import Boss, Player
 from lambda_arena.rpg import strategies
@@ -93,6 +96,16 @@ def test_the_moves_to_repeat_stand_above_the_game():
     found, above = (cell_of(notebook, name)["outputs"][0] for name in ("hardest", "play-code"))
     assert above == found
     assert above["text"][0].startswith("Level 2")
+
+
+def test_the_picture_of_a_match_that_has_not_begun_has_no_empty_chart(monkeypatch):
+    charts = []
+    monkeypatch.setattr(Drawing, "frame", lambda _, *axes: charts.append(axes))
+    picture = panels.rpsls(rpsls.choice_result, rpsls.random_computer_choice).still()
+    assert not charts
+    stored = cell_of(read_notebook(REPO / "notebooks/lecture_3_modular.ipynb"), "play-code")
+    size = slice(16, 24)  # of a PNG's bytes. With the chart it was wider.
+    assert b64decode(stored["outputs"][0]["data"]["image/png"])[size] == picture[size]
 
 
 def test_the_search_finds_the_shortest_win():

@@ -11,6 +11,8 @@ import pytest
 
 from arena_grader import api
 from arena_grader.authoring.rules.changing import Undoable, renumber
+from arena_grader.authoring.upgrading import upgrade
+from arena_grader.course.edits import content_digest
 from arena_grader.course.kit import kit_files
 from arena_grader.course.rewriting import sources_of
 from arena_grader.course.rules import read_rules, with_derived, worked_out
@@ -163,9 +165,21 @@ def test_the_checks_are_still_proven(changed):
         arena("prove", name, "--course", changed.root)
 
 
-def test_an_upgrade_keeps_the_numbers_and_sees_no_edit(changed):
-    done = api.upgrade(changed, dry_run=True)
-    assert (done.added, done.replaced, done.kept) == ([], [], [])
+def test_an_upgrade_keeps_the_numbers_and_sees_no_edit(changed, tmp_path, monkeypatch):
+    course, name, kit = (
+        copy_course(changed, tmp_path),
+        "source/character/character.ipynb",
+        kit_files(),
+    )
+    before = (course.root / name).read_bytes()
+    next_release = kit | {name: kit[name].replace(b"Problem 2.2", b"Problem 9")}
+    monkeypatch.setattr(upgrade, "kit_files", lambda: next_release)
+    monkeypatch.setattr(upgrade, "released_digests", lambda each: {content_digest(kit[each])})
+    done = api.upgrade(course)
+    assert (done.added, done.replaced, done.kept) == ([], [course.root / name], [])
+    assert done.rebuilt == ["character"]
+    expected = sources_of(before.replace(b"Problem 2.2", b"Problem 9"))
+    assert sources_of((course.root / name).read_bytes()) == expected
 
 
 def test_changing_back_restores_every_word(changed, tmp_path):

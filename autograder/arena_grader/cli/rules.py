@@ -11,7 +11,7 @@ from arena_grader.cli.build import show_built, show_failed_checks
 from arena_grader.cli.options import add_assignment, add_flag
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.phrases import plainly
-from arena_grader.course.rules import read_rules
+from arena_grader.course.rules import how_to_get_rules, read_rules
 
 if TYPE_CHECKING:  # a list of the rules need not wait for nbgrader to load
     from arena_grader.authoring.rules.changing import RulesChange
@@ -88,7 +88,7 @@ def show_change(course: Course, done: "RulesChange") -> None:
 
 def _list(course: Course, name: str) -> None:
     rules = read_rules(course.root, name).rules
-    print(name if rules else f"{name} has no rules to change: rules/{name}.toml would declare them")
+    print(name if rules else f"{name} has no rules to change: {how_to_get_rules(name)}")
     settings = {f"{each} = {plainly(rule.value)}": rule for each, rule in rules.items()}
     for setting, rule in settings.items():
         print(f"  {setting:<{max(map(len, settings))}}  {rule.means}".rstrip())

@@ -64,6 +64,13 @@ def read_rules(root: Path, assignment: str) -> Rules:
         raise ArenaError(f"{path}: {error}") from None
 
 
+def how_to_get_rules(assignment: str) -> str:
+    """Advice for a problem that has none. One of ours may come from a release before the rules."""
+    if rules_path(KIT, assignment).exists():
+        return "`arena upgrade` brings them, unless you have edited the problem's notebook"
+    return f"rules/{assignment}.toml would declare them"
+
+
 def numbers_for(
     root: Path, assignment: str, changes: Mapping[str, Numbers] | None = None
 ) -> Numbers:

@@ -129,6 +129,13 @@ def test_work_that_was_handed_in_needs_a_variant_or_force(course):
     assert "costs 20 mana" in text_of(course)
 
 
+def test_a_course_from_before_the_rules_is_told_to_upgrade(tmp_path):
+    course = api.init(tmp_path / "course")
+    shutil.rmtree(course.root / "rules")
+    assert "arena upgrade" in run(course, "rules character magic_factor=2", fails=True)
+    assert "rules/rpsls.toml would declare them" in run(course, "rules")
+
+
 @pytest.mark.parametrize("flag", ["", "--accept"])
 def test_a_number_changed_by_hand_stops_the_build_before_any_value_is_accepted(course, flag):
     edit(course, "level * 12", "level * 15")

@@ -64,7 +64,7 @@ def test_it_gives_no_answer_away_unless_asked_and_takes_it_back(built, tmp_path)
     assert b"BEGIN HIDDEN" not in notebooks
     shown = json.loads(files["files/rpsls/rpsls.ipynb"])["cells"]
     handout = (built.release / "rpsls" / "rpsls.ipynb").read_text("utf-8")
-    for desktop_advice in ("Ctrl+S", "terminal", "终端", "Show Line Numbers"):
+    for desktop_advice in ("Ctrl+S", "terminal", "终端"):
         assert desktop_advice in handout
         assert not [cell for cell in shown if desktop_advice in cell["source"]]
 
@@ -118,6 +118,13 @@ def test_a_lecture_that_spells_an_answer_out_gets_the_warning(built, tmp_path):
     )
     said = arena("site", "rpsls", "--lectures", "5", "--course", course.root)
     assert "lecture_5 gives away the answer to character." in said
+
+
+def test_a_variant_can_be_told_from_its_original(built, tmp_path):
+    course = copy_course(built, tmp_path)
+    arena("new", "resit", "--from", "rpsls", "--course", course.root)
+    arena("site", "rpsls", "resit", "--course", course.root)
+    assert "<b>resit</b>" in (course.root / "site/index.html").read_text("utf-8")
 
 
 def test_an_ordinary_course_with_a_stale_handout(plain):

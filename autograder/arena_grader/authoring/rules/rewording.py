@@ -9,7 +9,14 @@ from arena_grader.course import LIBRARY, ArenaError, Course
 from arena_grader.course.catalogue import catalogue_path
 from arena_grader.course.phrases import Wording, plainly
 from arena_grader.course.rewriting import sources_of, with_sources, without_outputs
-from arena_grader.course.rules import Numbers, numbers_for, read_rules, with_derived, worked_out
+from arena_grader.course.rules import (
+    Numbers,
+    how_to_get_rules,
+    numbers_for,
+    read_rules,
+    with_derived,
+    worked_out,
+)
 from arena_grader.formats.files import list_files
 from lambda_arena.text.setting import rules_path
 
@@ -103,5 +110,5 @@ def _advice(course: Course, assignment: str, name: str) -> str:
         if name in read_rules(course.root, other).rules:
             return f"that is a rule of {other}"
     if not rules.rules:
-        return f"it has none until rules/{assignment}.toml declares them"
+        return f"it has none, but {how_to_get_rules(assignment)}"
     return f"it has {', '.join(rules.rules)}"
