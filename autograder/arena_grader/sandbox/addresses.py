@@ -5,6 +5,7 @@ grading and fail the next, unless every run starts from the same heap. That take
 
 1. The warm process starts without address randomisation (`fixed_addresses`).
 2. It serves `TURNS_TO_SETTLE` empty runs first, until Python has stopped optimising its loop.
+   That loop must not grow the heap (`fill_spare_lists`).
 3. Each turn of that loop still reorders the first few free blocks of each size, so a child takes
    those out of use (`skip_reordered_blocks`).
 4. Nothing that varies reaches the heap before student code does. So the warm process keeps no set
@@ -21,19 +22,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, repeat
 
-TURNS_TO_SETTLE = 12
+TURNS_TO_SETTLE = 32  # on Python 3.11, the heap still moves at the 28th
 KILLED_STRAYS = 0x80  # set in the warm process's reply once it has had to hunt down stray processes
 
 _ASK, _NO_RANDOMISATION = 0xFFFFFFFF, 0x40000  # for personality(2)
 _BLOCKS_OF_EACH_SIZE = 16
+_SPARE_LISTS = 80  # that CPython keeps for reuse
 
 # Reading this makes a few objects of every small size. It and the deque that keeps them are made
 # before the fork, as a temporary object in the child would itself take one of the reordered blocks.
 _fillers = chain[object](
     range(1000, 1000 + _BLOCKS_OF_EACH_SIZE),
     *(zip(*[range(_BLOCKS_OF_EACH_SIZE)] * length, strict=False) for length in range(1, 7)),
-    map(list, repeat((), _BLOCKS_OF_EACH_SIZE)),
-    map(dict, repeat({"": 0}, _BLOCKS_OF_EACH_SIZE)),
+    # `copy` takes from Python's stores of spare lists and dicts, which `list` and `dict` pass by.
+    map(list.copy, repeat([0], _BLOCKS_OF_EACH_SIZE)),
+    map(dict.copy, repeat({"": 0}, _BLOCKS_OF_EACH_SIZE)),
     map(float, range(_BLOCKS_OF_EACH_SIZE)),
     map(bytes, [*range(2, 480, 16)] * _BLOCKS_OF_EACH_SIZE),
 )
@@ -53,6 +56,12 @@ def fixed_addresses() -> Iterator[None]:
         yield
     finally:
         personality(before)
+
+
+def fill_spare_lists() -> None:
+    """Fill Python's store of discarded lists. Until it is full, each `socket.recv_fds` adds one."""
+    lists: list[list[None]] = [[] for _ in range(_SPARE_LISTS)]
+    lists.clear()
 
 
 def skip_reordered_blocks() -> None:

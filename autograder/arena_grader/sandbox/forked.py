@@ -1,4 +1,12 @@
-"""The grader's side of a warm process: ask it for a child, send the cells, and read the outputs."""
+"""The grader's side of a warm process: ask it for a child, send the cells, and read the outputs.
+
+The two take turns on a control socket, one byte at a time:
+
+    R   the warm process is ready
+    F   the grader asks for a fork, and passes the child's two sockets along
+    A   the warm process acknowledges them
+    E   the grader asks to end the child. The answer is the signal that ended it, or 0.
+"""
 
 import socket
 import subprocess
@@ -52,7 +60,8 @@ class ForkingProcess:
 
     def session(self, jobs: list[Job], needs_loop: bool) -> Generator[list[Output], None, None]:
         """A `Session` in a new child."""
-        (channel, their_channel), (bell, their_bell) = socket.socketpair(), socket.socketpair()
+        channel, their_channel = socket.socketpair()
+        bell, their_bell = socket.socketpair()
         stop, started = None, False
         replies = _Replies(channel, bell, self._longest, self._watch_memory)
         try:
@@ -72,7 +81,7 @@ class ForkingProcess:
         except ValueError:
             stop = Stopped("Crash")
         except OSError:
-            pass
+            pass  # the child is gone, and its signal says why
         finally:
             channel.close()
             bell.close()
@@ -121,10 +130,13 @@ class _Replies:
         self._lines, self._rest = deque[bytearray](), bytearray()
 
     def next(self, seconds: float) -> list[Output]:
+        """The next cell's outputs. Raises if they come too late, are malformed, or never will come."""
         deadline = time.monotonic() + seconds
         while not self._lines:
-            if time.monotonic() > deadline or len(self._rest) > self._longest:
-                raise TimeoutError if len(self._rest) <= self._longest else ValueError
+            if len(self._rest) > self._longest:
+                raise ValueError
+            if time.monotonic() > deadline:
+                raise TimeoutError
             try:
                 received = self._channel.recv(2**18, socket.MSG_DONTWAIT)
             except BlockingIOError:

@@ -1,7 +1,7 @@
 """The warm process where there is `fork`: it loads everything once, and is copied for each run.
 
 It is handed a socket for each run and never reads from it, so it holds no student's work and
-no hidden test.
+no hidden test. `forked.py` is the other side, and lists the bytes that the two exchange.
 """
 
 import gc
@@ -15,7 +15,12 @@ from contextlib import suppress
 from typing import NoReturn
 
 from arena_grader.sandbox import libraries
-from arena_grader.sandbox.addresses import KILLED_STRAYS, TURNS_TO_SETTLE, skip_reordered_blocks
+from arena_grader.sandbox.addresses import (
+    KILLED_STRAYS,
+    TURNS_TO_SETTLE,
+    fill_spare_lists,
+    skip_reordered_blocks,
+)
 from arena_grader.sandbox.confinement import Jail, Policy
 from arena_grader.sandbox.exercise import exercise
 from arena_grader.sandbox.shell import Shell
@@ -74,6 +79,7 @@ def _settle(shell: Shell, jail: Jail, policy: Policy) -> None:
     """Serve a few empty runs, until Python has optimised this loop and its heap stays as it is."""
     (ours, control), (silent, channel) = socket.socketpair(), socket.socketpair()
     with ours, control, silent, channel:
+        fill_spare_lists()
         for _ in range(TURNS_TO_SETTLE):
             socket.send_fds(ours, [b"FE"], [channel.fileno(), channel.fileno()])
             _serve_one(control, shell, jail, policy)
@@ -126,10 +132,10 @@ def _be_the_child(
 
 def _end(child: int) -> int:
     """Kill the child and all that it started. Returns the signal that ended it, or 0."""
-    for kill in (os.killpg, os.kill):
-        with suppress(OSError):
-            kill(child, signal.SIGKILL)
+    os.kill(child, signal.SIGKILL)
     status, killed_strays = os.waitpid(child, 0)[1], 0
+    with suppress(OSError):  # any sooner, and timing would decide whether its group exists
+        os.killpg(child, signal.SIGKILL)
     with suppress(ChildProcessError):
         while True:
             os.waitpid(-1, os.WNOHANG)  # raises once no child is left

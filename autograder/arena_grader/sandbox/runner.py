@@ -76,8 +76,8 @@ class Runner:
         well_known = well_known_modules(sources)
         self._to_load = cells, handouts_modules(library), well_known
         # Drawing ahead takes a run of its own, which only `fork` makes cheap.
-        pays = self._forks and not use_kernel and "matplotlib.pyplot" in well_known
-        self._given_figures = GivenFigures(cells if pays else ())
+        draws_ahead = self._forks and not use_kernel and "matplotlib.pyplot" in well_known
+        self._given_figures = GivenFigures(cells if draws_ahead else ())
         self._local, self._workplaces = threading.local(), set[_Workplace]()
         self._users, self._closed = cycle(unprivileged.user_ids()), False
         with ExitStack() as undo:
@@ -128,9 +128,9 @@ class Runner:
     def _session(self, files: Files, jobs: list[Job]) -> Generator[list[Output], None, None]:
         self.warm_up()
         place: _Workplace = self._local.place
-        code = "".join(job.source for job in jobs)
-        code += " await" if any(job.waits for job in jobs) else ""
-        code += "".join(str(content) for name, content in files.items() if name.endswith(".py"))
+        scripts = [str(content) for name, content in files.items() if name.endswith(".py")]
+        code = "".join([*(job.source for job in jobs), *scripts])
+        needs_loop = "asyncio" in code or "await" in code or any(job.waits for job in jobs)
         if place.process:
             place.process.wait_until_ready()  # it writes to the folder as it starts
         if isinstance(place.process, SpawnedProcess):
@@ -141,7 +141,7 @@ class Runner:
             if place.policy["user"]:
                 unprivileged.hand_over(place.scratch, place.policy["user"])
             if place.process:
-                yield from place.process.session(jobs, "asyncio" in code or "await" in code)
+                yield from place.process.session(jobs, needs_loop)
             else:
                 yield from self._in_kernel(place, jobs)
         finally:

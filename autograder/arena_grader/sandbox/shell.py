@@ -250,7 +250,6 @@ class Shell(InteractiveShell):
 
     def enable_gui(self, gui: Any = None) -> None:
         """Do nothing, so that `%matplotlib` works where there is no screen."""
-        pass
 
 
 def _run_beside(run: Callable[..., Any], *arguments: Any, **named: Any) -> Any:

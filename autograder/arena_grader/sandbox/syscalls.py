@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import platform
+import signal
 import socket
 import struct
 from typing import NamedTuple
@@ -13,6 +14,7 @@ _ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
 _NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT, _SECOND_ARGUMENT = 0, 4, 16, 24
 _IO_URING_SETUP, _FOREIGN_ABI = 425, 0x40000000
 _SOCKET_TYPE_BITS = 0xF  # the others are flags, such as close-on-exec
+_CAPABILITIES_VERSION, _MAY_READ_AND_SEARCH = 0x20080522, 1 << 2  # for capget(2)
 
 _Program = list[tuple[int, int, int, int]]
 
@@ -122,10 +124,10 @@ def _failing_with(error: int) -> _Program:
 
 def drop_root_powers() -> None:
     """Keep only the power to read and search, which Landlock narrows. Limits then cannot be raised."""
-    header = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
+    header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITIES_VERSION, 0))
     sets = (ctypes.c_uint32 * 6)()
     _libc.capget(header, sets)
-    kept = sets[1] & (1 << 2)
+    kept = sets[1] & _MAY_READ_AND_SEARCH
     if _libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
         raise OSError(ctypes.get_errno(), "capset failed")
 
@@ -137,7 +139,7 @@ def adopt_orphans() -> None:
 
 def die_with_parent() -> None:
     """Have the system kill this process when its parent ends."""
-    _prctl(_SET_PARENT_DEATH_SIGNAL, 9)
+    _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
 def _prctl(option: int, first: int, second: int = 0) -> None:

@@ -31,7 +31,7 @@ def run_cells(
     policy: Policy,
     receive: Callable[[int], bytes],
     send: Callable[[bytes], object],
-    when_received: Callable[[], object] = tuple,
+    when_received: Callable[[], object] | None = None,
 ) -> None:
     """Confine this process, receive the cells, run them, and send back each one's outputs.
 
@@ -51,7 +51,8 @@ def run_cells(
         shell.start_loop()
     send(b"[]\n")
     cells = marshal.loads(receive(int.from_bytes(receive(4), "big")))
-    when_received()
+    if when_received:
+        when_received()
     for cell, test, draws in cells:
         if set_timer:  # nothing handles its signal, so it ends the process even inside C code
             set_timer(signal.ITIMER_PROF, policy["limits"]["cpu_seconds"])
@@ -67,7 +68,7 @@ def serve_once() -> NoReturn:
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
     os.dup2(null, 1)
-    policy, _, _, well_known = json.loads(requests.readline())
+    policy, _cells, _modules, well_known = json.loads(requests.readline())
     shell = Shell.create()
     libraries.load(well_known)
     if sys.platform == "linux":
@@ -83,8 +84,11 @@ def serve_once() -> NoReturn:
     with suppress(OSError):  # the grader was killed
         send(b"[]\n")
         if requests.peek(1):
-            run_cells(shell, jail, policy, requests.read, send, watcher.start)
-            watcher.join()  # the grader finds all that the cells have started through this process
+            try:
+                run_cells(shell, jail, policy, requests.read, send, watcher.start)
+                watcher.join()  # through this process, the grader finds all that the cells started
+            finally:
+                os._exit(0)  # and not `leave`: a run that fails must not take the others' folders
     leave(policy)
 
 

@@ -4,9 +4,11 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -16,6 +18,7 @@ from accidents import code
 from arena_grader.course.synthetic import Answer, solve
 from arena_grader.sandbox.runner import Runner
 from helpers import arena, exported, read_notebook, score, submit, thorough
+from lambda_arena.engine import Job, run_to_end
 
 CHANCE = """
 import os, random, secrets, uuid
@@ -27,6 +30,14 @@ print([things.index(each) for each in set(things)], list({"a", "b", "c", None, p
 print(random.random(), random.Random().random(), secrets.token_hex(), uuid.uuid4())
 print(numpy.random.rand(), numpy.random.default_rng().random(), os.urandom(4))
 """
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are addresses fixed")
+def test_every_run_starts_from_the_same_heap(runner):
+    # A set's order can stay the same by luck, where addresses have moved.
+    cell = "class Thing: pass\nprint(*map(id, [Thing() for _ in range(300)]))"
+    runs = [run_to_end(partial(runner.session, {}), [Job(cell)]) for _ in range(20)]
+    assert len({run[0][0]["text"] for run in runs}) == 1
 
 
 def test_chance_and_the_order_of_sets_repeat(course):
