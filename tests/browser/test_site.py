@@ -175,7 +175,7 @@ def test_from_the_link_to_the_grade(published, tmp_path):
         note, own = texts[texts.index(right) + 1 :][:2]
         assert "# New advice" in note
         assert own == MINE
-        assert "Run this cell again to bring back" in json.dumps(cells(page))
+        assert "This game or button has stopped" in json.dumps(cells(page))
         assert len(texts) == len(read_notebook(first)["cells"]) + 1
         submit(course, "corrected", "character", download(page).read_bytes())
         submit(course, "first", "character", first.read_bytes())

@@ -106,8 +106,8 @@ NEW_NUMBERS = {
         ", 113,": ", 93,",
     },
     "choose_action-threshold": {"210": "180", "187": "157", "208": "178"},
-    "choose_action-frenzy": {"= 200": "= 170"},
-    "choose_action-phase-2": {"= 200": "= 170"},
+    "choose_action-frenzy": {"= 210": "= 180"},
+    "choose_action-phase-2": {"= 210": "= 180"},
 }
 REPLAY = """
 import json

@@ -5,6 +5,7 @@ from typing import Any
 
 from lambda_arena.checks import verdicts
 from lambda_arena.checks.tally import paragraph
+from lambda_arena.guard.browser import IN_BROWSER
 from lambda_arena.guard.grading import under_grading
 
 
@@ -22,6 +23,8 @@ def _advise(result: Any) -> None:
 
         advice = verdicts.NEW_KERNEL.format(name=error.name)
         clear_output()
+        if IN_BROWSER:  # that kernel has yet to show the error, and shows what it finds here
+            sys.modules["IPython"].get_ipython()._last_traceback = None
         display({"text/html": paragraph(advice), "text/plain": str(advice)}, raw=True)
 
 

@@ -16,10 +16,6 @@ CODE_PIXELS, SMALLEST_PIXELS = 24, 12
 WORDS_COLUMNS, LISTING_COLUMNS = 96, 68
 CAPTION_ROWS = 1.6
 STYLES = "@deathbeds/jupyterlab-fonts"  # the notebook's metadata that styles its slides
-# In smaller type the code and the variables stand side by side. Many objects scroll.
-_STEPPER_STYLE = {
-    "&.jp-Deck .la-steps.la-steps": {"font-size": "18px", "max-height": "84vh", "overflow": "auto"}
-}
 
 
 class Deck:
@@ -28,13 +24,13 @@ class Deck:
     def __init__(self, language: CourseLanguage) -> None:
         self._language = language
         self._cells: list[dict[str, Any]] = []
-        self._styles = dict(_STEPPER_STYLE)
+        self._styles: dict[str, dict[str, str]] = {}
         self._rows, self._is_captioned = 0.0, False
         self._next_type = "slide"
 
     def heading(self, words: Text, level: int = 2, aside: Text | None = None) -> None:
         """Begin a slide. `aside` is a short line below the heading."""
-        self._next_type = "slide"
+        self.turn()
         self._add("markdown", f"{'#' * level} {self._in_a_line(words)}", 2.2)
         if aside:
             self.markup(f"<p>{self._in_a_line(aside)}</p>", 1.4)
@@ -50,8 +46,8 @@ class Deck:
         self._add("markdown", f"<p><b>{self._in_a_line(words)}</b>{shown}</p>", 0)
 
     def turn(self) -> None:
-        """Go on with an empty screen."""
-        self._next_type = "subslide"
+        """Begin a slide. It is no sub-slide, since the deck passes over those on the way back."""
+        self._next_type = "slide"
 
     def words(self, *texts: Text) -> None:
         """Add paragraphs to the last heading or caption."""

@@ -42,8 +42,10 @@ def add_model(deck: Deck, course: Course, source_notebook: str) -> None:
     # A plain course that sets no language is in English, which the library cannot tell.
     language = f", {course.language!r}" * (course.language != course.text_language)
     deck.code(
+        f"# {' · '.join(WORDS['run_first'].shown(course.language))}\n"
         "from lambda_arena.teaching import ModelAnswer, steps\n\n"
-        f"{MODEL} = ModelAnswer({source_notebook!r}{language})"
+        f"{MODEL} = ModelAnswer({source_notebook!r}{language})",
+        folded=True,
     )
 
 
@@ -91,8 +93,7 @@ def _add_wrong_answer(deck: Deck, course: Course, lesson: Lesson, wrong: Wrong) 
     deck.result(WORDS["should_give" if value else "should_run"], expected)
     if stepping := _stepping(lesson.example, wrong.target):
         deck.turn()
-        title = " · ".join(WORDS["step_through"])
-        deck.code(f"# {title}\n{stepping}", output_rows=20, tags=_MAY_RAISE, folded=True)
+        deck.code(stepping, tags=_MAY_RAISE)  # on a slide, the stepper takes the code's place
     if wrong.chart:
         _add_chart(deck, course, wrong.chart)
     _add_cure_heading(deck, lesson.topic)
