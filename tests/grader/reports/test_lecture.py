@@ -69,7 +69,9 @@ def assert_in_order(text, *parts):
 
 def test_each_mistake_has_its_count_question_stepper_curve_and_cure(graded):
     path, said = lecture(graded)
-    assert said.endswith("  3 of 18: Character.update_buffs\n  2 of 18: Character.heal\n")
+    *_, first, second = said.splitlines()
+    assert first.startswith("  3 of 18: Character.update_buffs: ")
+    assert second.startswith("  2 of 18: Character.heal: ")
     text = as_given(path)
     assert_in_order(
         text,

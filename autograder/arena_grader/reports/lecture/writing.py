@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from textwrap import shorten
 
 from arena_grader.course import ArenaError, Course
 from arena_grader.course.catalogue import Answer, catalogue_path, read_catalogue
@@ -15,10 +16,11 @@ from arena_grader.gradebook.freshness import current_standings
 from arena_grader.gradebook.standings import graded_assignments
 from arena_grader.reports.lecture import slides
 from arena_grader.reports.lecture.deck import Deck
-from arena_grader.reports.lecture.lessons import lessons_on
+from arena_grader.reports.lecture.lessons import Lesson, lessons_on
 from arena_grader.reports.lecture.topics import topics_of
 
 DIGEST_KEY = "arena_lecture"  # in the notebook's metadata: the digest of its cells as we wrote them
+HINT_COLUMNS = 64
 
 
 def write_mistakes_lecture(course: Course, assignment: str | None, path: Path | str) -> list[str]:
@@ -51,10 +53,16 @@ def write_mistakes_lecture(course: Course, assignment: str | None, path: Path | 
     notebook["metadata"][DIGEST_KEY] = content_digest(json.dumps(notebook).encode())
     write_file(path, json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n")
     return [
-        f"{len(each.topic.students)} of {len(graded)}: {slides.subject_of(each).en.strip('`')}"
+        f"{len(each.topic.students)} of {len(graded)}: {_in_a_line(each)}"
         + ("" if each.wrong or not answers else " (the catalogue has no wrong answer to show)")
         for each in lessons
     ]
+
+
+def _in_a_line(lesson: Lesson) -> str:
+    """What a lesson is about. The hint's first words tell two mistakes in one method apart."""
+    subject, hint = slides.subject_of(lesson).en.strip("`"), lesson.topic.hint
+    return f"{subject}: {shorten(hint.en, HINT_COLUMNS, placeholder=' ...')}" if hint else subject
 
 
 def _refuse_unfit(course: Course, path: Path) -> None:
