@@ -123,7 +123,7 @@ def test_a_lecture_from_its_link(published):
         assert "└── class Boss: choose_action" in json.dumps(cells(page), ensure_ascii=False)
         select(page, "super-steps")
         page.locator(".la-steps input").fill("4")
-        assert "super()" in page.locator(".la-said").inner_text()
+        assert "The parent's Character.take_damage runs" in page.locator(".la-said").inner_text()
         select(page, "play-code")
         page.locator(".la-arena button.la-attack").click()
         page.get_by_text("Student attacks Professor Lambda").wait_for()

@@ -58,7 +58,7 @@ def test_students_and_gradescope_are_told_to_install_numpy(example):
     assert handout["README.md"].count(b"ipywidgets matplotlib numpy`") == 4
     arena("gradescope", "rain", "--course", course.root)
     with zipfile.ZipFile(course.root / "gradescope" / "rain.zip") as bundle:
-        assert b"\nnumpy==" in bundle.read("requirements.txt")
+        assert b"\nnumpy<=" in bundle.read("requirements.txt")
 
 
 def test_the_example_is_graded_without_giving_its_hidden_file_away(example):

@@ -20,8 +20,10 @@ PACKAGE = Path(arena_grader.__file__).parent
 MANUAL = (REPO / "docs" / "api.md").read_text(encoding="utf-8")
 # A line for each module of 0.1.0: its path, then its public names with their arguments.
 RELEASED = Path(__file__).with_name("released_names.txt").read_text().splitlines()
-# Sealed checks changed what passes between the grader and a sandbox.
-CHANGED = {"InputAsked", "Runner.session", "WarmProcess.session"}
+# Parts of sandbox/, which is internal: no release has listed it as public, or kept an alias for it.
+CHANGED = {"InputAsked", "Runner.session", "SYSTEM", "shortfall", "CAN_FILTER", "serve"} | {
+    f"WarmProcess{part}" for part in ("", ".is_alive", ".session", ".close")
+}
 
 TOY = """
 from arena_grader.gradebook.people import Person

@@ -9,4 +9,4 @@ from arena_grader.publish.gradescope.run import run
 
 if __name__ == "__main__":
     root = Path(sys.argv[1])
-    write_file(root / "results" / "results.json", json.dumps(run(root, log=print)).encode())
+    write_file(root / "results" / "results.json", json.dumps(run(root)).encode())

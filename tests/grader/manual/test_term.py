@@ -64,7 +64,8 @@ def sheet(course, name, entries, source="out.csv"):
 def test_waiting_for_manual_marks_is_one_count(graded):
     first, *rest = (graded.root / "summary.txt").read_text().splitlines()
     assert "4 graded" in first
-    assert [line.split(",")[0] for line in rest] == ["  Late", "  Needs a manual grade: 4 of 4"]
+    openings = [line.split(",")[0].strip() for line in rest]
+    assert openings == ["Late", "Not sealed", "Needs a manual grade: 4 of 4"]
     assert scores(graded) == SCORES
 
 

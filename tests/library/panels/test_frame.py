@@ -92,4 +92,5 @@ def test_no_rule_of_a_style_sheet_reaches_another_handouts_panels():
     heads = [head.strip() for head in re.findall(r"([^{};]+)\{", rules)]
     selectors = [each.strip() for head in heads if head[0] != "@" for each in head.split(",")]
     assert len(selectors) > 50
-    assert all(each.startswith(f".la-panel.la-{frame._SCOPE}") for each in selectors)
+    for each in selectors:
+        assert each.removeprefix(".jp-Deck ").startswith(f".la-panel.la-{frame._SCOPE}")

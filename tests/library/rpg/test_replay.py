@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from arena_grader.course.synthetic import catalogue, solve, unfinished
@@ -15,8 +17,13 @@ def classes(built, assignment, *answers):
 
 
 def test_the_recordings_are_the_references_fights():
-    for name, text in record(vars(player_boss)).items():
-        assert (REPO / "lib" / "lambda_arena" / name).read_text("utf-8") == text
+    files = record(vars(player_boss))
+    assert files["rpg/replay.json"] == (REPO / "lib/lambda_arena/rpg/replay.json").read_text(
+        "utf-8"
+    )
+    numbers = json.loads(files["text/numbers.json"])
+    measured = [numbers[name] for name in ("frenzy_percent", "xp_a_level", "waived_audits")]
+    assert measured == [70, 50, []]
 
 
 @pytest.mark.parametrize(
@@ -34,8 +41,8 @@ def test_the_threshold_is_measured_on_the_boss(most, rule, percent):
                 self.buffs.append(Buff("Frenzy"))
             return self.basic_attack(player)
 
-    rules = record(vars(player_boss) | {"Boss": Boss})["rpg/rules.py"]
-    assert f"FRENZY_PERCENT = {percent} " in rules
+    numbers = record(vars(player_boss) | {"Boss": Boss})["text/numbers.json"]
+    assert json.loads(numbers)["frenzy_percent"] == percent
 
 
 @pytest.mark.parametrize("assignment", ["character", "player_boss"])

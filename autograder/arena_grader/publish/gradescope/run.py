@@ -28,7 +28,7 @@ ALL_TESTS = Text("all tests", "全部测试")
 CLAIM = Text("claim", "要求")
 
 
-def run(root: Path, log: Callable[[str], object]) -> dict[str, Any]:
+def run(root: Path, log: Callable[[str], object] = print) -> dict[str, Any]:
     """Grade the submission in Gradescope's autograder folder. Returns results.json's content.
 
     `log` gets what only the instructor may read.
