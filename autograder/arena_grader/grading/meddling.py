@@ -16,17 +16,19 @@ _INSIDES = {
     *("linecache", "__code__"),
 }
 _RUNNERS = {"exec", "eval", "compile", "__import__"}
-# Code with none of these words is not worth parsing.
+# A cell is not worth parsing unless the student has written one of these words.
 _WORDS = {*_INSIDES, "arena", "builtins", "In[", "_ih["}
 
 
 def telltale_line(entries: list[LayoutEntry]) -> str:
     """The first line of the student's that does so, or nothing."""
     for entry in entries:
-        is_theirs = entry.kind == "code" and entry.is_students
-        if not (is_theirs and any(word in entry.source for word in _WORDS)):
+        if not (entry.kind == "code" and entry.is_students):
             continue
         given = entry.slot.shown if entry.slot else ""
+        written = "\n".join(set(entry.source.split("\n")) - set(given.split("\n")))
+        if not any(word in written for word in _WORDS):
+            continue
         for statement in statements(entry.source):
             for node in filter(_reaches, ast.walk(statement.node)):
                 if (code := ast.unparse(node)) not in given:

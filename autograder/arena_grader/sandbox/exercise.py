@@ -14,6 +14,7 @@ class Counter:
     def add(self, amount):
         self.count += amount
         return self.count
+Counter().count
 """
 _TEST = """
 @lambda_arena.check("Counter.add")
@@ -25,6 +26,7 @@ def passes(test):
     test._claim("equal", [(Counter().add(1), "a")], 0)
 @lambda_arena.check("Counter.add")
 def fails(test):
+    "It adds `amount`. 它会加上 `amount`。"
     test.equal(Counter().add(1), 2, "crash")
 """
 

@@ -54,6 +54,8 @@ _MACHINES = {
 }
 
 _libc = ctypes.CDLL(None, use_errno=True)
+# Looked up once, and not in every fork.
+_capget, _capset, _CapabilitySets = _libc.capget, _libc.capset, ctypes.c_uint32 * 6
 
 
 def can_filter() -> bool:
@@ -125,10 +127,10 @@ def _failing_with(error: int) -> _Program:
 def drop_root_powers() -> None:
     """Keep only the power to read and search, which Landlock narrows. Limits then cannot be raised."""
     header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITIES_VERSION, 0))
-    sets = (ctypes.c_uint32 * 6)()
-    _libc.capget(header, sets)
+    sets = _CapabilitySets()
+    _capget(header, sets)
     kept = sets[1] & _MAY_READ_AND_SEARCH
-    if _libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
+    if _capset(header, _CapabilitySets(kept, kept)):
         raise OSError(ctypes.get_errno(), "capset failed")
 
 

@@ -46,7 +46,6 @@ def run_cells(
     # Held in locals, because student code may replace what the modules hold.
     me, own_id, encode = os.getpid(), os.getpid, json.JSONEncoder().encode
     set_timer = signal.setitimer if HAS_TIMER else None
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     if needs_loop:
         shell.start_loop()
     send(b"[]\n")

@@ -1,6 +1,7 @@
 """Become a warm process. The arguments are `fork` or `once`, and the library's folder."""
 
 import gc
+import signal
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from pathlib import Path
 def main() -> None:
     """Put the assignment's library first on the path, and serve."""
     library, forks = sys.argv.pop(), sys.argv.pop() == "fork"
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()  # loading makes no garbage worth the search; `run_cells` turns it on again
     import IPython.core.interactiveshell  # noqa: F401  (while bytecode may still be written)
 

@@ -31,7 +31,7 @@ def left_behind(qualified_name: str) -> Text | None:
 
 def is_watching() -> bool:
     """Whether a person is running the notebook, cell by cell."""
-    return _shell() is not None and not under_grading()
+    return not under_grading() and _shell() is not None
 
 
 def set_up_not_run() -> list[GivenCell]:

@@ -3,8 +3,8 @@
 An example is a few lines at the prompt. It explains a mistake, and decides no mark.
 """
 
-import ast
 import json
+import random
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -68,10 +68,12 @@ def recorded(examples: Iterable[list[str]], namespace: dict[str, Any]) -> list[E
 
 def first_difference(examples: Iterable[Example], namespace: dict[str, Any]) -> Difference | None:
     """Try the examples in order on the student's code. Code that is not written yet has none."""
-    for example in examples:
-        with undone(namespace), supervised(namespace):
-            if difference := _difference_on(example, namespace):
-                return difference
+    with seeded_random(0):  # once for all, as saving its state costs more than most examples
+        for example in examples:
+            random.seed(0)
+            with _variables_restored(namespace), supervised(namespace):
+                if difference := _difference_on(example, namespace):
+                    return difference
     return None
 
 
@@ -108,19 +110,24 @@ def _run_line(code: str, namespace: dict[str, Any]) -> Line:
 @cache
 def _compiled(code: str) -> tuple[Any, bool]:
     """As in a notebook, a `;` at the end of a line sets its value aside."""
-    match ast.parse(code).body:
-        case [ast.Expr(value)] if not code.endswith(";"):
-            return compile(ast.Expression(value), "<example>", "eval"), True
-    return compile(code, "<example>", "exec"), False
+    try:
+        return compile(code, "<example>", "eval"), True
+    except SyntaxError:
+        return compile(code, "<example>", "exec"), False
 
 
 @contextmanager
 def undone(namespace: dict[str, Any]) -> Iterator[None]:
     """Make chance repeatable, and put the notebook's variables back afterwards."""
+    with _variables_restored(namespace), seeded_random(0):
+        yield
+
+
+@contextmanager
+def _variables_restored(namespace: dict[str, Any]) -> Iterator[None]:
     before = namespace.copy()
     try:
-        with seeded_random(0):
-            yield
+        yield
     finally:
         for name in namespace.keys() - before.keys():
             del namespace[name]

@@ -4,6 +4,7 @@ import re
 
 from lambda_arena.text import CourseLanguage, Text, course_language
 
+_LETTER = re.compile("[A-Za-z]")
 _CHINESE = re.compile("[\u3001-\u303f\u3400-\u9fff\uff01-\uff5e]")
 # Names and menu items, which stay English, have capitals.
 _ENGLISH_PROSE = re.compile(r"\b[A-Za-z']+,? [a-z']+,? [a-z']+\b")
@@ -33,7 +34,7 @@ def halves(line: str) -> Text | None:
     english, chinese = line[:start], line[end:]
     if divides[-1]["space"] and not _CHINESE_ENDING.search(chinese):
         return None
-    if has_english(chinese) or not re.search("[A-Za-z]", prose[:start]):
+    if has_english(chinese) or not _LETTER.search(prose[:start]):
         return None
     return Text(english, chinese)
 

@@ -13,7 +13,7 @@ from arena_grader.course import stock
 from arena_grader.course.late_policy import LatePolicy, rule_in_words
 from arena_grader.course.synthetic import Answer, solve
 from arena_grader.reports.hp_chart import hp_chart
-from arena_grader.reports.pages import safe_html
+from arena_grader.reports.pages import rendering, safe_html
 from helpers import arena, cell_of, configure, copy_course, mistake, read_notebook, sql, submit
 from lambda_arena.engine.score import Scorer
 
@@ -344,3 +344,10 @@ def test_markdown_is_inert(source):
     attachments = {"drawn": {"image/svg+xml": "<svg/>"}, "false": {"image/png": "AAAA"}, "odd": 1}
     tags = set(re.findall(r"<(\w+)", safe_html.markdown(source, attachments, "en")))
     assert set() < tags <= {"p", "pre", "code", "span", "div", "blockquote"}
+
+
+def test_colouring_keeps_every_line_of_the_code():
+    source = 'class A:\n\n    def f(self):\n        """<b>\ndef g(): """\n\n\ndef h(): pass\n'
+    coloured = str(rendering._coloured(source))
+    assert "<b>" not in coloured
+    assert unescape(re.sub("<.*?>", "", coloured)) == source

@@ -1,7 +1,7 @@
 """Fill in the templates in this folder. Jinja escapes every value, so users' text stays text."""
 
 import re
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -20,7 +20,8 @@ LONGEST_COLOURED = 30_000
 LONGEST_SHOWN = 200_000
 
 _FORMATTER = HtmlFormatter(nowrap=True)
-_LEXER = PythonLexer()
+_LEXER = PythonLexer(stripnl=False)
+_BEFORE_A_FUNCTION = re.compile(r"(?m)^(?= *def )")
 
 
 def render(page: str, language: CourseLanguage = "both", **values: Any) -> bytes:
@@ -34,6 +35,14 @@ def _coloured(code: str) -> str:
     """Highlight Python code, unless it is so long that this would be slow."""
     if len(code) > LONGEST_COLOURED:
         return code[:LONGEST_SHOWN]
+    return Markup().join(
+        map(_coloured_part, filter(None, _BEFORE_A_FUNCTION.split(code.strip("\n"))))
+    )
+
+
+@lru_cache(maxsize=2000)
+def _coloured_part(code: str) -> Markup:
+    """Highlighting is most of a page's cost, and a class has many functions in common."""
     return Markup(highlight(code, _LEXER, _FORMATTER))
 
 
