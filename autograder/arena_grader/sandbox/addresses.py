@@ -5,7 +5,7 @@ grading and fail the next, unless every run starts from the same heap. That take
 
 1. The warm process starts without address randomisation (`fixed_addresses`).
 2. It serves `TURNS_TO_SETTLE` empty runs first, until Python has stopped optimising its loop.
-   That loop must not grow the heap (`fill_spare_lists`).
+   That loop must not grow the heap (`fill_spare_lists`). The grader's first run is empty too.
 3. Each turn of that loop still reorders the first few free blocks of each size, so a child takes
    those out of use (`skip_reordered_blocks`).
 4. Nothing that varies reaches the heap before student code does. So the warm process keeps no set
@@ -22,7 +22,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, repeat
 
-TURNS_TO_SETTLE = 32  # on Python 3.11, the heap still moves at the 28th
+TURNS_TO_SETTLE = 64  # on Python 3.11, the heap still moves at the 57th
 KILLED_STRAYS = 0x80  # set in the warm process's reply once it has had to hunt down stray processes
 
 _ASK, _NO_RANDOMISATION = 0xFFFFFFFF, 0x40000  # for personality(2)

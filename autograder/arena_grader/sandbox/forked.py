@@ -47,11 +47,14 @@ class ForkingProcess:
 
     def wait_until_ready(self) -> None:
         """Wait for it to finish loading. Raises if it could not start."""
+        if self._is_ready:
+            return
         with suppress(OSError):
-            self._is_ready = self._is_ready or bool(self._control.recv(1))
+            self._is_ready = bool(self._control.recv(1))
         if not self._is_ready:
             self.close()
             raise messages.failure_to_start(messages.NOT_LOADED, -self._process.wait())
+        list(self.session([], needs_loop=False))  # its first child has another heap than the rest
 
     @property
     def is_alive(self) -> bool:

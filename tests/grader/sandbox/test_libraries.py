@@ -1,6 +1,7 @@
 """Ordinary libraries work under confinement, and the instructor hears of what does not."""
 
 import socket
+import sys
 from functools import partial
 
 import pytest
@@ -91,6 +92,15 @@ def test_they_work_and_chance_stays_fixed(loaded):
     assert "image/png" in of_other_data[1][0]["data"]
     assert drawn[0][2][0]["name"] == "stdout"
     assert drawn == [drawn[0]] * 4
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are addresses fixed")
+def test_addresses_repeat_after_a_figure(loaded):
+    ids = "class T: pass\nprint(hash(tuple(map(id,[T() for _ in range(300)]))))"
+    with loaded() as runner:
+        runs = [outputs_of(runner, ids, IMPORTS, ids, GIVEN, ids) for _ in range(30)]
+    assert len({run[-1][0]["text"] for run in runs}) == 1
 
 
 @needs_landlock
