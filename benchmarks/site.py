@@ -56,7 +56,7 @@ def visit(host, address: str, result: str) -> tuple[float, float]:
         page.goto(host.url + address)
         until_idle(page)
         page.evaluate(RUN)
-        page.locator(".jp-OutputArea-output", has_text=result).wait_for(state="attached")
+        page.locator(".jp-OutputArea-output", has_text=result).first.wait_for(state="attached")
         return perf_counter() - start, sum(host.sent) / 1e6
 
 
