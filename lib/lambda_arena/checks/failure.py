@@ -1,5 +1,6 @@
 """What a failed check raises, and how it reads."""
 
+from textwrap import fill
 from typing import Any, TypedDict, TypeGuard
 
 from lambda_arena.checks import verdicts
@@ -8,6 +9,7 @@ from lambda_arena.text.bilingual import line_in
 from lambda_arena.text.mistakes import MISTAKES
 
 REPORT_MIME = "application/vnd.lambda-arena.check+json"
+HINT_COLUMNS = 100
 
 Hint = str | tuple[str, str]
 """The name of a known mistake, or an author's own (English, Chinese) words."""
@@ -66,6 +68,13 @@ def _hint_lines(hint: Text) -> list[str]:
     ]
 
 
+def _wrap_english_hint(line: str) -> str:
+    """Break a long hint between words, as JupyterLab would break it in the middle of one."""
+    if not line.startswith(f"  {verdicts.HINT.en}: "):
+        return line
+    return fill(line, HINT_COLUMNS, subsequent_indent="    ", break_on_hyphens=False)
+
+
 class CheckFailed(AssertionError):
     """The student's code gave a wrong result, or raised. It prints as a short report."""
 
@@ -111,7 +120,7 @@ class CheckFailed(AssertionError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of the library's frames."""
         heading, *rest = str(self).split("\n")
-        return [f"\x1b[1m{heading}\x1b[0m", *rest]
+        return [f"\x1b[1m{heading}\x1b[0m", *map(_wrap_english_hint, rest)]
 
 
 class NotStarted(CheckFailed):

@@ -34,6 +34,15 @@ def test_a_failure_shows_call_values_line_and_hint_but_no_library_frame():
     assert ".py" not in shown
 
 
+def test_a_long_hint_is_broken_between_words_and_a_long_value_is_not():
+    hint, value = "Look at every buff again. " * 8, repr("a long line " * 12)
+    shown = "\n".join(CheckFailed({"actual": value, "hint": hint})._render_traceback_())
+    _, advice = shown.split("hint: ")
+    assert advice.split() == hint.split()
+    assert max(map(len, advice.splitlines())) <= 100
+    assert value in shown
+
+
 def test_a_crash_shows_the_line_that_raised():
     report = failure("    half = 1 / 0\n    return half").report
     assert (report["line"], report["error"]) == (
