@@ -164,11 +164,6 @@ class Shell(InteractiveShell):
         name = f"<cell {len(self._prepared)}>"
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
         flags = self.compile.flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        # Most answers end in a definition. They have no value to show, so need no syntax tree.
-        if line := _last_definition(source):
-            whole = compile(source, name, "exec", flags, dont_inherit=True)
-            if any(getattr(each, "co_firstlineno", 0) == line for each in whole.co_consts):
-                return [whole]  # and otherwise that line is within a string, or has a decorator
         body = ast.parse(source, name).body
         last = [body.pop()] if body and isinstance(body[-1], ast.Expr) else []
         code = [compile(ast.Module(body, []), name, "exec", flags, dont_inherit=True)]
@@ -251,14 +246,6 @@ class Shell(InteractiveShell):
 
     def enable_gui(self, gui: Any = None) -> None:
         """Do nothing, so that `%matplotlib` works where there is no screen."""
-
-
-def _last_definition(source: str) -> int:
-    """The number of the last line at the margin if it begins with `def` or `class`, or else 0."""
-    for number, line in reversed(list(enumerate(source.split("\n"), 1))):
-        if line[:1] not in ("", " ", "\t", "#"):
-            return number if line.startswith(("def ", "class ")) else 0
-    return 0
 
 
 def _run_beside(run: Callable[..., Any], *arguments: Any, **named: Any) -> Any:

@@ -28,6 +28,7 @@ def test_cells_have_a_running_event_loop(plain):
         ("def f():\n    return 1\nf()\n# def g():", ["1"]),
         ("class A:\n    x = 2\n(\n    A.x\n    )", ["2"]),
         ('len("""\ndef f():\n    pass""")', ["18"]),
+        ('len("""\ndef """) + (lambda: 1)()', ["6"]),
     ],
 )
 def test_only_a_last_expression_is_shown(runner, source, shown):
