@@ -1,14 +1,17 @@
 """Give a student's objects the same memory addresses in every run, so equal work gets equal marks.
 
 A set of objects is ordered by their addresses. An answer that loops over such a set would pass one
-grading and fail the next, unless every run starts from the same heap. That takes four things:
+grading and fail the next, unless every run starts from the same heap. That takes five things:
 
 1. The warm process starts without address randomisation (`fixed_addresses`).
 2. It serves `TURNS_TO_SETTLE` empty runs first, until Python has stopped optimising its loop.
    That loop must not grow the heap (`fill_spare_lists`). The grader's first run is empty too.
 3. Each turn of that loop still reorders the first few free blocks of each size, so a child takes
    those out of use (`skip_reordered_blocks`).
-4. Nothing that varies reaches the heap before student code does. So the warm process keeps no set
+4. Python's cache of attribute lookups files each name under its address, and so may hold one that
+   was made in a reordered block during the fork. The warm process empties the cache before it
+   settles, so that such a name pushes nothing out, and each child does so again (`forget_lookups`).
+5. Nothing that varies reaches the heap before student code does. So the warm process keeps no set
    of paths and writes no bytecode, its socket is always descriptor 0, a check's time is noted in
    a fixed number of digits, and a warm process that has had to hunt strays down is replaced.
 
@@ -64,6 +67,12 @@ def fill_spare_lists() -> None:
     lists.clear()
 
 
+def forget_lookups() -> None:
+    """Empty Python's cache of attribute lookups, which frees the names that only it holds."""
+    sys._clear_type_cache()
+
+
 def skip_reordered_blocks() -> None:
     """Fill the free blocks whose order differs between forks. Call it first thing in a child."""
+    forget_lookups()
     _kept.extend(_fillers)

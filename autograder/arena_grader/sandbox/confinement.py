@@ -33,7 +33,7 @@ class Policy(TypedDict):
 
     scratch: str
     library: str  # the folder that holds the assignment's own lambda_arena
-    secret: list[str]  # never readable, even where they lie inside Python's folders
+    secret: list[str]  # resolved paths that are never readable, even inside Python's folders
     limits: dict[str, Any]
     landlock: bool
     seccomp: bool

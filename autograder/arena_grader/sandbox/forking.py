@@ -19,6 +19,7 @@ from arena_grader.sandbox.addresses import (
     KILLED_STRAYS,
     TURNS_TO_SETTLE,
     fill_spare_lists,
+    forget_lookups,
     skip_reordered_blocks,
 )
 from arena_grader.sandbox.confinement import Jail, Policy
@@ -79,6 +80,7 @@ def _settle(shell: Shell, jail: Jail, policy: Policy) -> None:
     """Serve a few empty runs, until Python has optimised this loop and its heap stays as it is."""
     (ours, control), (silent, channel) = socket.socketpair(), socket.socketpair()
     with ours, control, silent, channel:
+        forget_lookups()
         fill_spare_lists()
         for _ in range(TURNS_TO_SETTLE):
             socket.send_fds(ours, [b"FE"], [channel.fileno(), channel.fileno()])

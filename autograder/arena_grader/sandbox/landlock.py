@@ -27,7 +27,10 @@ def version() -> int:
 
 
 class Rules:
-    """Lets code write in `scratch`, and read Python, the system and `readable`, but nothing `secret`."""
+    """Lets code write in `scratch`, and read Python, the system and `readable`, but nothing `secret`.
+
+    The paths in `secret` must have their links resolved already.
+    """
 
     def __init__(self, scratch: str, readable: Sequence[str], secret: Sequence[str]) -> None:
         available = py_landlock.get_abi_version()
@@ -37,7 +40,7 @@ class Rules:
         guarded.handled_access_net = abi.get_supported_net(available)
         guarded.scoped = abi.get_supported_scope(available)
         self._ruleset = py_landlock.create_ruleset(guarded)
-        self._allow_reading(readable, [Path(path).resolve() for path in secret])
+        self._allow_reading(readable, [Path(path) for path in secret])
         self._allow(Path(os.devnull), AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
         self._allow(Path(scratch), self._everything & ~(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK))
 

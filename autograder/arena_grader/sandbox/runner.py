@@ -83,7 +83,9 @@ class Runner:
         with ExitStack() as undo:
             self._root = Path(tempfile.mkdtemp(prefix="arena-"))
             undo.callback(_remove, self._root)
-            self._secret = [*secrets_of(course), *map(str, secret), str(self._root)]
+            # Resolved here, or the warm process's heap would depend on which of them exist yet.
+            paths = [*map(Path, secrets_of(course)), *secret, self._root]
+            self._secret = [str(path.resolve()) for path in paths]
             self.layers = undo.enter_context(layers_for(course, secret))
             self._write_library(library)
             self._undo = undo.pop_all()

@@ -15,6 +15,7 @@ import pytest
 
 import plain_course
 from accidents import code
+from arena_grader.course import Course
 from arena_grader.course.synthetic import Answer, solve
 from arena_grader.sandbox.runner import Runner
 from helpers import arena, exported, read_notebook, score, submit, thorough
@@ -38,6 +39,19 @@ def test_every_run_starts_from_the_same_heap(runner):
     cell = "class Thing: pass\nprint(*map(id, [Thing() for _ in range(300)]))"
     runs = [run_to_end(partial(runner.session, {}), [Job(cell)]) for _ in range(20)]
     assert len({run[0][0]["text"] for run in runs}) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are addresses fixed")
+@pytest.mark.parametrize("length", [1, 20, 40, 60])
+def test_a_first_grading_has_the_same_heap_as_a_later_one(tmp_path, length):
+    folder = tmp_path / ("c" * length)
+    cell = "class Thing: pass\nprint(*map(id, [Thing() for _ in range(300)]))"
+    printed = set()
+    for new_folder in ("source", "autograded", "feedback"):
+        (folder / new_folder).mkdir(parents=True)
+        with Runner(Course(folder), {}, []) as runner:
+            printed.add(run_to_end(partial(runner.session, {}), [Job(cell)])[0][0]["text"])
+    assert len(printed) == 1
 
 
 def test_chance_and_the_order_of_sets_repeat(course):

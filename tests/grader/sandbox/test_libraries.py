@@ -96,11 +96,29 @@ def test_they_work_and_chance_stays_fixed(loaded):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only there are addresses fixed")
-def test_addresses_repeat_after_a_figure(loaded):
+@pytest.mark.parametrize("count", range(0, 60, 10))
+def test_addresses_repeat_after_a_figure(tmp_path, count):
+    (tmp_path / "source").mkdir()
+    others = [f"name{number} = 'text {number}'" for number in range(count)]  # to vary the heap
     ids = "class T: pass\nprint(hash(tuple(map(id,[T() for _ in range(300)]))))"
-    with loaded() as runner:
+    with Runner(Course(tmp_path), {}, [IMPORTS, GIVEN, *others], sources=[IMPORTS]) as runner:
         runs = [outputs_of(runner, ids, IMPORTS, ids, GIVEN, ids) for _ in range(30)]
     assert len({run[-1][0]["text"] for run in runs}) == 1
+
+
+@needs_landlock
+def test_a_secret_that_is_named_through_a_link_stays_unreadable(tmp_path):
+    course, shared = tmp_path / "course", tmp_path / "shared"
+    (course / "source").mkdir(parents=True)
+    shared.mkdir()
+    for name in ("data", "answers"):
+        (shared / name).write_text(name)
+    (tmp_path / "link").symlink_to(shared)
+    (course / "nbgrader_config.py").write_text(f"c.Arena.readable = [{str(shared)!r}]")
+    cells = [f"print(open({str(shared / name)!r}).read())" for name in ("data", "answers")]
+    with Runner(Course(course), {}, [], secret=[tmp_path / "link" / "answers"]) as runner:
+        (data,), (answers,) = outputs_of(runner, *cells)
+    assert (data["text"], answers["ename"]) == ("data\n", "PermissionError")
 
 
 @needs_landlock
