@@ -69,9 +69,11 @@ def assert_in_order(text, *parts):
 
 def test_each_mistake_has_its_count_question_stepper_curve_and_cure(graded):
     path, said = lecture(graded)
-    *_, first, second = said.splitlines()
-    assert first.startswith("  3 of 18: Character.update_buffs: ")
-    assert second.startswith("  2 of 18: Character.heal: ")
+    assert said.splitlines()[-2:] == [
+        "  3 of 18: Character.update_buffs: "
+        "The second buff was skipped: did the list change while you ...",
+        "  2 of 18: Character.heal: The HP went past the maximum. How much room was there?",
+    ]
     text = as_given(path)
     assert_in_order(
         text,
